@@ -1,0 +1,1 @@
+"""The mathematics and the exercises. Knows nothing of students' text."""

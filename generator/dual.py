@@ -1,0 +1,97 @@
+"""The Lagrangian, the dual and the decision function as polynomials."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations
+
+from generator.exact.linear import solve_linear
+from generator.exact.polynomial import Poly, lift, unknown, unknowns
+from generator.exact.vectors import ONE, Matrix, Real, Vector, dot
+from generator.svm.problem import Problem
+from generator.svm.solver import spread
+
+
+def signed_gram(problem: Problem, gram: Matrix | None = None) -> Matrix:
+    """yᵢyⱼ⟨xᵢ, xⱼ⟩"""
+    rows = zip(gram or problem.gram, problem.labels, strict=True)
+    return tuple(problem.signed(y * entry for entry in row) for row, y in rows)
+
+
+def balance(problem: Problem) -> Poly:
+    """Σαᵢyᵢ"""
+    return linear_in_alpha(problem.signed([ONE] * problem.size))
+
+
+def linear_in_alpha(coefficients: Sequence[Fraction]) -> Poly:
+    return Poly.of(((("alpha", i),), c) for i, c in enumerate(coefficients, 1))
+
+
+def stationarity_in_w(problem: Problem, scale: Fraction | None = None) -> tuple[Poly, ...]:
+    """w − Σαᵢyᵢxᵢ, component by component."""
+    factor = scale or problem.conventions.scale
+    pairs = zip(unknowns("w", problem.dimension), problem.signed_columns, strict=True)
+    return tuple(w - factor * linear_in_alpha(column) for w, column in pairs)
+
+
+def margin_polynomials(problem: Problem) -> tuple[Poly, ...]:
+    """yᵢf(xᵢ) in the unknowns w and b."""
+    sign = Fraction(problem.conventions.sign)
+    return problem.signed(
+        Poly.of([*(((("w", k),), c) for k, c in enumerate(x, 1)), ((("b", 0),), sign)]) for x in problem.points
+    )
+
+
+def objective(problem: Problem) -> Poly:
+    factor = problem.conventions.objective
+    return Poly.of(((("w", k),) * 2, factor) for k in range(1, problem.dimension + 1))
+
+
+def lagrangian(problem: Problem) -> Poly:
+    constraints = [m - 1 for m in margin_polynomials(problem)]
+    return objective(problem) - lift(dot(unknowns("alpha", problem.size), constraints))
+
+
+def dual_objective(matrix: Matrix, factor: Fraction, cross: Fraction = ONE) -> Poly:
+    """Σαᵢ − factor·ΣΣαᵢαⱼMᵢⱼ, with the terms i ≠ j weighted by `cross`."""
+    quadratic = Poly.of(
+        ((("alpha", min(i, j)), ("alpha", max(i, j))), factor * entry * (1 if i == j else cross))
+        for i, row in enumerate(matrix, 1)
+        for j, entry in enumerate(row, 1)
+    )
+    return linear_in_alpha([ONE] * len(matrix)) - quadratic
+
+
+def dual(problem: Problem, matrix: Matrix | None = None) -> Poly:
+    """W(α), from the matrix yᵢyⱼ⟨xᵢ, xⱼ⟩."""
+    return dual_objective(matrix or signed_gram(problem), problem.conventions.scale / 2)
+
+
+def value_at(polynomial: Poly, alpha: Sequence[Fraction]) -> Fraction:
+    return polynomial.substitute({("alpha", i): a for i, a in enumerate(alpha, 1)}).coefficient()
+
+
+def stationary_points(problem: Problem, dual_function: Poly, constraint: Poly) -> Iterator[Vector]:
+    """The KKT points of a student's own dual. It may not be concave, so every support is tried."""
+    variables = [("alpha", i) for i in range(1, problem.size + 1)]
+    gradient = [dual_function.derivative(v) for v in variables]
+    normal = [constraint.coefficient(v) for v in variables]
+    for count in range(2, problem.size + 1):
+        for support in combinations(range(problem.size), count):
+            rows = [[*(gradient[i].coefficient(variables[j]) for j in support), normal[i]] for i in support]
+            right = [*(-gradient[i].coefficient() for i in support), -constraint.coefficient()]
+            found = solve_linear([*rows, [*(normal[j] for j in support), 0]], right)
+            if found and min(found[:-1]) > 0:
+                alpha = spread(problem, support, found)
+                if all(value_at(g, alpha) + found[-1] * n <= 0 for g, n in zip(gradient, normal, strict=True)):
+                    yield alpha
+
+
+def kernel_sections(problem: Problem) -> list[Poly]:
+    """K(xᵢ, x) for each point, as polynomials in the coordinates of x."""
+    x = [unknown("x", k) for k in range(1, problem.dimension + 1)]
+    return [lift(problem.inner(point, x)) for point in problem.points]
+
+
+def decision_function(problem: Problem, alpha: Sequence[Real], b: Real) -> Poly:
+    expansion = lift(dot(problem.signed(alpha), kernel_sections(problem)))
+    return expansion * problem.conventions.scale + problem.conventions.sign * b

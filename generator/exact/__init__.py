@@ -1,0 +1,1 @@
+"""Exact numbers, polynomials and linear algebra."""

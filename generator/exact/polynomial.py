@@ -1,0 +1,115 @@
+"""Polynomials with rational coefficients, and systems of linear equations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from generator.exact.vectors import ONE, ZERO, Real
+
+Variable = tuple[str, int]  # ("alpha", 2) is α₂; the index is 0 where there is none
+Monomial = tuple[Variable, ...]
+_ORDER = {"w": 0, "alpha": 1, "x": 2, "b": 3}
+
+
+def rank(variable: Variable) -> tuple[int, int]:
+    return _ORDER[variable[0]], variable[1]
+
+
+@dataclass(frozen=True)
+class Poly:
+    terms: Mapping[Monomial, Fraction]
+
+    @staticmethod
+    def of(terms: Iterable[tuple[Monomial, Fraction]]) -> Poly:
+        sums: dict[Monomial, Fraction] = {}
+        for monomial, coefficient in terms:
+            sums[monomial] = sums[monomial] + coefficient if monomial in sums else coefficient
+        return Poly({monomial: coefficient for monomial, coefficient in sums.items() if coefficient})
+
+    def __add__(self, other: Real) -> Poly:
+        return Poly.of([*self.terms.items(), *lift(other).terms.items()])
+
+    def __mul__(self, other: Real) -> Poly:
+        pairs = [(one, two) for two in lift(other).terms.items() for one in self.terms.items()]
+        return Poly.of((tuple(sorted(m + n, key=rank)), c * d) for (m, c), (n, d) in pairs)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> Poly:
+        return Poly({monomial: -coefficient for monomial, coefficient in self.terms.items()})
+
+    def __sub__(self, other: Real) -> Poly:
+        return self + (-other)
+
+    def __rsub__(self, other: Real) -> Poly:
+        return -self + other
+
+    def __pow__(self, exponent: int) -> Poly:
+        return self * self ** (exponent - 1) if exponent else lift(ONE)
+
+    def __bool__(self) -> bool:
+        return bool(self.terms)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.terms.items()))
+
+    def coefficient(self, *variables: Variable) -> Fraction:
+        return self.terms.get(variables, ZERO)
+
+    @property
+    def degree(self) -> int:
+        return max(map(len, self.terms), default=0)
+
+    @property
+    def variables(self) -> list[Variable]:
+        return sorted({variable for monomial in self.terms for variable in monomial}, key=rank)
+
+    def substitute(self, values: Mapping[Variable, Real]) -> Poly:
+        terms: list[tuple[Monomial, Fraction]] = []
+        for monomial, coefficient in self.terms.items():
+            product = Poly({tuple(v for v in monomial if v not in values): coefficient})
+            for variable in monomial:
+                if variable in values:
+                    product *= values[variable]
+            terms += product.terms.items()
+        return Poly.of(terms)
+
+    def derivative(self, variable: Variable) -> Poly:
+        return Poly.of(
+            (monomial[:i] + monomial[i + 1 :], coefficient)
+            for monomial, coefficient in self.terms.items()
+            for i, factor in enumerate(monomial)
+            if factor == variable
+        )
+
+    def solved_for(self, variable: Variable) -> Poly:
+        """What `variable` equals where this linear polynomial is zero."""
+        return Poly({(variable,): ONE}) - self * (1 / self.coefficient(variable))
+
+
+def lift(value: Real) -> Poly:
+    return value if isinstance(value, Poly) else Poly({(): Fraction(value)} if value else {})
+
+
+def unknown(name: str, index: int = 0) -> Poly:
+    return Poly({((name, index),): ONE})
+
+
+def unknowns(name: str, count: int) -> tuple[Poly, ...]:
+    return tuple(unknown(name, index) for index in range(1, count + 1))
+
+
+def reduced(equations: Iterable[Poly]) -> tuple[Poly, ...]:
+    """The reduced echelon form of linear equations `… = 0`: equal for equivalent systems."""
+    solved: dict[Variable, Poly] = {}
+    for equation in equations:
+        rest = equation.substitute(solved)
+        if rest.variables:
+            pivot = rest.variables[0]
+            step = {pivot: rest.solved_for(pivot)}
+            solved = {variable: value.substitute(step) for variable, value in solved.items()} | step
+        elif rest:
+            return (lift(ONE),)
+    return tuple(unknown(*variable) - solved[variable] for variable in sorted(solved, key=rank))

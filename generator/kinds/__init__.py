@@ -1,0 +1,39 @@
+"""The exercise kinds. Each has a module here and a template in templates/kinds."""
+
+from generator.exercise import Exercise, Part
+from generator.kinds import (
+    check_kkt,
+    classify,
+    compute_b,
+    convention,
+    dual_problem,
+    find_alpha,
+    kernel,
+    lagrangian,
+    margin_width,
+    soft_margin,
+    solve_svm,
+    support_vectors,
+)
+
+KINDS = {
+    kind.name: kind
+    for kind in (
+        find_alpha.KIND,
+        check_kkt.KIND,
+        compute_b.KIND,
+        margin_width.KIND,
+        solve_svm.KIND,
+        lagrangian.KIND,
+        dual_problem.KIND,
+        classify.KIND,
+        support_vectors.KIND,
+        convention.KIND,
+        kernel.KIND,
+        soft_margin.KIND,
+    )
+}
+
+
+def parts_of(exercise: Exercise) -> tuple[Part, ...]:
+    return KINDS[exercise.kind].levels[exercise.difficulty].parts

@@ -1,0 +1,47 @@
+"""Convert a solution from the other objective, with or without the ½, to the course's."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from generator.exact.vectors import HALF, Vector, times
+from generator.exercise import Exercise, Kind, Level, mistake
+from generator.mistakes import QUARTER, plane
+from generator.parts import ALPHA, PRIMAL_VALUE, WIDTH, B, W
+from generator.sampler import Shape
+
+
+def foreign_alpha(ex: Exercise) -> Vector:
+    return times(1 / plane.other_objective(ex), ex.alpha)
+
+
+@mistake()
+def alpha_not_converted(ex: Exercise) -> Iterator[Vector]:
+    yield foreign_alpha(ex)
+
+
+@mistake(QUARTER)
+def alpha_converted_backwards(ex: Exercise) -> Iterator[Vector]:
+    yield times(1 / plane.other_objective(ex), foreign_alpha(ex))
+
+
+@mistake(HALF)
+def width_from_foreign_alpha(ex: Exercise) -> Iterator[Vector]:
+    yield plane.width_of(ex, ex.solution.norm_squared / plane.other_objective(ex))
+
+
+_ALPHA = replace(ALPHA, marks=1.5, mistakes=(alpha_not_converted, alpha_converted_backwards), needs=())
+_W = replace(W, marks=1, sees=("alpha",))
+_REST = (replace(WIDTH, mistakes=(*WIDTH.mistakes, width_from_foreign_alpha)), replace(PRIMAL_VALUE, marks=0.5))
+
+KIND = Kind(
+    "convention",
+    "convert a solution between the objectives with and without the ½",
+    {
+        "easy": Level(Shape(size=5, support=2, denominators=(2, 25)), (_ALPHA, _W, *_REST)),
+        "medium": Level(Shape(size=5, support=3, denominators=(6, 36)), (_ALPHA, _W, *_REST)),
+        "hard": Level(
+            Shape(size=6, support=4, denominators=(12, 60), dimension=3), (_ALPHA, _W, replace(B, marks=1), *_REST)
+        ),
+    },
+    facts=lambda ex: {"foreign_alpha": foreign_alpha(ex)},
+)

@@ -1,0 +1,83 @@
+"""Set up the dual problem, solve it, and confirm strong duality."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from generator import dual
+from generator.exact.polynomial import Poly
+from generator.exact.vectors import HALF, Matrix, Vector
+from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
+from generator.kinds.lagrangian import CONSTRAINT
+from generator.mistakes import QUARTER
+from generator.parts import DUAL_ALPHA, PRIMAL_VALUE, own_alpha
+from generator.sampler import Shape
+
+
+@mistake(HALF)
+def matrix_labels_dropped(ex: Exercise) -> Iterator[Matrix]:
+    yield ex.problem.gram
+
+
+@mistake(QUARTER)
+def dual_labels_dropped(ex: Exercise) -> Iterator[Poly]:
+    yield dual.dual(ex.problem, ex.problem.gram)
+
+
+@mistake(HALF)
+def cross_terms_counted_once(ex: Exercise) -> Iterator[Poly]:
+    yield dual.dual_objective(dual.signed_gram(ex.problem), ex.problem.conventions.scale / 2, cross=HALF)
+
+
+@mistake(HALF)
+def dual_half_dropped(ex: Exercise) -> Iterator[Poly]:
+    yield dual.dual_objective(dual.signed_gram(ex.problem), Fraction(1))
+
+
+@mistake(HALF)
+def dual_other_objective(ex: Exercise) -> Iterator[Poly]:
+    yield dual.dual_objective(dual.signed_gram(ex.problem), QUARTER if ex.problem.conventions.half else HALF)
+
+
+def _own_dual(ex: Exercise, own: Own) -> Poly:
+    return own.get("dual") or dual.dual(ex.problem, own.get("matrix"))
+
+
+def _maximiser(ex: Exercise, own: Own) -> Iterator[Vector]:
+    constraint = own.get("constraint", (dual.balance(ex.problem),))[0]
+    return dual.stationary_points(ex.problem, _own_dual(ex, own), constraint)
+
+
+def _dual_value(ex: Exercise, own: Own) -> Iterator[Fraction]:
+    return (dual.value_at(function, own_alpha(ex, own)) for function in (_own_dual(ex, own), dual.dual(ex.problem)))
+
+
+PARTS = (
+    Part("matrix", "matrix", 1.5, lambda ex: dual.signed_gram(ex.problem), (matrix_labels_dropped,)),
+    Part(
+        "dual",
+        "polynomial",
+        1.5,
+        lambda ex: dual.dual(ex.problem),
+        (dual_labels_dropped, cross_terms_counted_once, dual_half_dropped, dual_other_objective),
+        needs=("matrix",),
+        follow=lambda ex, own: [dual.dual(ex.problem, own["matrix"])],
+        modulo=lambda ex: dual.balance(ex.problem),
+    ),
+    CONSTRAINT,
+    replace(DUAL_ALPHA, marks=2.5, needs=("matrix", "dual", "constraint"), follow=_maximiser),
+    replace(PRIMAL_VALUE, name="dual_value", marks=0.5, needs=("matrix", "dual", "alpha"), follow=_dual_value),
+    replace(PRIMAL_VALUE, marks=0.5),
+)
+
+KIND = Kind(
+    "dual-problem",
+    "set up W(α) and its constraint, maximise it, and compare with the primal value",
+    levels(
+        PARTS,
+        easy=Shape(size=3, support=3, denominators=(2, 25), reach=3, spare=0),
+        medium=Shape(size=3, support=3, denominators=(6, 36), reach=5, spare=0),
+        hard=Shape(size=3, support=2, denominators=(5, 72)),
+    ),
+    max_size=6,
+)

@@ -1,0 +1,99 @@
+"""Data that only a polynomial kernel separates."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from generator import dual
+from generator.exact.polynomial import Poly
+from generator.exact.vectors import HALF, Matrix, Real, Vector, dot, times
+from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
+from generator.mistakes import QUARTER, plane
+from generator.parts import DUAL_ALPHA, B, b_from_projections, own_alpha
+from generator.sampler import Shape
+from generator.svm.problem import Polynomial
+from generator.svm.solver import NotSeparable, solve
+
+
+@mistake()
+def kernel_not_applied(ex: Exercise) -> Iterator[Matrix]:
+    yield replace(ex.problem, kernel=None).gram
+
+
+@mistake(QUARTER)
+def kernel_constant_dropped(ex: Exercise) -> Iterator[Matrix]:
+    if (kernel := ex.problem.kernel) and kernel.coef0:
+        yield replace(ex.problem, kernel=Polynomial(kernel.degree, 0, kernel.gamma)).gram
+
+
+@mistake(HALF)
+def gram_with_labels(ex: Exercise) -> Iterator[Matrix]:
+    yield dual.signed_gram(ex.problem)
+
+
+@mistake(QUARTER)
+def decision_labels_dropped(ex: Exercise) -> Iterator[Poly]:
+    yield dual.decision_function(ex.problem, ex.problem.signed(ex.alpha), ex.solution.b)
+
+
+@mistake(QUARTER)
+def decision_without_b(ex: Exercise) -> Iterator[Poly]:
+    yield dual.decision_function(ex.problem, ex.alpha, 0)
+
+
+@mistake(HALF)
+def decision_other_objective(ex: Exercise) -> Iterator[Poly]:
+    yield dual.decision_function(ex.problem, times(plane.other_objective(ex), ex.alpha), ex.solution.b)
+
+
+def _alpha_from_gram(ex: Exercise, own: Own) -> Iterator[Vector]:
+    function = dual.dual(ex.problem, dual.signed_gram(ex.problem, own["gram"]))
+    return dual.stationary_points(ex.problem, function, dual.balance(ex.problem))
+
+
+def _b_from_alpha(ex: Exercise, own: Own) -> Iterator[Real]:
+    beta = times(ex.problem.conventions.scale, ex.problem.signed(own_alpha(ex, own)))
+    return b_from_projections(ex, own, [dot(beta, row) for row in own.get("gram", ex.problem.gram)])
+
+
+def _function_from_own(ex: Exercise, own: Own) -> Iterator[Poly]:
+    yield dual.decision_function(ex.problem, own_alpha(ex, own), own.get("b", ex.solution.b))
+
+
+def _objection(ex: Exercise) -> str | None:
+    if ex.problem.dimension > 3:
+        return "f(x) is written out in at most 3 coordinates"
+    try:
+        solve(replace(ex.problem, kernel=None))
+    except NotSeparable:
+        return None
+    return "a plane already separates it, so it needs no kernel"
+
+
+PARTS = (
+    Part("gram", "matrix", 1.5, lambda ex: ex.problem.gram, (kernel_not_applied, kernel_constant_dropped, gram_with_labels)),
+    replace(DUAL_ALPHA, needs=("gram",), follow=_alpha_from_gram, sees=("b",)),
+    replace(B, marks=1, needs=("gram", "alpha"), follow=_b_from_alpha, sees=("alpha",)),
+    Part(
+        "decision_function",
+        "polynomial",
+        1.5,
+        lambda ex: dual.decision_function(ex.problem, ex.alpha, ex.solution.b),
+        (decision_labels_dropped, decision_without_b, decision_other_objective),
+        needs=("alpha", "b"),
+        follow=_function_from_own,
+    ),
+)
+_QUADRATIC = Polynomial(2, 1, 1)
+
+KIND = Kind(
+    "kernel",
+    "the Gram matrix, α, b and f(x) for data that only a polynomial kernel separates",
+    levels(
+        PARTS,
+        easy=Shape(size=4, support=3, denominators=(1, 100), dimension=1, reach=5, kernel=_QUADRATIC),
+        medium=Shape(size=4, support=4, denominators=(2, 36), reach=3, kernel=_QUADRATIC),
+        hard=Shape(size=5, support=4, denominators=(8, 100), reach=3, kernel=_QUADRATIC),
+    ),
+    objection=_objection,
+    max_size=8,
+)

@@ -1,0 +1,66 @@
+"""The width of the strip from the multipliers alone."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from random import Random
+
+from generator.exact.surd import sqrt
+from generator.exact.vectors import HALF, Real, dot
+from generator.exercise import Exercise, Kind, Part, levels, mistake
+from generator.mistakes import QUARTER, plane
+from generator.parts import WIDTH
+from generator.sampler import Shape
+
+
+@mistake()
+def norm_from_squares(ex: Exercise) -> Iterator[Fraction]:
+    yield ex.problem.conventions.scale * dot(ex.alpha, ex.alpha)
+
+
+@mistake(QUARTER)
+def hidden_alpha_left_out(ex: Exercise) -> Iterator[Fraction]:
+    if ex.hidden is not None:
+        yield ex.solution.norm_squared - ex.problem.conventions.scale * ex.alpha[ex.hidden]
+
+
+@mistake(HALF)
+def norm_other_objective(ex: Exercise) -> Iterator[Fraction]:
+    yield ex.solution.norm_squared * plane.other_objective(ex)
+
+
+@mistake(HALF)
+def norm_not_squared(ex: Exercise) -> Iterator[Real]:
+    yield sqrt(ex.solution.norm_squared)
+
+
+def hide_one(ex: Exercise, rng: Random, plan: float) -> Exercise:
+    if ex.difficulty == "easy":
+        return ex
+    # Leaving out a class's only multiplier gives half the sum, just as the other objective does.
+    labels = [ex.problem.labels[s - 1] for s in ex.support]
+    shared = [s for s in sorted(ex.support) if labels.count(ex.problem.labels[s - 1]) > 1]
+    return replace(ex, hidden=rng.choice(shared or sorted(ex.support)) - 1)
+
+
+NORM = Part(
+    "norm_w_squared",
+    "scalar",
+    1.5,
+    lambda ex: ex.solution.norm_squared,
+    (norm_from_squares, hidden_alpha_left_out, norm_other_objective, norm_not_squared),
+)
+_WIDTH_MISTAKES = (*WIDTH.mistakes, plane.width_from_squares, plane.width_other_objective)
+
+KIND = Kind(
+    "margin-width",
+    "from labels and α alone, find ‖w‖² and the width",
+    levels(
+        (NORM, replace(WIDTH, marks=1.5, mistakes=_WIDTH_MISTAKES)),
+        easy=Shape(size=5, support=3, denominators=(4, 25)),
+        medium=Shape(size=6, support=4, denominators=(6, 36), dimension=3),
+        hard=Shape(size=8, support=4, denominators=(20, 100), dimension=3),
+    ),
+    pose=hide_one,
+    shows_points=False,
+)

@@ -1,0 +1,46 @@
+"""The whole solution from the data alone."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from generator.exact.vectors import Vector
+from generator.exercise import Exercise, Kind, Own, levels
+from generator.mistakes import plane
+from generator.parts import ALPHA, MARGIN_POINTS, WIDTH, B, W
+from generator.sampler import Shape
+from generator.svm.conditions import HARD_MARGIN
+from generator.svm.solver import stationary_on
+
+
+def w_from_active_points(ex: Exercise, own: Own) -> Iterator[Vector]:
+    guess = stationary_on(ex.problem, tuple(sorted(i - 1 for i in own["margin_points"])))
+    if guess and guess.w:
+        yield tuple(guess.w)
+
+
+_TRIPLE = ("w", "b", "alpha")
+PARTS = (
+    replace(MARGIN_POINTS, marks=2),
+    replace(
+        W,
+        mistakes=(plane.w_sign_reversed, plane.w_wrong_scale),
+        needs=("margin_points",),
+        follow=w_from_active_points,
+        conditions=("stationarity-w", "primal-feasibility", "complementary-slackness"),
+        sees=_TRIPLE,
+    ),
+    replace(B, marks=1, needs=("margin_points", "w"), sees=_TRIPLE),
+    replace(ALPHA, marks=2, needs=("margin_points", "w"), conditions=HARD_MARGIN, sees=_TRIPLE),
+    replace(WIDTH, mistakes=(*WIDTH.mistakes, plane.width_from_rescaled_w)),
+)
+
+KIND = Kind(
+    "solve-svm",
+    "from the data alone, find the margin points, w, b, α and the width",
+    levels(
+        PARTS,
+        easy=Shape(size=5, support=2, denominators=(2, 25)),
+        medium=Shape(size=6, support=3, denominators=(4, 36)),
+        hard=Shape(size=8, support=3, denominators=(16, 72), reach=7),
+    ),
+)

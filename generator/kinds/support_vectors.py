@@ -1,0 +1,154 @@
+"""Which points matter: on the margin, with α > 0, when deleted, when added."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from random import Random
+
+from generator.exact.vectors import HALF, ZERO, Vector, numbered
+from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
+from generator.kinds.classify import nearby_point
+from generator.mistakes import QUARTER
+from generator.parts import MARGIN_POINTS
+from generator.sampler import Shape
+from generator.svm.conditions import Candidate
+from generator.svm.solver import optimal_alpha_within
+
+_NEW_POINTS = 4
+Points = frozenset[int]
+
+
+@lru_cache(maxsize=64)
+def _substitutes(optimum: Candidate) -> dict[int, Vector]:
+    size = optimum.problem.size
+    found = {
+        s: optimal_alpha_within(optimum, (ZERO,) * size, [ZERO if i + 1 == s else None for i in range(size)])
+        for s in sorted(numbered(optimum.alpha))
+    }
+    return {s: alpha for s, alpha in found.items() if alpha}
+
+
+def substitutes(ex: Exercise) -> dict[int, Vector]:
+    """For each support vector that can be spared, an optimal α that does without it."""
+    return {} if ex.solution.alpha_unique else _substitutes(ex.optimum)
+
+
+def essential(ex: Exercise) -> Points:
+    return ex.support.difference(substitutes(ex))
+
+
+def new_margins(ex: Exercise) -> Vector:
+    return tuple(y * f for y, f in zip(ex.new_labels, ex.optimum.f(ex.new_points), strict=True))
+
+
+def bound(ex: Exercise, count: int) -> Fraction:
+    return Fraction(count, ex.problem.size + ex.added)
+
+
+def add_points(ex: Exercise, rng: Random, plan: float) -> Exercise | None:
+    """New points: at least one that matters and one that does not, inside the strip or on its edge if possible."""
+    pool = [x for x in dict.fromkeys(nearby_point(ex, rng) for _ in range(24)) if x not in ex.problem.points]
+    pairs = [(x, f) for x, f in zip(pool, ex.optimum.f(pool), strict=True) if f]
+    chosen = [pair for pair in pairs if abs(pair[1]) < 1][: rng.randint(1, 2)]
+    chosen += [pair for pair in pairs if abs(pair[1]) == 1][:1]
+    chosen += [pair for pair in pairs if abs(pair[1]) > 1][: _NEW_POINTS - len(chosen)]
+    if len(chosen) < _NEW_POINTS:
+        return None
+    rng.shuffle(chosen)
+    labels = tuple((1 if f > 0 else -1) * (-1 if abs(f) > 1 and rng.random() < 0.25 else 1) for _, f in chosen)
+    posed = replace(ex, new_points=tuple(x for x, _ in chosen), new_labels=labels, added=rng.randint(3, 60))
+    return posed if min(new_margins(posed)) < 1 <= max(new_margins(posed)) else None
+
+
+@mistake(QUARTER)
+def margin_point_called_support(ex: Exercise) -> Iterator[Points]:
+    if ex.on_margin != ex.support:
+        yield ex.on_margin
+
+
+@mistake(QUARTER)
+def every_margin_point_needed(ex: Exercise) -> Iterator[Points]:
+    if ex.on_margin != ex.support:
+        yield ex.on_margin
+
+
+@mistake(HALF)
+def every_support_vector_needed(ex: Exercise) -> Iterator[Points]:
+    if substitutes(ex):
+        yield ex.support
+
+
+@mistake(QUARTER)
+def only_misclassified_count(ex: Exercise) -> Iterator[Points]:
+    if any(0 < m < 1 for m in new_margins(ex)):
+        yield numbered(m <= 0 for m in new_margins(ex))
+
+
+@mistake(HALF)
+def edge_point_counted(ex: Exercise) -> Iterator[Points]:
+    if 1 in new_margins(ex):
+        yield numbered(m <= 1 for m in new_margins(ex))
+
+
+@mistake(HALF)
+def bound_counts_margin_points(ex: Exercise) -> Iterator[Fraction]:
+    if ex.on_margin != ex.support:
+        yield bound(ex, len(ex.on_margin))
+
+
+def _deletions_from_own(ex: Exercise, own: Own) -> Iterator[Points]:
+    """Repeating one's own support vectors counts only if they were no mere guess."""
+    support = own["support_vectors"]
+    if ex.solution.alpha_unique and len(support) > 1 and support <= ex.on_margin:
+        yield support
+
+
+PARTS = (
+    MARGIN_POINTS,
+    Part("support_vectors", "indices", 1, lambda ex: ex.support, (margin_point_called_support,)),
+    Part(
+        "deletions",
+        "indices",
+        1,
+        essential,
+        (every_margin_point_needed, every_support_vector_needed),
+        needs=("support_vectors",),
+        follow=_deletions_from_own,
+    ),
+    Part(
+        "additions",
+        "indices",
+        1,
+        lambda ex: numbered(m < 1 for m in new_margins(ex)),
+        (only_misclassified_count, edge_point_counted),
+        among=lambda ex: ex.new_points,
+    ),
+    Part(
+        "loo_bound",
+        "scalar",
+        1,
+        lambda ex: bound(ex, len(ex.support)),
+        (bound_counts_margin_points,),
+        needs=("support_vectors",),
+        follow=lambda ex, own: [bound(ex, len(own["support_vectors"]))],
+    ),
+)
+
+KIND = Kind(
+    "support-vectors",
+    "tell margin points from α > 0; delete and add points; the leave-one-out bound",
+    levels(
+        PARTS,
+        easy=Shape(size=6, support=2, denominators=(2, 25), idle=1),
+        medium=Shape(size=7, support=2, denominators=(4, 36), idle=1),
+        hard=Shape(size=7, support=3, denominators=(6, 36), idle=1),
+    ),
+    pose=add_points,
+    facts=lambda ex: {
+        "alpha_given": ex.difficulty != "medium" or not ex.solution.alpha_unique,
+        "substitutes": substitutes(ex),
+        "new_margins": new_margins(ex),
+        "enlarged": ex.problem.size + ex.added,
+    },
+)

@@ -1,0 +1,131 @@
+"""Mistakes in the multipliers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from generator.exact.interval import differs, nominal
+from generator.exact.linear import solve_linear
+from generator.exact.vectors import HALF, Real, Vector, dot, replaced, times
+from generator.exercise import Exercise, mistake
+from generator.mistakes import QUARTER
+from generator.svm.conditions import Candidate, holds
+from generator.svm.solver import spread
+
+Alpha = Sequence[Real]
+STATIONARITY = ("stationarity-w", "stationarity-b")
+
+
+def with_alpha(ex: Exercise, alpha: Alpha) -> Candidate:
+    return replace(ex.optimum, alpha=alpha)
+
+
+def stationary_alpha(ex: Exercise, w: Vector, positions: tuple[int, ...], balanced: bool = True) -> Vector | None:
+    """Multipliers at `positions` alone that give w and, if balanced, Σαᵢyᵢ = 0."""
+    problem = ex.problem
+    rows = [*problem.signed_columns, *([problem.labels] * balanced)]
+    right = [*times(1 / problem.conventions.scale, w), *([0] * balanced)]
+    found = solve_linear([[row[i] for i in positions] for row in rows], right)
+    return found and spread(problem, positions, found)
+
+
+def _wrong_guesses(ex: Exercise) -> Iterator[Vector]:
+    """Solutions of the stationarity equations on wrongly guessed active points."""
+    size = ex.problem.size
+    for positions in combinations(range(size), min(size, ex.problem.dimension + 1)):
+        if alpha := stationary_alpha(ex, ex.w, positions):
+            yield alpha
+
+
+def _off_margin(ex: Exercise, alpha: Alpha) -> bool:
+    return any(differs(a, 0) for i, a in enumerate(alpha, 1) if i not in ex.on_margin)
+
+
+def _negative(alpha: Alpha) -> bool:
+    return any(a < 0 for a in alpha)
+
+
+def _image_of_another_optimum(undo: Callable[[Exercise, Alpha], Alpha]) -> Callable[[Exercise, Alpha], bool]:
+    """Where α is not unique, the mistake may have been made on any optimal α."""
+    return lambda ex, alpha: not ex.solution.alpha_unique and holds(with_alpha(ex, undo(ex, alpha)))
+
+
+@mistake(HALF, _image_of_another_optimum(lambda ex, alpha: times(HALF, alpha)))
+def alpha_doubled(ex: Exercise) -> Iterator[Vector]:
+    yield times(2, ex.alpha)
+
+
+@mistake(HALF, _image_of_another_optimum(lambda ex, alpha: times(2, alpha)))
+def alpha_halved(ex: Exercise) -> Iterator[Vector]:
+    yield times(HALF, ex.alpha)
+
+
+@mistake(HALF, _image_of_another_optimum(lambda ex, alpha: ex.problem.signed(alpha)))
+def alpha_signed(ex: Exercise) -> Iterator[Vector]:
+    yield ex.problem.signed(ex.alpha)
+
+
+def _is_reordered(ex: Exercise, alpha: Alpha) -> bool:
+    return not any(differs(a, b) for a, b in zip(sorted(alpha, key=nominal), sorted(ex.alpha), strict=True))
+
+
+@mistake(HALF, _is_reordered)
+def alpha_misplaced(ex: Exercise) -> Iterator[Vector]:
+    for i, j in combinations(range(ex.problem.size), 2):
+        swapped = replaced(replaced(ex.alpha, i, ex.alpha[j]), j, ex.alpha[i])
+        if not holds(with_alpha(ex, swapped)):
+            yield swapped
+
+
+def _is_unbalanced(ex: Exercise, alpha: Alpha) -> bool:
+    if _off_margin(ex, alpha) or not differs(dot(alpha, ex.problem.labels), 0):
+        return False
+    return holds(with_alpha(ex, alpha), "stationarity-w")
+
+
+@mistake(QUARTER, _is_unbalanced)
+def sum_constraint_ignored(ex: Exercise) -> Iterator[Vector]:
+    active = sorted(i - 1 for i in ex.on_margin)
+    for positions in combinations(active, min(ex.problem.dimension, len(active) - 1)):
+        alpha = stationary_alpha(ex, ex.w, positions, balanced=False)
+        if alpha and _is_unbalanced(ex, alpha):
+            yield alpha
+
+
+def _has_weight_off_margin(ex: Exercise, alpha: Alpha) -> bool:
+    if _negative(alpha) or not _off_margin(ex, alpha):
+        return False
+    otherwise_right = not any(differs(alpha[i - 1], ex.alpha[i - 1]) for i in ex.on_margin)
+    return otherwise_right or holds(with_alpha(ex, alpha), *STATIONARITY)
+
+
+@mistake(QUARTER, _has_weight_off_margin)
+def weight_off_margin(ex: Exercise) -> Iterator[Vector]:
+    return (alpha for alpha in _wrong_guesses(ex) if _has_weight_off_margin(ex, alpha))
+
+
+def _keeps_negative(ex: Exercise, alpha: Alpha) -> bool:
+    """Negative, and a solution of the equations: for the optimal w, or for the w that it gives itself."""
+    problem = ex.problem
+    if not _negative(alpha) or differs(dot(alpha, problem.labels), 0):
+        return False
+    values = problem.projections(alpha, problem.points)
+    offsets = [y - value for a, y, value in zip(alpha, problem.labels, values, strict=True) if differs(a, 0)]
+    if not any(differs(offset, offsets[0]) for offset in offsets):
+        return True
+    return not problem.kernel and holds(with_alpha(ex, alpha), "stationarity-w")
+
+
+@mistake(QUARTER, _keeps_negative)
+def negative_alpha_kept(ex: Exercise) -> Iterator[Vector]:
+    return iter(()) if ex.problem.kernel else filter(_negative, _wrong_guesses(ex))
+
+
+@mistake(QUARTER)
+def equality_constraint_dropped(ex: Exercise) -> Iterator[Vector]:
+    """W(α) maximised over the support vectors without Σαᵢyᵢ = 0."""
+    problem, positions = ex.problem, tuple(sorted(i - 1 for i in ex.support))
+    y, scale = problem.labels, problem.conventions.scale
+    rows = [[scale * y[i] * y[j] * problem.gram[i][j] for j in positions] for i in positions]
+    if found := solve_linear(rows, [1] * len(positions)):
+        yield spread(problem, positions, found)

@@ -1,0 +1,160 @@
+"""From an entry of the sheet file and a seed to one student's exercise."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations
+from random import Random
+from typing import Literal
+
+from generator.errors import InputError
+from generator.exercise import Difficulty, Exercise, Kind, Part, Value
+from generator.kinds import KINDS, parts_of
+from generator.sampler import Sample, Shape, cores_for, draw
+from generator.svm.problem import Conventions, Polynomial, Problem
+from generator.svm.solver import Solution, certify, solve
+
+# Datasets fall into two pools by a public hash. Practice pages and quizzes, which show solutions, draw
+# from the open one, so they cannot meet an issued variant and need not know the secret.
+Pool = Literal["issued", "open"]
+MAX_OWN_DIMENSION = 6
+_ATTEMPTS = 3000
+_ATTEMPTS_PER_PLAN = 400
+_FUSSY_ATTEMPTS = 40  # then two mistakes may give one answer, which small grids cannot always avoid
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the instructor asks for. None stands for the difficulty's default."""
+
+    kind: str
+    difficulty: Difficulty = "medium"
+    size: int | None = None
+    dimension: int | None = None
+    max_coordinate: int | None = None
+    max_denominator: int | None = None
+    C: Fraction | None = None
+    kernel: Polynomial | None = None
+    data: Problem | None = None
+
+
+def make_exercise(request: Request, conventions: Conventions, seed: bytes, pool: Pool = "issued") -> Exercise:
+    kind, rng = KINDS[request.kind], Random(seed)
+    shape = _shape(kind, request)
+    if request.data:
+        return _on_own_data(kind, request, request.data, shape, conventions, rng)
+    groups = cores_for(shape, conventions)
+    screened, plan = 0, 0.0
+    for attempt in range(_ATTEMPTS):
+        if attempt % _ATTEMPTS_PER_PLAN == 0:
+            plan = rng.random()
+        sample = draw(shape, groups, conventions, rng)
+        if sample is None or _pool(kind, sample) != pool:
+            continue
+        problem = sample.problem(shape.kernel, conventions)
+        solved = Exercise(kind.name, request.difficulty, problem, certify(problem, sample.alpha))
+        if exercise := kind.pose(solved, rng, plan):
+            screened += 1
+            if all(_telling(exercise, part, screened <= _FUSSY_ATTEMPTS) for part in parts_of(exercise)):
+                return exercise
+    raise InputError(
+        "too few datasets meet these options: lower `size`, or raise `max_coordinate`, "
+        "`max_denominator` or `dimension`"
+    )
+
+
+def dataset(exercise: Exercise) -> object:
+    """Equal for two students who have the same data, in whatever order."""
+    return frozenset(zip(exercise.problem.points, exercise.problem.labels, strict=True))
+
+
+def _shape(kind: Kind, request: Request) -> Shape:
+    shape = kind.levels[request.difficulty].shape
+    if request.C and not shape.costs:
+        raise InputError(f"`C` is an option of soft-margin, not of {kind.name}")
+    if request.kernel and not shape.kernel:
+        raise InputError(f"`kernel` is an option of the kind kernel, not of {kind.name}")
+    if request.kernel and request.kernel.degree < 2:
+        raise InputError("the kernel's `degree` must be at least 2")
+    dimension = request.dimension or shape.dimension
+    low, high = shape.denominators
+    if request.max_denominator:
+        high = request.max_denominator
+        low = min(low, 1 + high // 4)
+    size = request.size or (max(shape.size, dimension + 2) if shape.kernel else shape.size)
+    if (size := request.data.size if request.data else size) > kind.max_size:
+        raise InputError(f"{size} points are too many to work by hand: {kind.name} takes at most {kind.max_size}")
+    return replace(
+        shape,
+        size=size,
+        dimension=dimension,
+        reach=request.max_coordinate or (shape.reach if dimension > 1 else max(shape.reach, 5)),
+        bound=2 if shape.bound and dimension == 1 else shape.bound,  # on a line, one alone cannot balance
+        # A line has few simple solutions, so none is turned down for being too simple.
+        denominators=(low if dimension > 1 else min(low, 2), high),
+        costs=(request.C,) if request.C else shape.costs,
+        kernel=request.kernel or shape.kernel,
+    )
+
+
+@lru_cache(maxsize=64)
+def _solved(problem: Problem) -> Solution:
+    return solve(problem)
+
+
+def _on_own_data(
+    kind: Kind, request: Request, data: Problem, shape: Shape, conventions: Conventions, rng: Random
+) -> Exercise:
+    if data.dimension > MAX_OWN_DIMENSION:
+        raise InputError(f"an exercise's data may have at most {MAX_OWN_DIMENSION} coordinates")
+    cost = (request.C or Fraction(1)) if shape.costs else None
+    problem = replace(data, C=cost, kernel=shape.kernel, conventions=conventions)
+    solved = Exercise(kind.name, request.difficulty, problem, _solved(problem))
+    if objection := kind.objection(solved):
+        raise InputError(f"this data does not suit {kind.name}: {objection}")
+    for _ in range(_ATTEMPTS_PER_PLAN):
+        if exercise := kind.pose(solved, rng, rng.random()):
+            return exercise
+    raise InputError(f"this data does not suit {kind.name}: no question can be posed on it")
+
+
+def _pool(kind: Kind, sample: Sample) -> Pool:
+    if kind.shows_points:
+        shown: object = sorted(zip(sample.points, sample.labels, strict=True))
+    else:
+        shown = sample.labels, sample.alpha
+    return "open" if hashlib.sha256(repr(shown).encode()).digest()[0] < 64 else "issued"
+
+
+def _telling(exercise: Exercise, part: Part, fussy: bool) -> bool:
+    """Whether no mistake passes as right and, if fussy, no two mistakes give one answer."""
+    # A family's members are wrong by its definition.
+    listed = [mistake for mistake in part.mistakes if not mistake.fits]
+    wrong = [(m.name, _outline(part, value)) for m in listed for value in m.yields(exercise)]
+    if not wrong:
+        return True
+    key = _outline(part, part.key(exercise))
+    if any(_alike(key, value) for _, value in wrong):
+        return False
+    return not fussy or not any(m != n and _alike(a, b) for (m, a), (n, b) in combinations(wrong, 2))
+
+
+def _outline(part: Part, value: Value) -> Value:
+    return list(map(float, _numbers(value))) if part.form in ("scalar", "vector", "matrix") else value
+
+
+def _numbers(value: Value) -> Iterator[Value]:
+    if isinstance(value, tuple):
+        for entry in value:
+            yield from _numbers(entry)
+    else:
+        yield value
+
+
+def _alike(a: Value, b: Value) -> bool:
+    """Whether a student's rounding could turn one into the other. Floats suffice to be wary."""
+    if not isinstance(a, list):
+        return bool(a == b)
+    return all(abs(x - y) <= max(0.03 * abs(x), min(0.012, 0.12 * abs(x))) for x, y in zip(a, b, strict=True))

@@ -1,0 +1,64 @@
+"""A comma between digits is a decimal point or a separator, and a space may separate too.
+
+Each choice is a spelling. The shape that is asked for then rules out all but one, or the answer is ambiguous.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+
+from generator.exercise import Form
+
+_BUDGET = 12_000  # characters parsed for one answer
+_RUN = re.compile(r"(?<![\w.])[0-9.]*[0-9](?:,[0-9][0-9.]*)+")
+_MIXED = re.compile(r"(?<![\w./^√])([0-9]{1,9}) ([0-9]{1,9})/([0-9]{1,9})(?![0-9.])")
+_ROWS = re.compile(r"[(\[][-\d,]+[)\]] ?[,;] ?[(\[][-\d,]+[)\]]")
+_GAP = re.compile(r"(?<=[\w)\]}]) (?=[-+]?[\w.(\[√⊘])")
+
+
+def spellings(text: str, form: Form) -> Iterator[list[str]]:
+    """Groups of spellings, the likeliest first. Within a group, none is likelier than another."""
+    if _ROWS.search(text) and form in ("scalar", "vector") and "=" not in text:
+        yield [text]  # [[1,2],[3,4]] is a matrix, not the vector (1.2, 3.4)
+        return
+    spaced = ", " in text
+    runs = list(_RUN.finditer(text))
+    options = [_options(run[0], spaced and text[run.end() : run.end() + 1] != "/") for run in runs]
+
+    def spelled(choice: tuple[str, ...]) -> str:
+        chosen = iter(choice)
+        return _RUN.sub(lambda _: next(chosen), text)
+
+    # The spelling with the most entries and the one with the fewest have no rival of the same length.
+    separated = spelled(tuple(each[0] for each in options))
+    decimal = spelled(tuple(each[-1] for each in options))
+    extremes = [separated]
+    if decimal != separated and all(run[0].count(",") == 1 for run in runs):
+        extremes.insert(0 if form == "scalar" or (form == "vector" and ";" in text) else 1, decimal)
+    for extreme in extremes:
+        yield [_mixed(extreme)]
+    if form in ("vector", "matrix") and not spaced and "," not in _RUN.sub("", text) and "," not in decimal:
+        yield [_GAP.sub(",", decimal)]
+    if runs and prod(map(len, options)) * len(text) <= _BUDGET:
+        yield [_mixed(spelled(choice)) for choice in product(*options)]
+
+
+def _options(run: str, beside_spaced_commas: bool) -> list[str]:
+    """The ways to read digits joined by commas, from all separators to the most decimal points."""
+    pieces = run.split(",")
+    if beside_spaced_commas and len(pieces) == 2 and pieces[0] == "0" and pieces[1].isdigit() and int(pieces[1][:50]):
+        return [run.replace(",", ".")]  # in `0,25, 0,5` nobody means four numbers
+    if len(pieces) > 14:
+        return [run]
+    found = [pieces[0]]
+    for piece in pieces[1:]:
+        apart = [] if re.match(r"0[0-9]", piece) else [f"{start},{piece}" for start in found]
+        joined = [f"{start}.{piece}" for start in found if "." not in start.rsplit(",", 1)[-1] + piece]
+        found = apart + joined
+    return found or [run.replace(",", ",,")]
+
+
+def _mixed(text: str) -> str:
+    """1 1/2 is one and a half."""
+    return _MIXED.sub(lambda m: f"({m[1]}+{m[2]}/{m[3]})" if int(m[2]) < int(m[3]) else m[0], text)

@@ -1,0 +1,67 @@
+"""Marking rule 3: which true values a typed number may stand for."""
+
+from fractions import Fraction
+
+from generator.exact.interval import Interval, ends
+from generator.exact.vectors import ZERO, Real
+from graders.reading.values import Number
+
+_TINY = Fraction(1, 10**6)
+_TWO_PLACES = Fraction(1, 100)
+_WITHIN_ONE_PERCENT = Fraction(100, 101), Fraction(100, 99)
+_ALMOST = 1 - Fraction(1, 10**12)  # cutting 0.25 never gives 0.24
+
+
+def fine(number: Number) -> Real:
+    """The true values for which it is right: within 1%, or rounded or cut to two places and two digits."""
+    precise = _is_precise(number)
+    return _range(number, rounded=precise, cut=precise)
+
+
+def coarse(number: Number) -> Real:
+    """The true values for which it is right or a correct rounding to fewer places."""
+    return _range(number, rounded=True, cut=_is_precise(number))
+
+
+def widest(number: Number) -> Real:
+    """All that rounding or cutting could explain. No condition is called broken within this range."""
+    return _range(number, rounded=True, cut=_has_two_places(number))
+
+
+def contains(span: Real, value: Real) -> bool:
+    low, high = ends(span)
+    return bool(low <= value <= high) if isinstance(span, Interval) else bool(span == value)
+
+
+def explains(number: Number, value: Real) -> bool:
+    return number.value == value or contains(widest(number), value)
+
+
+def unrounded(number: Number) -> Real:
+    """The simple fraction that a student probably rounded, and went on calculating with."""
+    if _has_two_places(number):
+        for limit in (12, 36, 144):
+            if contains(widest(number), guess := number.value.limit_denominator(limit)):
+                return guess
+    return number.value
+
+
+def _has_two_places(number: Number) -> bool:
+    return bool(number.step and number.step <= _TWO_PLACES)
+
+
+def _is_precise(number: Number) -> bool:
+    return _has_two_places(number) and bool(abs(number.value) / 10 >= number.step)
+
+
+def _range(number: Number, rounded: bool, cut: bool) -> Real:
+    value, step = number
+    if step is None:
+        return value
+    size = abs(value)
+    low, high = size * _WITHIN_ONE_PERCENT[0], size * _WITHIN_ONE_PERCENT[1]
+    if rounded:
+        low, high = min(low, size - step / 2), max(high, size + (step * _ALMOST if cut else step / 2))
+    if size < _TINY:
+        low = min(low, ZERO)
+    return Interval(value, low, high) if value >= 0 else Interval(value, -high, -low)

@@ -1,0 +1,70 @@
+"""What reading yields: numbers with their precision, readings, and refusals."""
+
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from fractions import Fraction
+from typing import NamedTuple
+
+from generator.errors import InputError
+from generator.exact.vectors import Real
+from generator.exercise import Form, Value
+
+
+class Number(NamedTuple):
+    """`step` is None for an exact number, a decimal's last place, or 0 if computed from decimals."""
+
+    value: Real
+    step: Fraction | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    value: Value
+    numbers: tuple[Number, ...] = ()  # the entries of a scalar, vector or matrix, row by row
+    rounded: bool = False  # a decimal went into it
+
+
+class Refusal(Exception):
+    """Why a text has no reading. `reason` names a section of the wording; `at` is a place in `text`."""
+
+    def __init__(self, reason: str, text: str = "", at: int | None = None) -> None:
+        self.reason, self.text, self.at = reason, text, at
+
+    def column_in(self, typed: str) -> int | None:
+        """The same place in the text as it was typed, before it was normalised."""
+        if self.at is None:
+            return None
+        column = 0
+        for start, typed_start, length in SequenceMatcher(None, self.text, typed[:2000]).get_matching_blocks():
+            if self.at < start + length:
+                return typed_start + self.at - start if self.at >= start else column
+            column = typed_start + length
+        return len(typed)
+
+
+class OverLimit(Refusal):
+    def __init__(self) -> None:
+        super().__init__("limit")
+
+
+class UnreadableAnswer(InputError):
+    """A text with no reading, or with several, which `readings` then lists."""
+
+    def __init__(
+        self,
+        text: str,
+        form: Form,
+        size: int | None,
+        reason: str,
+        column: int | None = None,
+        readings: tuple[Reading, ...] = (),
+    ) -> None:
+        super().__init__(text[:2000], form, size, reason, column, readings)
+        self.text, self.form, self.size, self.reason = text[:2000], form, size, reason
+        self.column, self.readings = column, readings
+
+    def __str__(self) -> str:
+        from generator.render.writer import Writer, plain
+        from graders.explain import why_unreadable
+
+        return plain(why_unreadable(Writer("en"), self))
