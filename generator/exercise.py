@@ -97,10 +97,12 @@ class Part:
     # to the parts in `sees` and optimal values for the rest.
     conditions: tuple[str, ...] = ()
     sees: tuple[str, ...] = ()
+    all_or_nothing: bool = False  # no half marks for one slip, since guessing would get there
     # An equation that the student may have used to simplify a polynomial or a system.
     modulo: Callable[[Exercise], Poly] | None = None
-    # The points that a set of indices refers to.
+    # The points that a set of indices refers to, and their letter.
     among: Callable[[Exercise], Matrix] = lambda exercise: exercise.problem.points
+    letter: str = "x"
 
 
 @dataclass(frozen=True)
@@ -123,6 +125,11 @@ class Kind:
     facts: Callable[[Exercise], Mapping[str, object]] = lambda exercise: {}
     max_size: int = 12
     shows_points: bool = True
+
+
+def entries(value: Value) -> list[Value]:
+    """The numbers of a scalar, vector or matrix, row by row; the equations of a system."""
+    return [entry for item in value for entry in entries(item)] if isinstance(value, tuple) else [value]
 
 
 def levels(parts: tuple[Part, ...], easy: Shape, medium: Shape, hard: Shape) -> dict[Difficulty, Level]:

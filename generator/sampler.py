@@ -66,7 +66,9 @@ def cores_for(shape: Shape, conventions: Conventions) -> list[list[Core]]:
     )
     if not found:
         other = " or change `C`" if costs else " or change `kernel`" if shape.kernel else ""
-        raise InputError(f"no data has so simple a solution: raise `max_denominator` or `max_coordinate`{other}")
+        raise InputError(
+            f"no data has so simple a solution: raise `max_denominator` or `max_coordinate`{other}"
+        )
     return found
 
 

@@ -1,7 +1,6 @@
 """From an entry of the sheet file and a seed to one student's exercise."""
 
 import hashlib
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
@@ -10,7 +9,7 @@ from random import Random
 from typing import Literal
 
 from generator.errors import InputError
-from generator.exercise import Difficulty, Exercise, Kind, Part, Value
+from generator.exercise import Difficulty, Exercise, Kind, Part, Value, entries
 from generator.kinds import KINDS, parts_of
 from generator.sampler import Sample, Shape, cores_for, draw
 from generator.svm.problem import Conventions, Polynomial, Problem
@@ -65,9 +64,9 @@ def make_exercise(request: Request, conventions: Conventions, seed: bytes, pool:
     )
 
 
-def dataset(exercise: Exercise) -> object:
+def dataset(problem: Problem) -> object:
     """Equal for two students who have the same data, in whatever order."""
-    return frozenset(zip(exercise.problem.points, exercise.problem.labels, strict=True))
+    return frozenset(zip(problem.points, problem.labels, strict=True))
 
 
 def _shape(kind: Kind, request: Request) -> Shape:
@@ -85,7 +84,9 @@ def _shape(kind: Kind, request: Request) -> Shape:
         low = min(low, 1 + high // 4)
     size = request.size or (max(shape.size, dimension + 2) if shape.kernel else shape.size)
     if (size := request.data.size if request.data else size) > kind.max_size:
-        raise InputError(f"{size} points are too many to work by hand: {kind.name} takes at most {kind.max_size}")
+        raise InputError(
+            f"{size} points are too many to work by hand: {kind.name} takes at most {kind.max_size}"
+        )
     return replace(
         shape,
         size=size,
@@ -142,15 +143,7 @@ def _telling(exercise: Exercise, part: Part, fussy: bool) -> bool:
 
 
 def _outline(part: Part, value: Value) -> Value:
-    return list(map(float, _numbers(value))) if part.form in ("scalar", "vector", "matrix") else value
-
-
-def _numbers(value: Value) -> Iterator[Value]:
-    if isinstance(value, tuple):
-        for entry in value:
-            yield from _numbers(entry)
-    else:
-        yield value
+    return list(map(float, entries(value))) if part.form in ("scalar", "vector", "matrix") else value
 
 
 def _alike(a: Value, b: Value) -> bool:

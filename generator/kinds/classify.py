@@ -75,7 +75,15 @@ PARTS = (
         needs=("b",),
         follow=lambda ex, own: [f_values(ex, b=own["b"])],
     ),
-    Part("classes", "vector", 1, lambda ex: signs(f_values(ex)), needs=("f",), follow=_classes_from_own),
+    Part(
+        "classes",
+        "vector",
+        1,
+        lambda ex: signs(f_values(ex)),
+        needs=("f",),
+        follow=_classes_from_own,
+        all_or_nothing=True,
+    ),
 )
 
 KIND = Kind(
@@ -84,7 +92,9 @@ KIND = Kind(
     {
         "easy": Level(Shape(size=5, support=2, denominators=(2, 25)), PARTS),
         "medium": Level(Shape(size=5, support=3, denominators=(6, 36)), PARTS),
-        "hard": Level(Shape(size=6, support=4, denominators=(8, 48), dimension=3), (replace(B, marks=1), *PARTS)),
+        "hard": Level(
+            Shape(size=6, support=4, denominators=(8, 48), dimension=3), (replace(B, marks=1), *PARTS)
+        ),
     },
     pose=add_queries,
 )

@@ -70,7 +70,13 @@ def _objection(ex: Exercise) -> str | None:
 
 
 PARTS = (
-    Part("gram", "matrix", 1.5, lambda ex: ex.problem.gram, (kernel_not_applied, kernel_constant_dropped, gram_with_labels)),
+    Part(
+        "gram",
+        "matrix",
+        1.5,
+        lambda ex: ex.problem.gram,
+        (kernel_not_applied, kernel_constant_dropped, gram_with_labels),
+    ),
     replace(DUAL_ALPHA, needs=("gram",), follow=_alpha_from_gram, sees=("b",)),
     replace(B, marks=1, needs=("gram", "alpha"), follow=_b_from_alpha, sees=("alpha",)),
     Part(

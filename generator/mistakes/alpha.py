@@ -20,7 +20,9 @@ def with_alpha(ex: Exercise, alpha: Alpha) -> Candidate:
     return replace(ex.optimum, alpha=alpha)
 
 
-def stationary_alpha(ex: Exercise, w: Vector, positions: tuple[int, ...], balanced: bool = True) -> Vector | None:
+def stationary_alpha(
+    ex: Exercise, w: Vector, positions: tuple[int, ...], balanced: bool = True
+) -> Vector | None:
     """Multipliers at `positions` alone that give w and, if balanced, Σαᵢyᵢ = 0."""
     problem = ex.problem
     rows = [*problem.signed_columns, *([problem.labels] * balanced)]
@@ -45,22 +47,28 @@ def _negative(alpha: Alpha) -> bool:
     return any(a < 0 for a in alpha)
 
 
-def _image_of_another_optimum(undo: Callable[[Exercise, Alpha], Alpha]) -> Callable[[Exercise, Alpha], bool]:
+def _undone_by(undo: Callable[[Exercise, Alpha], Alpha]) -> Callable[[Exercise, Alpha], bool]:
     """Where α is not unique, the mistake may have been made on any optimal α."""
-    return lambda ex, alpha: not ex.solution.alpha_unique and holds(with_alpha(ex, undo(ex, alpha)))
+
+    def fits(ex: Exercise, alpha: Alpha) -> bool:
+        if ex.solution.alpha_unique:
+            return not any(map(differs, undo(ex, alpha), ex.alpha))
+        return holds(with_alpha(ex, undo(ex, alpha)))
+
+    return fits
 
 
-@mistake(HALF, _image_of_another_optimum(lambda ex, alpha: times(HALF, alpha)))
+@mistake(HALF, _undone_by(lambda ex, alpha: times(HALF, alpha)))
 def alpha_doubled(ex: Exercise) -> Iterator[Vector]:
     yield times(2, ex.alpha)
 
 
-@mistake(HALF, _image_of_another_optimum(lambda ex, alpha: times(2, alpha)))
+@mistake(HALF, _undone_by(lambda ex, alpha: times(2, alpha)))
 def alpha_halved(ex: Exercise) -> Iterator[Vector]:
     yield times(HALF, ex.alpha)
 
 
-@mistake(HALF, _image_of_another_optimum(lambda ex, alpha: ex.problem.signed(alpha)))
+@mistake(HALF, _undone_by(lambda ex, alpha: ex.problem.signed(alpha)))
 def alpha_signed(ex: Exercise) -> Iterator[Vector]:
     yield ex.problem.signed(ex.alpha)
 

@@ -72,7 +72,9 @@ def add(a: Thing, b: Thing) -> Thing:
 
 def multiply(a: Thing, b: Thing) -> Thing:
     if isinstance(a, Number) and isinstance(b, Number):
-        if a.step and b.step is None and re.fullmatch(r"(1/)?10+", str(b.value)):  # 2.78·10⁻¹ keeps its places
+        if (
+            a.step and b.step is None and re.fullmatch(r"(1/)?10+", str(b.value))
+        ):  # 2.78·10⁻¹ keeps its places
             return Number(_number(a.value * b.value).value, a.step * b.value)
         return _number(a.value * b.value, a, b)
     if symbolic := _symbolic(a, b):

@@ -10,7 +10,18 @@ from lark import Tree
 
 from generator.exact.polynomial import unknown, unknowns
 from generator.exercise import Form
-from graders.reading.arithmetic import Row, Symbolic, Thing, add, divide, literal, multiply, negate, power, root
+from graders.reading.arithmetic import (
+    Row,
+    Symbolic,
+    Thing,
+    add,
+    divide,
+    literal,
+    multiply,
+    negate,
+    power,
+    root,
+)
 from graders.reading.normalise import MAX_DEPTH, NORM
 from graders.reading.syntax import Node
 from graders.reading.values import Number, OverLimit, Refusal

@@ -17,7 +17,9 @@ MAX_INDEX = 2000
 IN_W, IN_B, PRIMAL, DUAL, SLACKNESS = HARD_MARGIN
 Points = frozenset[int]
 
-_NOTHING = re.compile(r"\{ ?\}|\[ ?\]|\( ?\)|[∅ø]|(kein(e[rn]?)?|none|nothing|no points?|empty|leer)( punkte?)?")
+_NOTHING = re.compile(
+    r"\{ ?\}|\[ ?\]|\( ?\)|[∅ø]|(kein(e[rn]?)?|none|nothing|no points?|empty|leer)( punkte?)?"
+)
 _LABEL = re.compile(r"^(?![xpz]_?\d)[^\d=:∈(){}\[\]]{0,40}[=:∈] ?")
 _COORDINATES = re.compile(r"(?:([xpz]_?\d+) ?[=:]? ?)?[(\[]([^()\[\]]+)[)\]](?:\^t)?")
 _YES = r"ja|j|yes|y|1|w|wahr|true|t|richtig|stimmt|erfullt|satisfied|holds|[✓✔☑]|np\.true_"
@@ -30,7 +32,9 @@ def read_set(typed: str, form: Form, size: int | None, points: Matrix | None) ->
         raise Refusal("hedge", text, hedge.start())
     if form == "indices":
         return _points(_LABEL.sub("", text), size, points)
-    text = re.sub("[aou]e", lambda m: m[0][0], text.replace("true", "wahr")).translate(str.maketrans("äöü", "aou"))
+    text = re.sub("[aou]e", lambda m: m[0][0], text.replace("true", "wahr")).translate(
+        str.maketrans("äöü", "aou")
+    )
     if form == "conditions":
         return _conditions(re.sub(r"(?<=[xw])_\{?(\d+)\}?", r"\1", text).replace("_", " "))
     for value, pattern in ((True, _YES), (False, _NO)):
@@ -57,7 +61,10 @@ def _points(text: str, size: int | None, points: Matrix | None) -> list[Points]:
 
 def _by_numbers(text: str, size: int | None, points: Matrix | None) -> list[Points]:
     groups = list(_COORDINATES.finditer(text))
-    if any(group[1] for group in groups) or sum(bool(re.search(r"\d\D+\d", group[2])) for group in groups) > 1:
+    if (
+        any(group[1] for group in groups)
+        or sum(bool(re.search(r"\d\D+\d", group[2])) for group in groups) > 1
+    ):
         raise Refusal("points")  # coordinates, not numbers
     spans = [[str(index) for index in span.children] for span in parse(text, "points").children]
     if not spans or any(len(index) > 12 for span in spans for index in span):
@@ -127,7 +134,14 @@ def _conditions(text: str) -> list[frozenset[str]]:
         return [frozenset(HARD_MARGIN)]
     if not said or said & {"NONE", "ALL"} or (said & {"IN_W", "IN_B"} and "STATIONARITY" not in said):
         raise Refusal("syntax", text, 0)
-    meanings = {"IN_W": IN_W, "IN_B": IN_B, "BALANCE": IN_B, "PRIMAL": PRIMAL, "DUAL": DUAL, "SLACKNESS": SLACKNESS}
+    meanings = {
+        "IN_W": IN_W,
+        "IN_B": IN_B,
+        "BALANCE": IN_B,
+        "PRIMAL": PRIMAL,
+        "DUAL": DUAL,
+        "SLACKNESS": SLACKNESS,
+    }
     certain = frozenset(meanings[kind] for kind in said if kind in meanings)
     # "Stationarity" and "feasibility" each leave open which of two is meant.
     open_questions = [

@@ -1,0 +1,1 @@
+"""Exercises as Typst source, and Typst source as PDF, PNG or HTML."""

@@ -1,0 +1,63 @@
+"""Where a decision function takes a given value, within a plot's box."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from generator.svm.conditions import Candidate
+
+XY = tuple[float, float]
+Box = tuple[float, float, float, float]  # left, bottom, right, top
+_CELLS = 48
+
+
+def _corners(box: Box) -> list[XY]:
+    return [(box[0], box[1]), (box[2], box[1]), (box[2], box[3]), (box[0], box[3])]
+
+
+def _crossings(corners: list[XY], values: list[float]) -> list[XY]:
+    """Where the values, interpolated along a polygon's edges, pass through zero."""
+    closed = [*zip(corners, values, strict=True), (corners[0], values[0])]
+    return [
+        (p[0] + (q[0] - p[0]) * u / (u - v), p[1] + (q[1] - p[1]) * u / (u - v))
+        for (p, u), (q, v) in pairwise(closed)
+        if (u > 0) != (v > 0)
+    ]
+
+
+def level_line(box: Box, w: XY, b: float) -> list[tuple[XY, XY]]:
+    ends = _crossings(_corners(box), [w[0] * x + w[1] * y + b for x, y in _corners(box)])
+    return [(ends[0], ends[1])] if ends else []
+
+
+def band(box: Box, w: XY, b: float) -> list[XY]:
+    """The polygon in which |⟨w, x⟩ + b| ≤ 1."""
+    corners = [(x, y) for x, y in _corners(box) if abs(w[0] * x + w[1] * y + b) <= 1]
+    corners += [end for level in (1, -1) for segment in level_line(box, w, b - level) for end in segment]
+    if not corners:
+        return []
+    centre = np.mean(corners, axis=0)
+    return sorted(corners, key=lambda p: float(np.arctan2(p[1] - centre[1], p[0] - centre[0])))
+
+
+def level_curve(box: Box, c: Candidate, level: float) -> list[tuple[XY, XY]]:
+    """Marching squares on a kernel's decision function."""
+    problem, kernel = c.problem, c.problem.kernel
+    assert kernel
+    # The offset keeps the samples off the integer points, where f is often exactly the level.
+    xs, ys = (np.linspace(low, high, _CELLS + 1) + (high - low) * 1e-4 for low, high in (box[::2], box[1::2]))
+    grid = np.stack(np.meshgrid(xs, ys * (1 + 1e-4), indexing="ij"), axis=2)[:, :, : problem.dimension]
+    inner = float(kernel.gamma) * grid @ np.array(problem.points, dtype=float).T + float(kernel.coef0)
+    beta = np.array(
+        [
+            float(max(-(10**9), min(10**9, a * problem.conventions.scale)))
+            for a in (*problem.signed(c.alpha), c.b / problem.conventions.scale)
+        ]
+    )
+    f = inner**kernel.degree @ beta[:-1] + problem.conventions.sign * beta[-1] - level
+    cells = np.stack([f[:-1, :-1], f[1:, :-1], f[1:, 1:], f[:-1, 1:]], axis=2)
+    segments = []
+    for i, j in np.argwhere((cells > 0).any(axis=2) & (cells <= 0).any(axis=2)):
+        ends = _crossings(_corners((xs[i], ys[j], xs[i + 1], ys[j + 1])), cells[i, j].tolist())
+        segments += list(zip(ends[::2], ends[1::2], strict=True))
+    return segments

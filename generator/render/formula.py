@@ -1,0 +1,155 @@
+"""Values as Typst mathematics, written as by hand: no "+ -3", no "1·", no "3/1"."""
+
+from collections.abc import Collection, Iterable, Sequence
+from decimal import Context, Decimal
+from fractions import Fraction
+from itertools import groupby
+
+from generator.exact.polynomial import Monomial, Poly, Variable, lift, rank
+from generator.exact.surd import Surd
+from generator.exact.vectors import Real
+from generator.exercise import Value
+
+_MAX_DIGITS = 24  # a longer fraction is shown as a decimal
+
+
+def decimal(number: Real, digits: int = 4) -> str:
+    exact = number.approximation() if isinstance(number, Surd) else number
+    context = Context(prec=max(digits, len(str(int(abs(exact))))))
+    rounded = context.divide(Decimal(exact.numerator), Decimal(exact.denominator)).normalize(context)
+    if -9 < rounded.adjusted() < 15:
+        return f"{rounded:f}"
+    return f"{rounded.scaleb(-rounded.adjusted()):.3f} ⋅ 10^({rounded.adjusted()})"
+
+
+def number(value: Real, decimals: bool = False) -> str:
+    """With `decimals`, as a student who rounds would write it."""
+    if isinstance(value, Surd):
+        return decimal(value) if decimals else signed_sum((c < 0, _root(n, abs(c))) for n, c in value.terms)
+    if decimals and value.denominator > 1:
+        return decimal(value, 8 if 10**8 % value.denominator == 0 else 4)
+    text = str(value)
+    return text if len(text) <= _MAX_DIGITS else decimal(value, 8)
+
+
+def _root(radicand: int, coefficient: Fraction) -> str:
+    if radicand == 1:
+        return number(coefficient)
+    top = f"{coefficient.numerator} " * (coefficient.numerator != 1) + f"sqrt({radicand})"
+    if coefficient.denominator == 1:
+        return top
+    return f"({top})/{coefficient.denominator}" if " " in top else f"{top}/{coefficient.denominator}"
+
+
+def approximately(value: Real) -> str:
+    """The exact value, and a decimal beside it if it is irrational."""
+    return number(value) + (f" ≈ {decimal(value)}" if isinstance(value, Surd) else "")
+
+
+def equals(value: Fraction) -> str:
+    """`= 2/3`, or `≈ 0.66666667` where the fraction is too long to read."""
+    return f"{'=' if len(str(value)) <= _MAX_DIGITS else '≈'} {number(value)}"
+
+
+def upright(value: Fraction) -> str:
+    """A fraction at full size, for tables."""
+    return number(value) if value.denominator == 1 else f"display({number(value)})"
+
+
+def factor(value: Real, decimals: bool = False) -> str:
+    text = number(value, decimals)
+    return f"({text})" if value < 0 or (isinstance(value, Surd) and len(value.terms) > 1) else text
+
+
+def vector(values: Sequence[Real], decimals: bool = False) -> str:
+    if len(values) == 1:
+        return number(values[0], decimals)
+    return "(" + ("; " if decimals else ", ").join(number(value, decimals) for value in values) + ")"
+
+
+def column(values: Sequence[Real], decimals: bool = False) -> str:
+    if len(values) == 1:
+        return number(values[0], decimals)
+    return "vec(" + ", ".join(number(value, decimals) for value in values) + ")"
+
+
+def matrix(rows: Sequence[Sequence[Real]], decimals: bool = False) -> str:
+    return "mat(" + "; ".join(", ".join(number(value, decimals) for value in row) for row in rows) + ")"
+
+
+def value(thing: Value, decimals: bool = False) -> str:
+    if isinstance(thing, Poly):
+        return polynomial(thing, decimals)
+    if isinstance(thing, tuple):
+        return matrix(thing, decimals) if isinstance(thing[0], tuple) else vector(thing, decimals)
+    return number(thing, decimals)
+
+
+def signed_sum(terms: Iterable[tuple[bool, str]]) -> str:
+    """Terms, each with whether it is subtracted."""
+    text = "".join((" - " if negative else " + ") + term for negative, term in terms)
+    return ("-" if text.startswith(" - ") else "") + text[3:] if text else "0"
+
+
+def combination(terms: Iterable[tuple[Real, str]], decimals: bool = False) -> str:
+    """Σ coefficient·symbol. An empty symbol stands for 1."""
+
+    def term(size: Real, symbol: str) -> str:
+        return symbol if size == 1 and symbol else f"{factor(size, decimals)} {symbol}".strip()
+
+    return signed_sum((c < 0, term(abs(c), symbol)) for c, symbol in terms if c != 0)
+
+
+def products(pairs: Iterable[tuple[Real, Real]], decimals: bool = False) -> str:
+    """Σ a·b with the numbers written out."""
+
+    def term(a: Real, b: Real) -> tuple[bool, str]:
+        if abs(a) == 1 or abs(b) == 1:
+            return a * b < 0, factor(abs(a * b), decimals)
+        return a < 0, f"{factor(abs(a), decimals)} ⋅ {factor(b, decimals)}"
+
+    return signed_sum(term(a, b) for a, b in pairs if a != 0 and b != 0)
+
+
+def scaled(coefficient: Real, text: str) -> str:
+    """coefficient·(text), without the brackets if the coefficient is 1."""
+    return text if coefficient == 1 else combination([(coefficient, f"({text})")])
+
+
+def chain(*sides: str) -> str:
+    return " = ".join(side for side, _ in groupby(sides))
+
+
+def variable(name: Variable) -> str:
+    letter, index = name
+    if letter == "x":
+        return "uvt"[index - 1] if index <= 3 else f"x_{index}"
+    return "b" if letter == "b" else f"{'α' if letter == 'alpha' else letter}_{index}"
+
+
+def monomial(factors: Monomial) -> str:
+    powers = ((variable(name), len(list(run))) for name, run in groupby(factors))
+    return " ".join(name + f"^{count}" * (count > 1) for name, count in powers)
+
+
+def in_order(monomials: Collection[Monomial]) -> list[Monomial]:
+    """The dual starts with its linear terms; everything else with the highest ones."""
+    rising = all(letter == "alpha" for factors in monomials for letter, _ in factors)
+
+    def order(factors: Monomial) -> tuple[object, ...]:
+        return not factors, len(factors) * (1 if rising else -1), len(set(factors)), list(map(rank, factors))
+
+    return sorted(monomials, key=order)
+
+
+def polynomial(poly: Poly, decimals: bool = False) -> str:
+    return combination(((poly.terms[m], monomial(m)) for m in in_order(poly.terms)), decimals)
+
+
+def equation(poly: Poly, sign: str = "=", solved: bool = True) -> str:
+    """`poly = 0` with the constant on the right; if `solved`, as `w₁ = …` where it has that form."""
+    leading = [name for name in poly.variables if name[0] == "w"]
+    if solved and len(leading) == 1 and poly.coefficient(leading[0]) == 1:
+        return f"{variable(leading[0])} {sign} {polynomial(poly.solved_for(leading[0]))}"
+    constant = poly.coefficient()
+    return f"{polynomial(poly - constant)} {sign} {polynomial(lift(-constant))}"

@@ -1,0 +1,220 @@
+"""An answer file as people type it: whose it is, and what stands at each key. Nothing is guessed."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from generator.errors import InputError
+from graders.keys import EXERCISE, Slot, Slots
+from graders.reading import is_blank
+
+MAX_CHARACTERS = 100_000
+MAX_LINES = 3000
+_MAX_CONTINUED = 16  # lines of one value
+
+_HEADERS = {
+    "student": r"student(?:[ _-]?(?:id|number|no\.?))?|id|matrikel(?:nummer|[ -]?nr\.?)?|matr\.?[ -]?nr\.?|kennung",
+    "sheet": r"sheet|blatt",
+    "issue": r"issue",
+    "name": r"name",
+}
+_HEADER = re.compile(
+    "(?i)(?:" + "|".join(f"(?P<{k}>{v})" for k, v in _HEADERS.items()) + r") ?[:=] ?(?P<value>.*)"
+)
+_HEADING = re.compile(rf"(?i)[#*=\- ]*(?:{EXERCISE} ?(\d{{1,2}})(?!\d)|(\d{{1,2}})\)(?= |$))[.:*)]* ?(.*)")
+_KEYED = re.compile(r"(\d{1,2})[ .:_,)-]{0,2}([^\d\s=:(\[/*+.,;√-][^=:]{0,40}?) ?(?::=|[=:≈]) ?(.*)")
+_LETTERED = re.compile(r"(?:(\d{1,2})[. ]{0,2})?\(?([a-h])\) ?[=:]? ?(.*)")
+_BARE = re.compile(r"([^=:]{1,30}?) ?(?::=|[=:≈]) ?(.*)")
+_NO_SIGN = re.compile(r"(\d{1,2})\.(\w+) (.+)")
+_COMMENT = re.compile(r"(?:^|(?<=\s))(?:#(?!\d)|//|%(?= )).*")
+_NOTE = re.compile(r"\(?[^\W\d]|[-=_*]{3}|[-*•] [^\W\d]{3}")
+_SECOND_THOUGHT = re.compile(
+    r"(?i)^\W*(oder|or|bzw)\b|\b(korrektur|correction|sorry|stattdessen|instead|eigentlich|actually|edit)\b.*\d"
+)
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Why a person has to look at a part: the section `marks.<reason>`, and the texts in question."""
+
+    reason: str
+    texts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class AnswerFile:
+    answers: Mapping[str, str] = field(default_factory=dict)  # by key; blank ones left out
+    doubts: Mapping[str, Doubt] = field(default_factory=dict)
+    students: tuple[str, ...] = ()  # every id that the file claims
+    sheet: str | None = None
+    issue: int | None = None
+    strays: tuple[str, ...] = ()  # lines that look like answers but belong to no key
+    has_keys: bool = False
+
+
+@dataclass
+class _Entry:
+    slot: Slot
+    lines: list[str]
+    keyed: bool  # written with its exercise's number or letter, so surely an answer and not a note
+
+
+def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
+    lines = text.splitlines()
+    if len(text) > MAX_CHARACTERS or len(lines) > MAX_LINES:
+        raise InputError(f"it is over the limit of {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines")
+    scan = _Scan(slots)
+    for line in _tidied(lines, slots):
+        scan.line(line)
+    if len(scan.entries) > 10 * len(slots.by_key) + 20:
+        raise InputError("it is over the limit of ten answers for each key")
+    texts: dict[str, list[str]] = defaultdict(list)
+    for entry in sorted(scan.entries, key=lambda entry: not entry.keyed):
+        value = _value(entry)
+        is_note = not entry.keyed and texts[entry.slot.key] and not entry.slot.reading(value)
+        if value and not is_note:
+            texts[entry.slot.key].append(value)
+    answers, doubts = settle(texts, slots)
+    for slot in slots.by_key.values():
+        strays = tuple(line for number, line in scan.strays if number in (None, slot.number))
+        if strays and slot.key not in answers and slot.key not in doubts:
+            doubts[slot.key] = Doubt("stray", strays[:5])
+    sheets, issues = scan.headers["sheet"], scan.headers["issue"]
+    return AnswerFile(
+        answers,
+        doubts,
+        tuple(dict.fromkeys(scan.headers["student"])),
+        sheets[0] if sheets else None,
+        int(issues[0]) if issues and re.fullmatch(r"[0-9]{1,4}", issues[0]) else None,
+        tuple(line for _, line in scan.strays),
+        bool(scan.entries),
+    )
+
+
+def settle(
+    texts: Mapping[str, Sequence[str]], slots: Slots, reason: str = "twice"
+) -> tuple[dict[str, str], dict[str, Doubt]]:
+    """One answer for each key, or a doubt where its texts have different values."""
+    answers, doubts = {}, {}
+    for key, given in texts.items():
+        slot = slots.by_key[key]
+        distinct = [text for text in dict.fromkeys(given) if not is_blank(text, slot.form)]
+        if len(distinct) > 1 and len({r.value if (r := slot.reading(t)) else t for t in distinct}) > 1:
+            doubts[key] = Doubt(reason, tuple(distinct))
+        elif distinct or any(given):
+            answers[key] = (distinct or given)[0]
+    return answers, doubts
+
+
+def _tidied(lines: list[str], slots: Slots) -> Iterator[str]:
+    """Lines without stray white space, and with keys that share a line set apart."""
+    glued = re.compile(
+        rf"(?i)(?<=\S)[;,]? (?=(?:{'|'.join(map(re.escape, slots.by_key))}|sheet|issue) ?[=:])"
+    )
+    for raw in lines:
+        visible = "".join(c for c in raw if unicodedata.category(c) != "Cf") if not raw.isascii() else raw
+        line = " ".join(visible.replace("：", ":").replace("＝", "=").split())
+        if line.startswith("#"):
+            yield line
+        else:
+            yield from glued.split(re.sub(r"^[-*•>] (?=\d+\.[^\W\d])|\*\*(?=\d+\.[^\W\d])|^\*\*", "", line))
+
+
+@dataclass
+class _Scan:
+    slots: Slots
+    entries: list[_Entry] = field(default_factory=list)
+    headers: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    strays: list[tuple[int | None, str]] = field(default_factory=list)
+    number: int | None = None  # of the exercise that we are in
+    open: _Entry | None = None  # the entry that the next line may continue
+
+    def line(self, line: str) -> None:
+        unfinished = self.open and self.open.lines[-1].endswith((",", ";", "(", "[", "+", "/"))
+        if (heading := _HEADING.fullmatch(line)) and not (unfinished and heading[2]):
+            self.number, self.open = int(heading[1] or heading[2]), None
+            if not line.startswith("#"):
+                self._entry(_COMMENT.sub("", heading[3]).strip())
+            return
+        text = _COMMENT.sub("", line).strip()
+        if line and not text:
+            # A comment between a key and its value must not cut them apart.
+            self.open = None if self.open and any(self.open.lines) else self.open
+        elif header := _HEADER.fullmatch(text):
+            self.open = None
+            if value := header["value"].strip("\"' "):
+                self.headers[next(name for name in _HEADERS if header[name])].append(value)
+        elif self._entry(text):
+            return
+        elif (keyed := _KEYED.fullmatch(text)) and re.match(r"\d+\.[^\W\d]", text):
+            number = int(keyed[1])
+            self.strays.append((number if number in self.slots.by_exercise else None, text))
+            self.open = None
+        elif self.open:
+            self.open.lines.append(text)
+        elif text and ("=" in text.strip("=") or not _NOTE.match(text)):
+            self.strays.append((self.number, text))
+
+    def _entry(self, text: str) -> bool:
+        """Start an entry, if the line begins with a key."""
+        if (found := _LETTERED.fullmatch(text)) and (
+            slot := self.slots.lettered(int(found[1] or self.number or 0), found[2])
+        ):
+            named = _BARE.fullmatch(found[3])
+            return self._start(
+                slot,
+                named[2] if named and self.slots.named(slot.number, named[1]) is slot else found[3],
+                True,
+            )
+        for found in (_KEYED.fullmatch(text), _NO_SIGN.fullmatch(text)):
+            if found and self._named(int(found[1]), found[2], found[3], keyed=True):
+                return True
+        found = _BARE.fullmatch(text)
+        return bool(found and self._named(self.number, found[1], found[2], keyed=False))
+
+    def _named(self, number: int | None, name: str, value: str, keyed: bool) -> bool:
+        within_equations = self.open and self.open.slot.form == "equations"
+        slot = self.slots.named(number, name)
+        if not slot and not keyed and len(name) > 1 and not within_equations:
+            slot = self.slots.named(None, name)
+        if slot:
+            return self._start(slot, value, keyed)
+        # One entry of a vector on a line of its own: `alpha_2 = 1/6`.
+        indexed = re.fullmatch(r"(.+?)_?\{?([0-9]{1,2})\}?", unicodedata.normalize("NFKC", name))
+        slot = self.slots.named(number, indexed[1]) if indexed else None
+        if not indexed or not slot or slot.form != "vector":
+            return False
+        labelled = f"{'α' if slot.name == 'alpha' else slot.name[0]}{indexed[2]} = {value}"
+        if (
+            self.open
+            and self.open.slot is slot
+            and (self.open.lines[0].count("=") or not any(self.open.lines))
+        ):
+            self.open.lines.append(labelled)
+            return True
+        return self._start(slot, labelled, keyed)
+
+    def _start(self, slot: Slot, value: str, keyed: bool) -> bool:
+        self.number, self.open = slot.number, _Entry(slot, [value], keyed)
+        self.entries.append(self.open)
+        return True
+
+
+def _value(entry: _Entry) -> str:
+    """The key's line and as many of the next as belong to it. What is left must be notes."""
+    first, *rest = [line for line in entry.lines if line] or [""]
+    if not rest:
+        return first
+    lines = [first, *rest[:_MAX_CONTINUED]]
+    if any(_SECOND_THOUGHT.search(line) for line in rest):
+        return "\n".join(lines)
+    for count in range(len(lines), 0, -1):
+        if all(map(_NOTE.match, lines[count : count + 1])) and entry.slot.reading(
+            text := "\n".join(lines[:count])
+        ):
+            return text
+    if entry.slot.form in ("conditions", "equations", "polynomial") and not is_blank(first, entry.slot.form):
+        return "\n".join(lines)
+    return "\n".join([first, *(line for line in lines[1:] if not re.match(r"\(?[^\W\d]{3,}", line))])

@@ -1,0 +1,122 @@
+"""Whether a reading is a given value, and where it differs."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from generator.exact.interval import ends
+from generator.exact.polynomial import Monomial, Poly, reduced
+from generator.exact.surd import Surd
+from generator.exact.vectors import ONE, ZERO, Real
+from generator.exercise import Exercise, Part, Value, entries
+from generator.parts import claimed
+from generator.svm.conditions import holds
+from generator.svm.solver import optimal_alpha_within
+from graders.reading import Reading, rounding
+from graders.reading.values import Number
+
+Tolerance = Callable[[Number], Real]
+NUMERIC = ("scalar", "vector", "matrix")
+
+
+class Term(NamedTuple):
+    monomial: Monomial
+    typed: Fraction
+    right: Fraction
+    equation: Poly | None = None  # of the key, in a system
+
+
+class Comparison:
+    """One reading of one part, to be compared with the key, with mistakes and with what follows."""
+
+    def __init__(self, exercise: Exercise, part: Part, reading: Reading) -> None:
+        self.exercise, self.part, self.reading = exercise, part, reading
+        self._spans: dict[Tolerance, tuple[Real, ...]] = {}
+
+    @cached_property
+    def key(self) -> Value:
+        return self.part.key(self.exercise)
+
+    def spans(self, tolerance: Tolerance) -> tuple[Real, ...]:
+        if tolerance not in self._spans:
+            self._spans[tolerance] = tuple(map(tolerance, self.reading.numbers))
+        return self._spans[tolerance]
+
+    def equals(self, value: Value, tolerance: Tolerance = rounding.fine) -> bool:
+        if self.reading.value == value:
+            return True
+        if self.part.form in NUMERIC:
+            return self.reading.rounded and all(map(rounding.contains, self.spans(tolerance), entries(value)))
+        if self.part.form not in ("polynomial", "equations"):
+            return False
+        typed, wanted = self._canonical(self.reading.value), self._canonical(value)
+        if len(typed) != len(wanted):
+            return False
+        direct = self.part.form == "polynomial" and not any(
+            self._terms_off(self.reading.value, value, tolerance)
+        )
+        return direct or not any(
+            any(self._terms_off(p, q, tolerance)) for p, q in zip(typed, wanted, strict=True)
+        )
+
+    def is_optimal(self, tolerance: Tolerance = rounding.fine) -> bool:
+        """Marking rule 1: the key, or any other value that meets the conditions."""
+        exercise, name = self.exercise, self.part.name
+        if self.equals(self.key, tolerance):
+            return True
+        if name == "b" and not exercise.solution.b_unique:
+            (low, high), (least, most) = ends(self.spans(tolerance)[0]), exercise.solution.b_interval
+            return bool(low <= most and least <= high)
+        if name != "alpha" or exercise.solution.alpha_unique:
+            return False
+        if not self.reading.rounded:
+            return holds(claimed(exercise, {name: self.reading.value}))
+        lows, highs = zip(*(map(_rational, ends(span)) for span in self.spans(tolerance)), strict=True)
+        return optimal_alpha_within(exercise.optimum, lows, highs) is not None
+
+    def off(self) -> tuple[Value, ...]:
+        """What differs from the key: positions from 1, members of a set, or terms."""
+        value, form = self.reading.value, self.part.form
+        if form in NUMERIC:
+            pairs = zip(self.spans(rounding.coarse), entries(self.key), strict=True)
+            return tuple(i for i, (span, right) in enumerate(pairs, 1) if not rounding.contains(span, right))
+        if form == "polynomial":
+            return tuple(self._terms_off(value, self.key, rounding.coarse))
+        if form == "equations":
+            return tuple(term for equation in self.key for term in self._nearest(equation))
+        return tuple(sorted(value ^ self.key)) if isinstance(value, frozenset) else ()
+
+    def _canonical(self, value: Value) -> tuple[Poly, ...]:
+        polynomials = (value,) if isinstance(value, Poly) else value
+        if self.part.modulo:
+            equation = self.part.modulo(self.exercise)
+            first = equation.variables[0]
+            polynomials = tuple(p.substitute({first: equation.solved_for(first)}) for p in polynomials)
+        return polynomials if isinstance(value, Poly) else reduced(polynomials)
+
+    def _terms_off(self, typed: Poly, right: Poly, tolerance: Tolerance) -> Iterator[Term]:
+        for monomial in {**right.terms, **typed.terms}:
+            mine, theirs = typed.coefficient(*monomial), right.coefficient(*monomial)
+            step = _last_place(mine) if self.reading.rounded else None
+            if mine != theirs and not rounding.contains(tolerance(Number(mine, step)), theirs):
+                yield Term(monomial, mine, theirs)
+
+    def _nearest(self, equation: Poly) -> list[Term]:
+        """The differences to whichever typed equation comes closest, at its best scale."""
+        attempts = []
+        for typed in self.reading.value or (Poly({}),):
+            ratios = Counter(c / typed.terms[m] for m, c in equation.terms.items() if m in typed.terms)
+            scale = ratios.most_common(1)[0][0] if ratios else ONE
+            attempts.append(list(self._terms_off(typed * scale, equation, rounding.coarse)))
+        return [term._replace(equation=equation) for term in min(attempts, key=len)]
+
+
+def _rational(number: Real) -> Real:
+    return number.approximation() if isinstance(number, Surd) else number
+
+
+def _last_place(coefficient: Fraction) -> Fraction:
+    places = next((k for k in range(9) if 10**k % coefficient.denominator == 0), 0)
+    return Fraction(1, 10**places) if places else ZERO

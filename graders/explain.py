@@ -1,0 +1,91 @@
+"""A verdict in words. The sentences are in templates/wording; this chooses and orders them."""
+
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from generator.exercise import Form, Value, entries
+from generator.render import formula
+from generator.render.writer import Writer
+from graders.reading import Reading, UnreadableAnswer
+from graders.verdict import Verdict
+
+_MOST_DETAILS = 4
+
+
+def explain(writer: Writer, verdict: Verdict) -> list[Markup]:
+    """Paragraphs: what happened, the broken conditions, where it is off, and why these marks."""
+    writer = _knowing(writer, verdict)
+    paragraphs = _what_happened(writer, verdict)
+    own = writer.given(c=verdict.claim, decimals=verdict.decimals, own=True)
+    paragraphs += [own.say(f"broken.{v.condition}", violation=v) for v in verdict.violations]
+    if verdict.off and not verdict.violations:
+        paragraphs += _details(writer, verdict)
+    if verdict.basis in ("wrong", "one-slip") and not verdict.mistakes:
+        paragraphs.append(writer.say("next-time"))
+    marks = writer.say(f"marks.{verdict.basis}")
+    return [marks, *paragraphs] if verdict.status == "follow-through" else [*paragraphs, marks]
+
+
+def diagnosis(writer: Writer, verdict: Verdict) -> list[Markup]:
+    """For practice: what happened, without the right values, so that the student can try again."""
+    writer = _knowing(writer, verdict)
+    paragraphs = _what_happened(writer, verdict)
+    if verdict.basis in ("follows", "coarse", "one-slip"):
+        paragraphs.append(writer.say(f"practice.{verdict.basis}"))
+    return paragraphs
+
+
+def _knowing(writer: Writer, verdict: Verdict) -> Writer:
+    return writer.given(verdict=verdict, part=verdict.part, answer=verdict.reading and verdict.reading.value)
+
+
+def _what_happened(writer: Writer, verdict: Verdict) -> list[Markup]:
+    if verdict.unreadable:
+        return [why_unreadable(writer, verdict.unreadable)]
+    if verdict.mistake:
+        return [Markup(" ").join(writer.lines(f"mistake.{verdict.mistake}")[1:])]
+    if verdict.mistakes:
+        titles, _, checks = zip(*(writer.lines(f"mistake.{name}") for name in verdict.mistakes), strict=True)
+        return [writer.say("several-mistakes", titles=titles, checks=list(dict.fromkeys(checks)))]
+    return []
+
+
+def _details(writer: Writer, verdict: Verdict) -> Iterator[Markup]:
+    form = verdict.part.form
+    section = "off.term" if form in ("polynomial", "equations") else f"off.{verdict.part.name}"
+    off = verdict.off
+    # A recognised mistake has said what went wrong; one worked entry is enough to show it.
+    for i in off[: 1 if verdict.mistakes and form not in ("indices", "conditions") else _MOST_DETAILS]:
+        yield writer.say(section, i=i)
+    if len(off) > _MOST_DETAILS and not verdict.mistakes:
+        yield writer.say("more-off", count=len(off) - _MOST_DETAILS)
+
+
+def shown(writer: Writer, value: Value, form: Form, decimals: bool = False, letter: str = "x") -> Markup:
+    """A value as it is typeset: the key, or how an answer was read."""
+    if form in ("indices", "conditions", "yes-no"):
+        members = sorted(value) if form == "indices" else value
+        return writer.say(f"value.{form}", value=members, letter=Markup(letter))
+    if form == "equations":
+        return Markup(", ").join(writer.math(formula.equation(equation)) for equation in entries(value))
+    return writer.math(formula.value(value, decimals))
+
+
+def read_as(writer: Writer, reading: Reading, form: Form, letter: str = "x") -> Markup:
+    return shown(writer, reading.value, form, reading.rounded, letter)
+
+
+def why_unreadable(writer: Writer, unreadable: UnreadableAnswer) -> Markup:
+    """Points at the place, and shows a form that works."""
+    text, at = unreadable.text, unreadable.column
+    place = None if at is None else f"{text[max(0, at - 25) : at]}▸{text[at : at + 25]}"
+    return writer.say(
+        "unreadable",
+        reason=unreadable.reason,
+        form=unreadable.form,
+        size=unreadable.size,
+        column=None if at is None else at + 1,
+        place=place,
+        readings=[read_as(writer, reading, unreadable.form) for reading in unreadable.readings[:4]],
+    )

@@ -1,0 +1,94 @@
+"""The keys of an answer file, such as `1.alpha`, and the ways in which people write them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from generator.exercise import Exercise, Form
+from generator.kinds import parts_of
+from graders.judge import size_of
+from graders.reading import Reading, UnreadableAnswer, read
+
+_ALIASES = {
+    "alpha": "α λ lambda alphas",
+    "b": "w0 bias",
+    "width": "breite streifenbreite marginwidth",
+    "margin_points": "randpunkte marginpunkte",
+    "violated": "verletzt",
+    "norm_w_squared": "‖w‖2 ‖w‖^2 ||w||2 ||w||^2 |w|2 |w|^2",
+    "sum_alpha_y": "sumαy σαy σαiyi",
+    "sum_alpha_y_x": "sumαyx σαyx σαiyixi",
+    "slacks": "ξ xi slack",
+    "support_vectors": "supportvektoren",
+}
+EXERCISE = r"(?:aufgabe|aufg\.?|exercise|ex\.?|problem|task|question|frage|übung|nr\.?)"
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A place for one answer."""
+
+    number: int
+    name: str
+    form: Form
+    size: int | None
+
+    @property
+    def key(self) -> str:
+        return f"{self.number}.{self.name}"
+
+    def reading(self, text: str) -> Reading | None:
+        try:
+            return read(text, self.form, self.size)
+        except UnreadableAnswer:
+            return None
+
+
+class Slots:
+    """All the answers that a sheet asks for. They are the same for every student."""
+
+    def __init__(self, exercises: Sequence[Exercise]) -> None:
+        self.by_exercise = {
+            number: [
+                Slot(number, part.name, part.form, size_of(exercise, part)) for part in parts_of(exercise)
+            ]
+            for number, exercise in enumerate(exercises, 1)
+        }
+        self.by_key: Mapping[str, Slot] = {
+            slot.key: slot for row in self.by_exercise.values() for slot in row
+        }
+        self._names = {
+            (slot.number, _squeezed(name)): slot
+            for slot in self.by_key.values()
+            for name in (slot.name, *_ALIASES.get(slot.name, "").split())
+        }
+
+    def named(self, number: int | None, name: str) -> Slot | None:
+        """The part `name` of that exercise or, with no number, the only such part on the sheet."""
+        numbers = self.by_exercise if number is None else [number]
+        found = [slot for n in numbers if (slot := self._names.get((n, _squeezed(name))))]
+        return found[0] if len(found) == 1 else None
+
+    def lettered(self, number: int | None, letter: str) -> Slot | None:
+        """The part that the sheet calls (a), (b), …"""
+        return dict(zip("abcdefgh", self.by_exercise.get(number or 0, ()), strict=False)).get(letter.lower())
+
+    def for_heading(self, heading: str) -> Slot | None:
+        """The part that a table's column stands for: `1.alpha`, `1 Alpha`, `Aufgabe 1 (b)`, `1.alpha: text`."""
+        found = re.match(
+            rf"(?i)\s*(?:{EXERCISE}|a|q)?\s*(\d{{1,2}})[\s.:_-]*(.+)", heading[:300].split("\n")[0]
+        )
+        if not found:
+            return self.named(None, heading[:300])
+        number, rest = int(found[1]), found[2].strip()
+        if re.search(r"(?i)\[(score|feedback|punktzahl)\]$", rest):
+            return None
+        if letter := re.fullmatch(r"\(?([a-hA-H])\)", rest):
+            return self.lettered(number, letter[1])
+        first = re.split(r"[\s:=(–]", rest)[0]
+        return self.named(number, rest) or self.named(number, first) or self.lettered(number, rest)
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\s_*\\$.-]", "", unicodedata.normalize("NFKC", name).casefold())

@@ -1,0 +1,39 @@
+"""The frozen result of judging one part."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from generator.exact.vectors import ZERO
+from generator.exercise import Part, Value
+from generator.svm.conditions import Candidate, Violation
+from graders.reading import Reading, UnreadableAnswer
+
+Status = Literal["correct", "follow-through", "partial", "wrong", "blank", "review"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    part: Part
+    status: Status
+    basis: str  # why these marks: the section `marks.<basis>` of the wording
+    share: Fraction = ZERO  # of the part's marks
+    typed: str = ""
+    reading: Reading | None = None
+    unreadable: UnreadableAnswer | None = None
+    mistakes: tuple[str, ...] = ()  # every known mistake that yields this answer
+    violations: tuple[Violation, ...] = ()
+    claim: Candidate | None = None  # the student's numbers, on which the violations were found
+    decimals: bool = False  # the claim holds rounded numbers
+    off: tuple[Value, ...] = ()  # the entries, points, conditions or terms that differ from the key
+    follows: tuple[str, ...] = ()  # the student's own answers from which this one follows
+    remark: str = ""  # a tutor's reason, or what is known of a grader's fault
+
+    @property
+    def mistake(self) -> str | None:
+        """The mistake's name, if only one fits."""
+        return self.mistakes[0] if len(self.mistakes) == 1 else None
+
+
+def status_for(share: Fraction) -> Status:
+    return "correct" if share == 1 else "partial" if share else "wrong"

@@ -1,0 +1,125 @@
+"""kktsheets solve and kktsheets check"""
+
+import json
+from pathlib import Path
+
+from generator.errors import InputError
+from generator.exact.surd import sqrt
+from generator.exact.vectors import Real
+from generator.exercise import Exercise, Form
+from generator.render import formula
+from generator.render.typeset import typeset
+from generator.render.writer import Writer, plain
+from generator.stored import as_text
+from generator.svm import solver
+from generator.svm.conditions import CONDITIONS, HARD_MARGIN, violations
+from graders.reading import Reading, UnreadableAnswer, read, rounding
+from graders.spelling import typed
+from kktsheets import console
+from kktsheets.api import candidate_for
+from kktsheets.course.datafile import load_problem
+from kktsheets.files import write
+from templates import Language
+
+
+def solve(
+    path: Path, cost: str | None, kernel: str | None, as_json: bool, pdf: Path | None, language: Language
+) -> None:
+    problem, meaning = load_problem(path, cost, kernel)
+    solution = solver.solve(problem)
+    exercise = Exercise("solve-svm", "medium", problem, solution)
+    width = sqrt(4 / solution.norm_squared) if solution.norm_squared else None
+    if as_json:
+        content = {
+            name: value if isinstance(value, bool) else as_text(value)
+            for name, value in vars(solution).items()
+        }
+        content |= {
+            "b_unique": solution.b_unique,
+            "width": width and typed(width, "scalar", Writer("en")),
+            "width_squared": width and str(4 / solution.norm_squared),
+            "support_vectors": sorted(exercise.support),
+            "margin_points": sorted(exercise.on_margin),
+            "slacks": problem.C and as_text(tuple(exercise.optimum.xi)),
+            "labels": meaning,
+        }
+        print(json.dumps(content, indent=1))
+    else:
+        _describe(exercise, width, meaning)
+    if pdf:
+        by_hand = problem.size <= 12 and problem.dimension <= 3 and not (problem.C or problem.kernel)
+        writer = Writer(language).about(exercise).given(course="", title=path.stem, footer=path.name)
+        write(pdf, typeset(writer.say("solved-data", by_hand=by_hand, width=width)))
+        console.say(f"Wrote {pdf}", stderr=as_json)
+
+
+def _describe(exercise: Exercise, width: Real, meaning: str | None) -> None:
+    problem, solution = exercise.problem, exercise.solution
+    console.say(f"{problem.size} points, dimension {problem.dimension}" + (f"; {meaning}" if meaning else ""))
+    if solution.w:
+        console.say(f"w = ({', '.join(map(str, solution.w))})")
+    low, high = solution.b_interval
+    console.say(
+        f"b = {solution.b}" + ("" if solution.b_unique else f" (not unique: any b from {low} to {high})")
+    )
+    alpha = f"({', '.join(map(str, solution.alpha))})"
+    if problem.size > 12:
+        alpha = (
+            ", ".join(f"α{s} = {solution.alpha[s - 1]}" for s in sorted(exercise.support)) + ", all others 0"
+        )
+    console.say(
+        f"alpha = {alpha} ({'unique' if solution.alpha_unique else 'not unique: this is one of many'})"
+    )
+    if width:
+        console.say(f"width = {typed(width, 'scalar', Writer('en'))} ≈ {formula.decimal(width, 6)}")
+    console.say(f"points with α > 0: {', '.join(map(str, sorted(exercise.support)))}")
+    console.say(f"points on the margin: {', '.join(map(str, sorted(exercise.on_margin))) or 'none'}")
+
+
+def check(
+    path: Path, w: str | None, b: str, alpha: str, cost: str | None, kernel: str | None, as_json: bool
+) -> None:
+    problem, meaning = load_problem(path, cost, kernel)
+    normal = None if w is None else _option("--w", w, "vector", problem.dimension)
+    offset, multipliers = _option("--b", b, "scalar", None), _option("--alpha", alpha, "vector", problem.size)
+
+    def spans(reading: Reading) -> tuple[Real, ...]:
+        return tuple(rounding.fine(n) if n.step and n.step < 0.1 else n.value for n in reading.numbers)
+
+    broken = violations(
+        candidate_for(problem, normal and spans(normal), spans(offset)[0], spans(multipliers))
+    )
+    if as_json:
+        print(json.dumps({"violated": [{"condition": v.condition, "points": v.points} for v in broken]}))
+        return
+    exact = candidate_for(problem, normal and normal.value, offset.value, multipliers.value)
+    decimals = any(reading and reading.rounded for reading in (normal, offset, multipliers))
+    # The wording needs an exercise around the candidate, but none of its solution.
+    unsolved = solver.Solution(
+        exact.w and tuple(exact.w), exact.b, tuple(exact.alpha), exact.b, (exact.b, exact.b), True
+    )
+    writer = (
+        Writer("en")
+        .about(Exercise("solve-svm", "medium", problem, unsolved))
+        .given(c=exact, decimals=decimals, own=False)
+    )
+    if meaning:
+        console.say(meaning)
+    for violation in broken:
+        console.say(
+            f"{violation}: {plain(writer.say(f'broken.{violation.condition}', violation=violation))}", "red"
+        )
+    total = len(CONDITIONS if problem.C else HARD_MARGIN)
+    if broken:
+        console.say(f"Not optimal: {len(broken)} of the {total} conditions violated.")
+    else:
+        console.say(
+            f"All {total} conditions hold{', up to the rounding of the decimals' * bool(violations(exact))}: this is optimal."
+        )
+
+
+def _option(name: str, text: str, form: Form, size: int | None) -> Reading:
+    try:
+        return read(text, form, size)
+    except UnreadableAnswer as error:
+        raise InputError(f"{name}: {error}") from None

@@ -1,0 +1,49 @@
+"""Results go to standard output, progress and errors to standard error. Users' text is never markup."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from rich import box
+from rich.console import Console
+from rich.progress import track
+from rich.table import Table
+
+T = TypeVar("T")
+
+
+def printable(text: str) -> str:
+    """Without the control characters through which a file name could command the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", " ", text)
+
+
+def _console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def say(text: str = "", style: str | None = None, stderr: bool = False) -> None:
+    _console(stderr).print(printable(text), style=style, soft_wrap=True)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    shown = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for heading in headings:
+        shown.add_column(heading, overflow="fold")
+    for row in rows:
+        shown.add_row(*(printable(str(cell)) for cell in row))
+    _console().print(shown)
+
+
+def progress(items: Iterable[T], what: str, total: int | None) -> Iterator[T]:
+    console = _console(stderr=True)
+    yield from track(
+        items, what, total=total, console=console, transient=True, disable=not console.is_terminal
+    )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def some(names: Sequence[str], most: int = 12) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

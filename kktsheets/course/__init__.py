@@ -1,0 +1,1 @@
+"""The course folder: its files, its roster and its records."""

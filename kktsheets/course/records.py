@@ -1,0 +1,134 @@
+"""records/<sheet>/: what was issued, handed in and decided. Each file is replaced whole, under one lock."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeVar
+
+from filelock import FileLock, Timeout
+
+from generator.errors import InputError
+from generator.exercise import Exercise
+from generator.stored import Json, from_json
+from generator.svm.problem import Conventions
+from kktsheets import console
+from kktsheets.course.roster import Student
+from kktsheets.files import digest, json_lines, write
+
+FORMAT = 1
+
+
+@dataclass
+class Issued:
+    issue: int  # counts the reissues, from 1
+    conventions: dict[str, Any]
+    exercises: list[Json]  # the sheet file's options
+    since: list[int]  # for each exercise, the issue in which it last changed
+    marks: list[str]
+    roster: list[str]  # who was enrolled at the last build
+    people: dict[str, dict[str, str]]
+    students: dict[str, list[Json]]
+
+    def exercise(self, student: str, position: int) -> Exercise:
+        return from_json(self.students[student][position], Conventions(**self.conventions))
+
+    def variant(self, student: str) -> list[Exercise]:
+        return [self.exercise(student, position) for position in range(len(self.exercises))]
+
+    def person(self, student: str) -> Student:
+        return Student(student, **self.people[student])
+
+
+@dataclass
+class Submissions:
+    """For each student, every submission in the order of arrival. The last one counts."""
+
+    students: dict[str, list[Json]] = field(default_factory=dict)
+    unassigned: dict[str, Json] = field(default_factory=dict)  # files that belong to no known student
+    accounts: dict[str, dict[str, str]] = field(
+        default_factory=dict
+    )  # LMS → student → their place in its zips
+    lists: dict[str, str] = field(default_factory=dict)  # LMS → its stored worksheet or gradebook
+
+
+@dataclass
+class Overrides:
+    """For each student, every decision of a tutor in order. The last one on a part counts."""
+
+    students: dict[str, list[Json]] = field(default_factory=dict)
+
+
+@dataclass
+class Totals:
+    """The marks of the last run, so that a regrade can say what moved."""
+
+    students: dict[str, float] = field(default_factory=dict)
+
+
+Record = TypeVar("Record", Issued, Submissions, Overrides, Totals)
+
+
+@dataclass(frozen=True)
+class Records:
+    folder: Path
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system drops the lock when a process dies, so none is ever left behind."""
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.folder.parent / f".{self.folder.name}.lock")
+        try:
+            lock.acquire(timeout=0.2)
+        except Timeout:
+            console.say(f"Waiting for another kktsheets that is working on {self.folder.name} …", stderr=True)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def path(self, kind: type) -> Path:
+        return self.folder / f"{kind.__name__.lower()}.json"
+
+    def load(self, kind: type[Record]) -> Record:
+        path = self.path(kind)
+        if not path.exists() and kind is Issued:
+            raise InputError(f"{self.folder.name} has not been issued yet: run `kktsheets build` first")
+        try:
+            content = json.loads(path.read_bytes()) if path.exists() else {"format": FORMAT}
+            version = content.pop("format")
+            if version <= FORMAT:
+                return kind(**content)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise InputError(f"{path} is damaged ({error}); restore it from a backup") from None
+        raise InputError(
+            f"{path} has format {version}, from a newer kktsheets; this one reads {FORMAT}. Please upgrade"
+        )
+
+    def save(self, record: Record) -> None:
+        path, content = (
+            self.path(type(record)),
+            json_lines({"format": FORMAT, **vars(record)}).encode(errors="replace"),
+        )
+        if not path.exists() or path.read_bytes() != content:
+            write(path, content, durable=True)
+
+    def keep_earlier(self, issued: Issued) -> Path:
+        path = self.folder / f"issued-{issued.issue}.json"
+        write(path, self.path(Issued).read_bytes(), durable=True)
+        return path
+
+    def store(self, name: str, data: bytes) -> str:
+        """Keep a file as it was handed in. Returns its path within the records."""
+        suffix = re.sub(r"[^a-z0-9.]", "", PurePosixPath(name).suffix.lower())[:8].rstrip(".")
+        stored = f"submissions/{digest(data)}{suffix}"
+        if not (self.folder / stored).exists():
+            write(self.folder / stored, data, durable=True)
+        return stored
+
+
+def person_record(student: Student) -> dict[str, str]:
+    return {name: value for name, value in asdict(student).items() if value and name != "id"}

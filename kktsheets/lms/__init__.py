@@ -1,0 +1,1 @@
+"""Moodle, Canvas and ILIAS: their downloads and their uploads."""

@@ -1,0 +1,195 @@
+"""The marks of a class, from the records alone."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from fractions import Fraction
+from functools import cached_property, lru_cache
+
+from generator.errors import InputError
+from generator.stored import Json
+from generator.svm.problem import Conventions
+from graders.answer_file import Doubt
+from graders.copies import CopyFinder, suspect_exercises
+from graders.keys import Slots
+from graders.marks import Decision, Marked, mark
+from kktsheets.course.folder import Sheet
+from kktsheets.course.records import Issued, Overrides, Submissions
+from kktsheets.course.roster import Directory, load_roster
+from kktsheets.files import digest, safe_name, write
+from kktsheets.output.documents import Variant
+from kktsheets.output.feedback import feedback_pdf, result
+from kktsheets.output.stamps import Stamps, look
+from kktsheets.workers import in_parallel
+
+
+@dataclass(frozen=True)
+class Case:
+    """One student's submission with all that bears on its marks."""
+
+    variant: Variant
+    answers: Mapping[str, str]
+    doubts: Mapping[str, Doubt]
+    decisions: Mapping[str, Decision]
+
+    def marked(self, finder: CopyFinder | None = None) -> list[list[Marked]]:
+        return mark(
+            self.variant.exercises, self.variant.totals, self.answers, self.doubts, self.decisions, finder
+        )
+
+
+class Marker:
+    """A view of a sheet's records at one moment."""
+
+    def __init__(self, sheet: Sheet, issued: Issued | None = None) -> None:
+        self.sheet, self.issued = sheet, issued or sheet.records.load(Issued)
+        self.submissions, self.overrides = sheet.records.load(Submissions), sheet.records.load(Overrides)
+        self.style = replace(sheet.style, conventions=Conventions(**self.issued.conventions))
+        # New marks in the sheet's file count, as long as they belong to the exercise that was issued.
+        current = dict(enumerate(sheet.settings.exercises))
+        self.totals = [
+            current[i].total if i in current and current[i].as_issued == options else Fraction(marks)
+            for i, (options, marks) in enumerate(zip(self.issued.exercises, self.issued.marks, strict=True))
+        ]
+
+    @cached_property
+    def directory(self) -> Directory:
+        """Everyone who was issued a sheet, with today's name and address where the roster can be read."""
+        people = {student: self.issued.person(student) for student in self.issued.students}
+        with suppress(InputError):
+            people |= {
+                student.id: student for student in load_roster(self.sheet.course.root) if student.id in people
+            }
+        return Directory(people.values())
+
+    @cached_property
+    def slots(self) -> Slots:
+        return Slots(self.issued.variant(next(iter(self.issued.students))))
+
+    @cached_property
+    def finder(self) -> CopyFinder:
+        return CopyFinder(list(self.issued.students), lru_cache(maxsize=2000)(self.issued.exercise))
+
+    @property
+    def graded(self) -> list[str]:
+        return [
+            s
+            for s in self.issued.students
+            if self.submissions.students.get(s) or self.overrides.students.get(s)
+        ]
+
+    @property
+    def missing(self) -> list[str]:
+        graded = set(self.graded)
+        return [student for student in self.issued.roster if student not in graded]
+
+    def variant(self, student: str) -> Variant:
+        stored = self.issued.students[student]
+        return Variant(self.style, self.directory.students[student], stored, self.totals, self.issued.issue)
+
+    def submission(self, student: str) -> Json:
+        history = self.submissions.students.get(student)
+        return (
+            history[-1] if history else {"issue": self.issued.issue, "files": [], "answers": {}, "doubts": {}}
+        )
+
+    def case(self, student: str) -> Case:
+        submission, keys = self.submission(student), self.slots.by_key
+        answers = {key: text for key, text in submission["answers"].items() if key in keys}
+        doubts = {
+            key: Doubt(d["reason"], tuple(d["texts"]))
+            for key, d in submission["doubts"].items()
+            if key in keys
+        }
+        for key, slot in keys.items():
+            if submission["issue"] < self.issued.since[slot.number - 1]:
+                doubts[key] = Doubt("reissued", (answers[key],) if key in answers else ())
+        decisions = {
+            d["part"]: Decision(
+                d["retyped"],
+                d["share"] and Fraction(d["share"]),
+                d["reason"],
+                d["answer"] != self._answer(student, d["part"]),
+            )
+            for d in self.overrides.students.get(student, ())
+            if d["part"] in keys
+        }
+        return Case(self.variant(student), answers, doubts, decisions)
+
+    def _answer(self, student: str, key: str) -> Json:
+        """What a decision is made on. If this changes, the decision is raised again."""
+        submission = self.submission(student)
+        doubt = submission["doubts"].get(key)
+        return {
+            "typed": submission["answers"].get(key),
+            "doubt": doubt,
+            "files": [file["stored"] for file in submission["files"]] if doubt and not doubt["texts"] else [],
+            "issue": self.issued.since[self.slots.by_key[key].number - 1],
+        }
+
+    def decide(
+        self, student: str, key: str, reason: str, share: Fraction | None = None, retyped: str | None = None
+    ) -> None:
+        """Store a tutor's decision on the answer that this view shows."""
+        decision = {
+            "part": key,
+            "share": None if share is None else str(share),
+            "retyped": retyped,
+            "reason": reason,
+            "answer": self._answer(student, key),
+            "time": datetime.now(UTC).isoformat(timespec="seconds"),
+        }
+        with self.sheet.records.locked():
+            self.overrides = self.sheet.records.load(Overrides)
+            self.overrides.students.setdefault(student, []).append(decision)
+            self.sheet.records.save(self.overrides)
+
+    def results(self, with_feedback: bool = False) -> dict[str, Json]:
+        """Each graded student's entry for results.json. Only what has changed is marked again."""
+        out = self.sheet.out
+        shared = digest(look(self.style), self.totals, digest(self.sheet.records.path(Issued).read_bytes()))
+        stamps = {
+            s: digest(shared, self.directory.students[s], self.submission(s), self.overrides.students.get(s))
+            for s in self.graded
+        }
+        known: dict[str, Json] = {}
+        with suppress(OSError, ValueError):
+            known = json.loads((out / ".marked.json").read_bytes())
+        entries = {s: known[stamp] for s, stamp in stamps.items() if stamp in known}
+        pdfs = Stamps(out, "feedback")
+        paths = {student: out / "feedback" / f"{safe_name(student)}.pdf" for student in stamps}
+        undrawn = set(pdfs.stale(stamps, lambda student: paths[student].exists())) if with_feedback else set()
+        due = [student for student in stamps if student not in entries or student in undrawn]
+        for student, (entry, pdf) in zip(due, self._assessed(due, with_feedback), strict=True):
+            entries[student] = entry
+            if pdf:
+                write(paths[student], pdf)
+        if due:
+            write(out / ".marked.json", json.dumps({stamps[student]: entries[student] for student in stamps}))
+        if with_feedback:
+            pdfs.save(stamps)
+        return {student: entries[student] for student in stamps}
+
+    def _assessed(self, students: list[str], with_pdf: bool) -> Iterator[tuple[Json, bytes | None]]:
+        jobs = ((self.case(student), with_pdf) for student in students)
+        done = in_parallel(_assess, jobs, len(students), "Marking", weight=0.5 if with_pdf else 0.1)
+        for student, (entry, pdf, suspect) in zip(students, done, strict=True):
+            # Only this process knows the whole class, which the search for copies needs.
+            case = self.case(student) if suspect else None
+            marked = case.marked(self.finder) if case else []
+            if case and any(each.verdict.basis == "copy" for row in marked for each in row):
+                entry, pdf = _written(case.variant, marked, with_pdf)
+            yield entry, pdf
+
+
+def _written(variant: Variant, marked: list[list[Marked]], with_pdf: bool) -> tuple[Json, bytes | None]:
+    return result(variant, marked), feedback_pdf(variant, marked) if with_pdf else None
+
+
+def _assess(job: tuple[Case, bool]) -> tuple[Json, bytes | None, bool]:
+    case, with_pdf = job
+    marked = case.marked()
+    suspect = bool(suspect_exercises([[each.verdict for each in row] for row in marked]))
+    return *_written(case.variant, marked, with_pdf), suspect

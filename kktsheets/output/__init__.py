@@ -1,0 +1,1 @@
+"""What goes into out/: documents, their forms, and the report."""

@@ -1,0 +1,56 @@
+"""Typst's HTML with MathML: whole sheets, and fragments for the practice page and quizzes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from lxml import html
+from markupsafe import Markup
+
+from generator.render.typeset import typeset
+from generator.render.writer import Writer
+from kktsheets import console
+from kktsheets.files import safe_name, write
+from kktsheets.output.documents import Variant
+from kktsheets.workers import in_parallel
+
+_INLINE_STYLES = {
+    "//th|//td": "padding:.3em .8em;text-align:center;border-bottom:1px solid #bbb",
+    "//table": "margin:.8em 0",
+    "//div[@class='rows']": "margin:.5em 1.5em;line-height:2.2",
+    "//div[@class='result']": "margin:1em 0;padding:.6em;border-left:3px solid #1d3f6e;line-height:2.2",
+    "//mtable[contains(@class,'aligned')]/mtr/mtd[position() mod 2 = 1]": "text-align:right;justify-items:end;padding-right:0",
+    "//mtable[contains(@class,'aligned')]/mtr/mtd[position() mod 2 = 0]": "text-align:left;justify-items:start;padding-left:0",
+    "//img": "max-width:100%",
+}
+
+
+def _body(source: str, root: Path | None = None) -> Markup:
+    page = typeset(source, root, "html").decode()
+    return Markup(page[page.index("<body>") + len("<body>") : page.rindex("</body>")])
+
+
+def fragment(writer: Writer, markup: str) -> Markup:
+    return _body(f"{writer.say('preamble')}\n{markup}", writer.overrides)
+
+
+def with_inline_styles(body: str) -> str:
+    """For Moodle, where a question cannot bring a style sheet."""
+    root = html.fragment_fromstring(body, create_parent="div")
+    for path, style in _INLINE_STYLES.items():
+        for element in root.xpath(path):
+            element.set("style", style)
+    return str(html.tostring(root, encoding="unicode")).replace("%40%40", "@@")
+
+
+def _page(variant: Variant) -> str:
+    return variant.writer("html").page(
+        "sheet.html.j2", body=_body(variant.sheet_source("html"), variant.style.overrides)
+    )
+
+
+def export_html(folder: Path, variants: Sequence[Variant]) -> None:
+    for variant, page in zip(
+        variants, in_parallel(_page, variants, len(variants), "Typesetting"), strict=True
+    ):
+        write(folder / f"{safe_name(variant.student.id)}.html", page)
+    console.say(f"Wrote {console.counted(len(variants), 'sheet')} without solutions to {folder}")

@@ -1,0 +1,109 @@
+"""The same Typst source as LaTeX, through Pandoc."""
+
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from markupsafe import Markup
+
+from generator.errors import InputError
+from generator.render.typeset import typeset
+from generator.render.writer import plain, string
+from kktsheets import console
+from kktsheets.files import safe_name, write
+from kktsheets.output.documents import Variant, with_keys
+from kktsheets.workers import in_parallel
+
+_BREAK = "FRAGMENTENDSHERE"
+_PANDOC = "exporting LaTeX needs Pandoc 3.6 or later on the PATH: see https://pandoc.org/installing.html"
+_PDFLATEX_KNOWS = re.compile(r"[\x20-\x7e¡-£§©«®°±·»¿-ÿĀ-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’‚“”„…]*")
+# So that fragments need only amsmath, amssymb, graphicx and booktabs, and work inside a list.
+_SIMPLER = [
+    (r"\{\\def\\LTcaptype\{none\}[^\n]*\n(.*?\\end\{longtable\})\n\}", r"\1"),
+    (r"\\begin\{longtable\}\[\]", r"\\begin{center}\\renewcommand{\\arraystretch}{1.5}\\begin{tabular}"),
+    (r"\\bottomrule\\noalign\{\}\n\\endlastfoot\n|\\endhead\n|\\noalign\{\}|\\tightlist\n", ""),
+    (r"\\end\{longtable\}", r"\\bottomrule\n\\end{tabular}\\end{center}"),
+    (
+        r"\\includegraphics\[width=6[^\]]*\](\{[^}]*\})",
+        r"\\begin{center}\\includegraphics[width=6.5cm]\1\\end{center}",
+    ),
+    (
+        r"\\includegraphics\[[^\]]*height=[^\]]*\](\{text[^}]*\})",
+        r"\\raisebox{-0.35em}{\\includegraphics[height=1.4em]\1}",
+    ),
+]
+
+
+def export_latex(folder: Path, variants: Sequence[Variant]) -> None:
+    if not shutil.which("pandoc"):
+        raise InputError(_PANDOC)
+    for variant, files in zip(
+        variants, in_parallel(_files, variants, len(variants), "Converting", weight=8), strict=True
+    ):
+        for name, content in files.items():
+            write(folder / safe_name(variant.student.id) / name, content)
+    console.say(
+        f"Wrote LaTeX for {console.counted(len(variants), 'student')} to {folder}. It holds the solutions: keep it back."
+    )
+    console.say(
+        "Run pdflatex on sheet.tex or solutions.tex, or \\input exercise-1.tex, solution-1.tex, … into your own class."
+    )
+
+
+def _files(variant: Variant) -> dict[str, bytes | str]:
+    files: dict[str, bytes | str] = {}
+
+    def picture(source: str, stem: str = "figure") -> str:
+        name = f"{stem}-{len(files) + 1}.pdf"
+        files[name] = typeset(source, variant.style.overrides)
+        return name
+
+    def text(content: str) -> Markup:
+        """pdflatex lacks most scripts; text in one of them becomes a picture."""
+        if _PDFLATEX_KNOWS.fullmatch(content):
+            return Markup(f"#{string(content)};")
+        source = f'#set page(width: auto, height: 14pt, margin: 0pt)\n#place(dy: 3.5pt, text(10pt, font: "New Computer Modern", {string(content)}))'
+        return Markup(f"#box(image({string(picture(source, 'text'))}, height: 1.4em))")
+
+    writer, student = variant.writer("latex"), variant.student
+    pieces = {
+        "course": text(variant.style.course),
+        "title": text(variant.style.title),
+        "student": text(f"{student.name} ({student.id})" if student.name else student.id),
+        "setting": writer.say("setting"),
+    }
+    for n, (about, exercise) in enumerate(zip(variant.writers("latex"), variant.exercises, strict=True), 1):
+        pieces[f"heading-{n}"] = about.say("latex.heading")
+        pieces[f"exercise-{n}"] = about.say("questions", picture=picture)
+        pieces[f"solution-{n}"] = with_keys(about, exercise).say("worked", picture=picture)
+    latex = dict(zip(pieces, _converted(writer.say("preamble"), list(pieces.values())), strict=True))
+    files |= {
+        f"{name}.tex": body + "\n"
+        for name, body in latex.items()
+        if name.startswith(("exercise", "solution", "setting"))
+    }
+    for name, part in (("sheet", "exercise"), ("solutions", "solution")):
+        subtitle = f": {plain(writer.say('word.solution'))}" * (part == "solution")
+        files[f"{name}.tex"] = writer.page(
+            "document.tex.j2", latex=latex, part=part, subtitle=subtitle, count=len(variant.exercises)
+        )
+    return files
+
+
+def _converted(preamble: str, pieces: Sequence[str]) -> list[str]:
+    source = preamble + "\n\n" + f"\n\n{_BREAK}\n\n".join(pieces)
+    run = subprocess.run(
+        ["pandoc", "--from=typst", "--to=latex"],
+        input=source,
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
+    )
+    if run.returncode:
+        raise InputError(f"{_PANDOC}. This one said: {run.stderr.strip()[:500]}")
+    latex = run.stdout
+    for pattern, replacement in _SIMPLER:
+        latex = re.sub(pattern, replacement, latex, flags=re.DOTALL)
+    return [piece.strip() for piece in latex.split(_BREAK)]
