@@ -99,7 +99,7 @@ def _screen(shape: CoreShape, x: Floats, y: Floats, cost: Fraction | None) -> li
     x, y, alpha, b, norm = x[new], y[new], alpha[new], b[new], norm[new]
     low, high = shape.denominators
     multiples = np.column_stack([alpha, b])[:, :, None] * np.arange(1, high + 1)
-    fits = (np.abs(multiples - multiples.round()) < _EPSILON).all(axis=1)
+    fits = np.asarray((np.abs(multiples - multiples.round()) < _EPSILON).all(axis=1))
     common = fits.argmax(axis=1) + 1
     return [
         (
@@ -125,8 +125,6 @@ def _solve(shape: CoreShape, x: Floats, y: Floats, cost: float) -> tuple[Floats,
     regular = (np.abs(np.linalg.det(system)) > 1e-4) & (np.abs(y.sum(axis=1)) < y.shape[1])
     x, y, gram, system = x[regular], y[regular], gram[regular], system[regular]
     fixed = cost * y[:, free:]
-    right = np.column_stack(
-        [y[:, :free] - (gram[:, :free, free:] * fixed[:, None, :]).sum(axis=2), -fixed.sum(axis=1)]
-    )
+    right = np.column_stack([y[:, :free] - (gram[:, :free, free:] * fixed[:, None, :]).sum(axis=2), -fixed.sum(axis=1)])
     solved = np.linalg.solve(system, right[:, :, None])[:, :, 0]
     return x, y, np.column_stack([solved[:, :free], fixed]) * y, solved[:, free], gram

@@ -37,8 +37,7 @@ def margin_polynomials(problem: Problem) -> tuple[Poly, ...]:
     """yᵢf(xᵢ) in the unknowns w and b."""
     sign = Fraction(problem.conventions.sign)
     return problem.signed(
-        Poly.of([*(((("w", k),), c) for k, c in enumerate(x, 1)), ((("b", 0),), sign)])
-        for x in problem.points
+        Poly.of([*(((("w", k),), c) for k, c in enumerate(x, 1)), ((("b", 0),), sign)]) for x in problem.points
     )
 
 
@@ -83,9 +82,7 @@ def stationary_points(problem: Problem, dual_function: Poly, constraint: Poly) -
             found = solve_linear([*rows, [*(normal[j] for j in support), 0]], right)
             if found and min(found[:-1]) > 0:
                 alpha = spread(problem, support, found)
-                if all(
-                    value_at(g, alpha) + found[-1] * n <= 0 for g, n in zip(gradient, normal, strict=True)
-                ):
+                if all(value_at(g, alpha) + found[-1] * n <= 0 for g, n in zip(gradient, normal, strict=True)):
                     yield alpha
 
 
@@ -97,4 +94,4 @@ def kernel_sections(problem: Problem) -> list[Poly]:
 
 def decision_function(problem: Problem, alpha: Sequence[Real], b: Real) -> Poly:
     expansion = lift(dot(problem.signed(alpha), kernel_sections(problem)))
-    return expansion * problem.conventions.scale + problem.conventions.sign * b
+    return expansion * problem.conventions.scale + lift(problem.conventions.sign * b)

@@ -36,9 +36,7 @@ def w_from_alpha(ex: Exercise, own: Own) -> Iterator[Vector]:
 def b_from_projections(ex: Exercise, own: Own, projections: list[Real]) -> Iterator[Real]:
     """b from any one support vector, or as a mean over them."""
     offsets = plane.offsets(ex, projections)
-    usable = (
-        own.get("margin_points") or own.get("free") or (ex.on_margin if ex.problem.C is None else ex.free)
-    )
+    usable = own.get("margin_points") or own.get("free") or (ex.on_margin if ex.problem.C is None else ex.free)
     yield from (offsets[s - 1] for s in sorted(usable | ex.free))
     for group in (usable, ex.free):
         if group:

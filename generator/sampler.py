@@ -8,7 +8,7 @@ from random import Random
 
 from generator.cores import Core, CoreShape, catalogue
 from generator.errors import InputError
-from generator.exact.vectors import ZERO, Vector, denominator, dot
+from generator.exact.vectors import ZERO, Real, Vector, denominator, dot
 from generator.svm.problem import Conventions, Polynomial, Problem
 
 Point = tuple[int, ...]
@@ -66,9 +66,7 @@ def cores_for(shape: Shape, conventions: Conventions) -> list[list[Core]]:
     )
     if not found:
         other = " or change `C`" if costs else " or change `kernel`" if shape.kernel else ""
-        raise InputError(
-            f"no data has so simple a solution: raise `max_denominator` or `max_coordinate`{other}"
-        )
+        raise InputError(f"no data has so simple a solution: raise `max_denominator` or `max_coordinate`{other}")
     return found
 
 
@@ -82,11 +80,11 @@ def draw(shape: Shape, groups: list[list[Core]], conventions: Conventions, rng: 
     support = list(points)
     w = [sum(map(mul, beta, column)) for column in zip(*support, strict=True)]
 
-    def projection(x: Point) -> int | Fraction:
+    def projection(x: Point) -> Real:
         """⟨w, x⟩ in units of 1/unit."""
         if shape.kernel:
-            return Fraction(dot(beta, [shape.kernel(z, x) for z in support]))
-        return int(sum(map(mul, w, x)))
+            return dot(beta, [shape.kernel(z, x) for z in support])
+        return sum(map(mul, w, x))
 
     b = labels[0] * unit - projection(points[0])
     for extra in range(shape.size - len(points)):

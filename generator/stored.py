@@ -31,8 +31,7 @@ def to_json(exercise: Exercise) -> Json:
     kernel = problem.kernel
     optional = {
         "C": as_text(problem.C),
-        "kernel": kernel
-        and {"degree": kernel.degree, "coef0": str(kernel.coef0), "gamma": str(kernel.gamma)},
+        "kernel": kernel and {"degree": kernel.degree, "coef0": str(kernel.coef0), "gamma": str(kernel.gamma)},
         "candidate": candidate and {name: as_text(getattr(candidate, name)) for name in ("w", "b", "alpha")},
         "new_points": as_text(exercise.new_points),
         "new_labels": list(exercise.new_labels),
@@ -45,10 +44,7 @@ def to_json(exercise: Exercise) -> Json:
         "points": as_text(problem.points),
         "labels": list(problem.labels),
         "solution": {
-            **{
-                name: as_text(getattr(solution, name))
-                for name in ("w", "b", "alpha", "norm_squared", "b_interval")
-            },
+            **{name: as_text(getattr(solution, name)) for name in ("w", "b", "alpha", "norm_squared", "b_interval")},
             "alpha_unique": solution.alpha_unique,
         },
         **{name: value for name, value in optional.items() if value},
@@ -57,12 +53,8 @@ def to_json(exercise: Exercise) -> Json:
 
 def from_json(stored: Json, conventions: Conventions) -> Exercise:
     kernel = Polynomial(**stored["kernel"]) if "kernel" in stored else None
-    problem = Problem(
-        _exact(stored["points"]), tuple(stored["labels"]), _exact(stored.get("C")), kernel, conventions
-    )
-    solution = {
-        name: value if name == "alpha_unique" else _exact(value) for name, value in stored["solution"].items()
-    }
+    problem = Problem(_exact(stored["points"]), tuple(stored["labels"]), _exact(stored.get("C")), kernel, conventions)
+    solution = {name: value if name == "alpha_unique" else _exact(value) for name, value in stored["solution"].items()}
     candidate = {name: _exact(value) for name, value in stored.get("candidate", {}).items()}
     return Exercise(
         stored["kind"],

@@ -59,8 +59,7 @@ def make_exercise(request: Request, conventions: Conventions, seed: bytes, pool:
             if all(_telling(exercise, part, screened <= _FUSSY_ATTEMPTS) for part in parts_of(exercise)):
                 return exercise
     raise InputError(
-        "too few datasets meet these options: lower `size`, or raise `max_coordinate`, "
-        "`max_denominator` or `dimension`"
+        "too few datasets meet these options: lower `size`, or raise `max_coordinate`, `max_denominator` or `dimension`"
     )
 
 
@@ -84,9 +83,7 @@ def _shape(kind: Kind, request: Request) -> Shape:
         low = min(low, 1 + high // 4)
     size = request.size or (max(shape.size, dimension + 2) if shape.kernel else shape.size)
     if (size := request.data.size if request.data else size) > kind.max_size:
-        raise InputError(
-            f"{size} points are too many to work by hand: {kind.name} takes at most {kind.max_size}"
-        )
+        raise InputError(f"{size} points are too many to work by hand: {kind.name} takes at most {kind.max_size}")
     return replace(
         shape,
         size=size,
@@ -137,7 +134,8 @@ def _telling(exercise: Exercise, part: Part, fussy: bool) -> bool:
     if not wrong:
         return True
     key = _outline(part, part.key(exercise))
-    if any(_alike(key, value) for _, value in wrong):
+    # A zero vector would be taken for a guess, not for the mistake.
+    if any(_alike(key, value) or (part.form == "vector" and not any(value)) for _, value in wrong):
         return False
     return not fussy or not any(m != n and _alike(a, b) for (m, a), (n, b) in combinations(wrong, 2))
 

@@ -20,9 +20,7 @@ _HEADERS = {
     "issue": r"issue",
     "name": r"name",
 }
-_HEADER = re.compile(
-    "(?i)(?:" + "|".join(f"(?P<{k}>{v})" for k, v in _HEADERS.items()) + r") ?[:=] ?(?P<value>.*)"
-)
+_HEADER = re.compile("(?i)(?:" + "|".join(f"(?P<{k}>{v})" for k, v in _HEADERS.items()) + r") ?[:=] ?(?P<value>.*)")
 _HEADING = re.compile(rf"(?i)[#*=\- ]*(?:{EXERCISE} ?(\d{{1,2}})(?!\d)|(\d{{1,2}})\)(?= |$))[.:*)]* ?(.*)")
 _KEYED = re.compile(r"(\d{1,2})[ .:_,)-]{0,2}([^\d\s=:(\[/*+.,;√-][^=:]{0,40}?) ?(?::=|[=:≈]) ?(.*)")
 _LETTERED = re.compile(r"(?:(\d{1,2})[. ]{0,2})?\(?([a-h])\) ?[=:]? ?(.*)")
@@ -110,9 +108,7 @@ def settle(
 
 def _tidied(lines: list[str], slots: Slots) -> Iterator[str]:
     """Lines without stray white space, and with keys that share a line set apart."""
-    glued = re.compile(
-        rf"(?i)(?<=\S)[;,]? (?=(?:{'|'.join(map(re.escape, slots.by_key))}|sheet|issue) ?[=:])"
-    )
+    glued = re.compile(rf"(?i)(?<=\S)[;,]? (?=(?:{'|'.join(map(re.escape, slots.by_key))}|sheet|issue) ?[=:])")
     for raw in lines:
         visible = "".join(c for c in raw if unicodedata.category(c) != "Cf") if not raw.isascii() else raw
         line = " ".join(visible.replace("：", ":").replace("＝", "=").split())
@@ -164,9 +160,7 @@ class _Scan:
         ):
             named = _BARE.fullmatch(found[3])
             return self._start(
-                slot,
-                named[2] if named and self.slots.named(slot.number, named[1]) is slot else found[3],
-                True,
+                slot, named[2] if named and self.slots.named(slot.number, named[1]) is slot else found[3], True
             )
         for found in (_KEYED.fullmatch(text), _NO_SIGN.fullmatch(text)):
             if found and self._named(int(found[1]), found[2], found[3], keyed=True):
@@ -187,11 +181,7 @@ class _Scan:
         if not indexed or not slot or slot.form != "vector":
             return False
         labelled = f"{'α' if slot.name == 'alpha' else slot.name[0]}{indexed[2]} = {value}"
-        if (
-            self.open
-            and self.open.slot is slot
-            and (self.open.lines[0].count("=") or not any(self.open.lines))
-        ):
+        if self.open and self.open.slot is slot and (self.open.lines[0].count("=") or not any(self.open.lines)):
             self.open.lines.append(labelled)
             return True
         return self._start(slot, labelled, keyed)
@@ -211,9 +201,7 @@ def _value(entry: _Entry) -> str:
     if any(_SECOND_THOUGHT.search(line) for line in rest):
         return "\n".join(lines)
     for count in range(len(lines), 0, -1):
-        if all(map(_NOTE.match, lines[count : count + 1])) and entry.slot.reading(
-            text := "\n".join(lines[:count])
-        ):
+        if all(map(_NOTE.match, lines[count : count + 1])) and entry.slot.reading(text := "\n".join(lines[:count])):
             return text
     if entry.slot.form in ("conditions", "equations", "polynomial") and not is_blank(first, entry.slot.form):
         return "\n".join(lines)

@@ -54,12 +54,8 @@ class Comparison:
         typed, wanted = self._canonical(self.reading.value), self._canonical(value)
         if len(typed) != len(wanted):
             return False
-        direct = self.part.form == "polynomial" and not any(
-            self._terms_off(self.reading.value, value, tolerance)
-        )
-        return direct or not any(
-            any(self._terms_off(p, q, tolerance)) for p, q in zip(typed, wanted, strict=True)
-        )
+        direct = self.part.form == "polynomial" and not any(self._terms_off(self.reading.value, value, tolerance))
+        return direct or not any(any(self._terms_off(p, q, tolerance)) for p, q in zip(typed, wanted, strict=True))
 
     def is_optimal(self, tolerance: Tolerance = rounding.fine) -> bool:
         """Marking rule 1: the key, or any other value that meets the conditions."""

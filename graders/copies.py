@@ -50,9 +50,7 @@ class CopyFinder:
             return len(found) >= _LEAST_EXERCISES and sum(evidence[n] for n in found) >= _LEAST_EVIDENCE
 
         for source, found in sorted(alike.items(), key=lambda item: -len(item[1])):
-            if telling(found) and telling(
-                solved := [n for n in found if self._solves(source, n, verdicts[n])]
-            ):
+            if telling(found) and telling(solved := [n for n in found if self._solves(source, n, verdicts[n])]):
                 return Copy(source, tuple(solved))
         return None
 

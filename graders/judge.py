@@ -43,9 +43,7 @@ def judge(exercise: Exercise, answers: Mapping[str, str]) -> tuple[Verdict, ...]
             work.verdicts[part.name] = Verdict(part, "blank", "blank", typed=typed)
             continue
         try:
-            work.verdicts[part.name] = replace(
-                work.answer(part, read_part(exercise, part, typed)), typed=typed
-            )
+            work.verdicts[part.name] = replace(work.answer(part, read_part(exercise, part, typed)), typed=typed)
         except Exception as fault:  # Marking rule 6: never the student's loss
             work.verdicts[part.name] = Verdict(part, "review", "fault", typed=typed, remark=repr(fault))
     return tuple(work.diagnosed(work.verdicts[part.name]) for part in parts)
@@ -98,9 +96,7 @@ class _Work:
             return
         versions = [{name: reading.value for name, reading in own.items()}]
         if any(reading.rounded for reading in own.values()):
-            versions.append(
-                {name: _shaped(r, tuple(map(rounding.unrounded, r.numbers))) for name, r in own.items()}
-            )
+            versions.append({name: _shaped(r, tuple(map(rounding.unrounded, r.numbers))) for name, r in own.items()})
         for version in versions:
             try:
                 yield from part.follow(self.exercise, version)
@@ -112,11 +108,7 @@ class _Work:
     def diagnosed(self, verdict: Verdict) -> Verdict:
         """Marking rule 2: add the conditions that the student's own numbers break."""
         part = verdict.part
-        if (
-            not (part.conditions and verdict.reading)
-            or verdict.status == "correct"
-            or verdict.basis == "coarse"
-        ):
+        if not (part.conditions and verdict.reading) or verdict.status == "correct" or verdict.basis == "coarse":
             return verdict
         seen = [v for name in {*part.sees, part.name} if (v := self.verdicts.get(name)) and v.reading]
         try:

@@ -50,14 +50,10 @@ class Slots:
 
     def __init__(self, exercises: Sequence[Exercise]) -> None:
         self.by_exercise = {
-            number: [
-                Slot(number, part.name, part.form, size_of(exercise, part)) for part in parts_of(exercise)
-            ]
+            number: [Slot(number, part.name, part.form, size_of(exercise, part)) for part in parts_of(exercise)]
             for number, exercise in enumerate(exercises, 1)
         }
-        self.by_key: Mapping[str, Slot] = {
-            slot.key: slot for row in self.by_exercise.values() for slot in row
-        }
+        self.by_key: Mapping[str, Slot] = {slot.key: slot for row in self.by_exercise.values() for slot in row}
         self._names = {
             (slot.number, _squeezed(name)): slot
             for slot in self.by_key.values()
@@ -76,9 +72,7 @@ class Slots:
 
     def for_heading(self, heading: str) -> Slot | None:
         """The part that a table's column stands for: `1.alpha`, `1 Alpha`, `Aufgabe 1 (b)`, `1.alpha: text`."""
-        found = re.match(
-            rf"(?i)\s*(?:{EXERCISE}|a|q)?\s*(\d{{1,2}})[\s.:_-]*(.+)", heading[:300].split("\n")[0]
-        )
+        found = re.match(rf"(?i)\s*(?:{EXERCISE}|a|q)?\s*(\d{{1,2}})[\s.:_-]*(.+)", heading[:300].split("\n")[0])
         if not found:
             return self.named(None, heading[:300])
         number, rest = int(found[1]), found[2].strip()

@@ -62,9 +62,7 @@ def mark(
     for n, exercise in enumerate(exercises, 1):
         keys = {part.name: f"{n}.{part.name}" for part in parts_of(exercise)}
         undecided = {
-            name
-            for name, key in keys.items()
-            if key in doubts and key not in retyped and key not in decisions
+            name for name, key in keys.items() if key in doubts and key not in retyped and key not in decisions
         }
         row = judge(exercise, {name: texts.get(key, "") for name, key in keys.items()})
         verdicts.append([_waiting(verdict, undecided) for verdict in row])
@@ -76,9 +74,7 @@ def mark(
             key = f"{n}.{verdict.part.name}"
             typed = "\n".join(doubts[key].texts) if key in doubts else answers.get(key, "")
             each = Marked(
-                replace(verdict, typed=typed) if typed != verdict.typed else verdict,
-                max_marks,
-                retyped.get(key),
+                replace(verdict, typed=typed) if typed != verdict.typed else verdict, max_marks, retyped.get(key)
             )
             row_marked.append(_decided(each, n - 1, doubts.get(key), decisions.get(key), copy))
         marked.append(row_marked)
@@ -90,12 +86,7 @@ def _waiting(verdict: Verdict, undecided: set[str]) -> Verdict:
     open_needs = tuple(name for name in verdict.part.needs if name in undecided)
     if open_needs and verdict.status in ("wrong", "partial"):
         return Verdict(
-            verdict.part,
-            "review",
-            "depends",
-            typed=verdict.typed,
-            reading=verdict.reading,
-            follows=open_needs,
+            verdict.part, "review", "depends", typed=verdict.typed, reading=verdict.reading, follows=open_needs
         )
     return verdict
 
@@ -124,8 +115,7 @@ def _decided(
     if doubt:
         return to_review(doubt.reason)
     if copy and (
-        verdict.status == "follow-through"
-        or (position in copy.exercises and verdict.status in ("wrong", "partial"))
+        verdict.status == "follow-through" or (position in copy.exercises and verdict.status in ("wrong", "partial"))
     ):
         numbers = ", ".join(str(n + 1) for n in copy.exercises)
         return to_review("copy", f"The answers to exercises {numbers} solve the variant of {copy.source}.")

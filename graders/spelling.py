@@ -37,12 +37,13 @@ def in_any_notation(value: Value, form: Form, writer: Writer, rng: Random) -> st
         text = rng.choice([", ", "; ", " ", " und "]).join(map(name.format, sorted(value)))
         return rng.choice(["{}", "{{{}}}"]).format(text)
     if form == "conditions":
-        return rng.choice([str.lower, str.title, str])(typed(value, form, writer))
+        return rng.choice([text := typed(value, form, writer), text.lower(), text.title()])
     if form == "polynomial" and isinstance(value, Poly):
         return rng.choice([typed(value, form, writer), plain(writer.math(formula.polynomial(value)))])
     if form == "scalar":
         spell = rng.choice([_exact, _unicode, _latex, _decimal, _comma])
-        return rng.choice([spell(value), spell(value), f"{_unicode(value)} ≈ {_comma(value)}"])
+        chained = rng.random() < 0.3 and _comma(value) != _exact(value)
+        return f"{_unicode(value)} ≈ {_comma(value)}" if chained else spell(value)
     if form == "vector":
         return _vector(value, rng)
     if form == "matrix" and rng.random() < 0.5:
@@ -94,16 +95,12 @@ def _unicode(number: Real) -> str:
 
 
 def _latex(number: Real) -> str:
-    top, _, bottom = (
-        _exact(abs(number)).replace("*", "").replace("sqrt(", "\\sqrt{").replace(")", "}").partition("/")
-    )
-    return "-" * (number < 0) + (f"\\frac{{{top}}}{{{bottom}}}" if bottom else top)
+    top, _, bottom = _exact(abs(number)).replace("*", "").replace("sqrt(", "\\sqrt{").replace(")", "}").partition("/")
+    return "-" * bool(number < 0) + (f"\\frac{{{top}}}{{{bottom}}}" if bottom else top)
 
 
 def _decimal(number: Real) -> str:
-    return (
-        str(number) if isinstance(number, Fraction) and number.denominator == 1 else f"{float(number):#.4g}"
-    )
+    return str(number) if isinstance(number, Fraction) and number.denominator == 1 else f"{float(number):#.4g}"
 
 
 def _comma(number: Real) -> str:

@@ -3,15 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from kktsheets.api import (
-        InputError,
-        NotSeparable,
-        Polynomial,
-        UnreadableAnswer,
-        check,
-        read_answer,
-        solve,
-    )
+    from kktsheets.api import InputError, NotSeparable, Polynomial, UnreadableAnswer, check, read_answer, solve
 
 __all__ = ["InputError", "NotSeparable", "Polynomial", "UnreadableAnswer", "check", "read_answer", "solve"]
 

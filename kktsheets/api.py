@@ -33,9 +33,7 @@ class Answer:
     rounded: bool  # it was typed with decimals
 
 
-def solve(
-    points: Iterable[Any], labels: Iterable[Any], C: object = None, kernel: Polynomial | None = None
-) -> Solution:
+def solve(points: Iterable[Any], labels: Iterable[Any], C: object = None, kernel: Polynomial | None = None) -> Solution:
     """The exact optimum, certified by the KKT conditions. Raises NotSeparable with the proof."""
     return Solution(**asdict(solver.solve(make_problem(points, labels, C, kernel))))
 
@@ -52,17 +50,11 @@ def check(
 ) -> list[Violation]:
     """The KKT conditions that (w, b, α) breaks, exactly. Without `w`, it is taken from α."""
     problem = make_problem(points, labels, C, kernel)
-    normal = (
-        None
-        if w is None
-        else tuple(map(_exact, w if isinstance(w, Iterable) and not isinstance(w, str) else [w]))
-    )
+    normal = None if w is None else tuple(map(_exact, w if isinstance(w, Iterable) and not isinstance(w, str) else [w]))
     return list(violations(candidate_for(problem, normal, _exact(b), tuple(map(_exact, alpha)))))
 
 
-def candidate_for(
-    problem: Problem, w: tuple[Real, ...] | None, b: Real, alpha: tuple[Real, ...]
-) -> Candidate:
+def candidate_for(problem: Problem, w: tuple[Real, ...] | None, b: Real, alpha: tuple[Real, ...]) -> Candidate:
     if len(alpha) != problem.size:
         raise InputError(f"alpha has {len(alpha)} entries, but there are {problem.size} points")
     if w is not None and problem.kernel:

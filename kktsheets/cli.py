@@ -36,9 +36,7 @@ class Destination(StrEnum):
 SheetFile = Annotated[Path, Argument(metavar="SHEET.yaml", help="The sheet's file, in a course folder.")]
 DataFile = Annotated[Path, Argument(metavar="DATA", help="Points and labels: CSV, xlsx, ods or YAML.")]
 InLanguage = Annotated[Language, Option(case_sensitive=False, help="The language of the documents.")]
-Cost = Annotated[
-    str | None, Option("--C", metavar="NUMBER", help="Solve the soft-margin problem with this C.")
-]
+Cost = Annotated[str | None, Option("--C", metavar="NUMBER", help="Solve the soft-margin problem with this C.")]
 Kernel = Annotated[
     str | None, Option(metavar="poly:DEGREE,COEF0,GAMMA", help="A polynomial kernel; `poly` is poly:2,1,1.")
 ]
@@ -47,8 +45,7 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 @app.command()
 def demo(
-    folder: Annotated[Path, Argument(metavar="[DIR]")] = Path("kktsheets-demo"),
-    language: InLanguage = Language.en,
+    folder: Annotated[Path, Argument(metavar="[DIR]")] = Path("kktsheets-demo"), language: InLanguage = Language.en
 ) -> None:
     """Run a whole week for a simulated class."""
     from kktsheets.commands.start import demo
@@ -80,9 +77,7 @@ def build(
 @app.command()
 def grade(
     sheet: SheetFile,
-    paths: Annotated[
-        list[Path] | None, Argument(metavar="[PATH...]", help="Files, folders, zips, tables.")
-    ] = None,
+    paths: Annotated[list[Path] | None, Argument(metavar="[PATH...]", help="Files, folders, zips, tables.")] = None,
     student: Annotated[
         str | None, Option(metavar="ID", help="The files are this student's, whatever they say.")
     ] = None,
@@ -94,9 +89,7 @@ def grade(
 
 
 @app.command()
-def review(
-    sheet: SheetFile, group: Annotated[str | None, Option(help="Only this tutorial group.")] = None
-) -> None:
+def review(sheet: SheetFile, group: Annotated[str | None, Option(help="Only this tutorial group.")] = None) -> None:
     """Decide the answers that await a tutor."""
     from kktsheets.commands.review import review
 
@@ -122,18 +115,11 @@ def export(
     sheet: SheetFile,
     to: Annotated[Destination, Option(case_sensitive=False)],
     lms_file: Annotated[
-        Path | None,
-        Option(help="Moodle's grading worksheet, Canvas's gradebook or ILIAS's multi-feedback zip."),
+        Path | None, Option(help="Moodle's grading worksheet, Canvas's gradebook or ILIAS's multi-feedback zip.")
     ] = None,
-    sheets: Annotated[
-        bool, Option("--sheets", help="Pack the personal sheets, not marks and feedback.")
-    ] = False,
-    variants: Annotated[
-        int, Option(min=1, max=1000, help="For moodle-quiz: variants of each exercise.")
-    ] = 20,
-    student: Annotated[
-        str | None, Option(metavar="ID", help="For latex and html: only this student.")
-    ] = None,
+    sheets: Annotated[bool, Option("--sheets", help="Pack the personal sheets, not marks and feedback.")] = False,
+    variants: Annotated[int, Option(min=1, max=1000, help="For moodle-quiz: variants of each exercise.")] = 20,
+    student: Annotated[str | None, Option(metavar="ID", help="For latex and html: only this student.")] = None,
 ) -> None:
     """Write files for an LMS, a Moodle quiz, LaTeX or HTML."""
     from kktsheets.commands.export import export
@@ -144,9 +130,7 @@ def export(
 @app.command()
 def gradebook(
     course: Annotated[Path, Argument(metavar="[COURSE]")] = Path(),
-    threshold: Annotated[
-        str | None, Option(help="For admission: a share such as 50%, or a number of marks.")
-    ] = None,
+    threshold: Annotated[str | None, Option(help="For admission: a share such as 50%, or a number of marks.")] = None,
 ) -> None:
     """Total the term for each student, as CSV and xlsx."""
     from kktsheets.commands.gradebook import gradebook
@@ -222,9 +206,7 @@ def check(
 
 
 def main() -> None:
-    os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", "1"
-    )  # the matrices are tiny; threads only cost time to start
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny; threads only cost time to start
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -25,6 +25,11 @@ def say(text: str = "", style: str | None = None, stderr: bool = False) -> None:
     _console(stderr).print(printable(text), style=style, soft_wrap=True)
 
 
+def warn(text: str) -> None:
+    """A result that calls for the instructor's attention."""
+    say(text, "yellow")
+
+
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     shown = Table(box=box.SIMPLE_HEAD, show_edge=False)
     for heading in headings:
@@ -36,9 +41,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 def progress(items: Iterable[T], what: str, total: int | None) -> Iterator[T]:
     console = _console(stderr=True)
-    yield from track(
-        items, what, total=total, console=console, transient=True, disable=not console.is_terminal
-    )
+    yield from track(items, what, total=total, console=console, transient=True, disable=not console.is_terminal)
 
 
 def counted(count: int, noun: str) -> str:

@@ -7,13 +7,14 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any, BinaryIO
 
 from charset_normalizer import from_bytes
 
 from generator.errors import InputError
 
 MEGABYTE = 1_000_000
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 
@@ -26,16 +27,15 @@ def read_limited(path: Path, limit: int) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    match = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
-    ).best()
-    if match is None or "\0" in (text := str(match)):
+    # The library ranks by how much a reading looks like prose, which mathematics does not: go by our order.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    if not matches or "\0" in (text := str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))):
         raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252")
     return text
 
 
 @contextmanager
-def replacing(path: Path, durable: bool = False) -> Iterator[IO[bytes]]:
+def replacing(path: Path, durable: bool = False) -> Iterator[BinaryIO]:
     """The file is replaced whole or not at all. If `durable`, that holds across a power cut too."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
@@ -64,27 +64,19 @@ def json_lines(content: dict[str, Any]) -> str:
     def spread(value: Any) -> str:
         if not value or not isinstance(value, dict):
             return compact(value)
-        return (
-            "{\n" + ",\n".join(f"  {compact(key)}: {compact(item)}" for key, item in value.items()) + "\n }"
-        )
+        return "{\n" + ",\n".join(f"  {compact(key)}: {compact(item)}" for key, item in value.items()) + "\n }"
 
     return "{\n" + ",\n".join(f" {compact(key)}: {spread(value)}" for key, value in content.items()) + "\n}\n"
 
 
 def digest(*things: object) -> str:
-    data = (
-        things[0]
-        if isinstance(things[0], bytes)
-        else json.dumps(things, default=repr, sort_keys=True).encode()
-    )
+    data = things[0] if isinstance(things[0], bytes) else json.dumps(things, default=repr, sort_keys=True).encode()
     return hashlib.sha256(data).hexdigest()[:20]
 
 
 def safe_name(text: str) -> str:
     """One harmless file name on every system. Different texts give different names."""
-    name = re.sub(
-        r"[^\w@+.-]|^[.-]|\.$", lambda m: "".join(f"%{b:02X}" for b in m[0].encode(errors="replace")), text
-    )
+    name = re.sub(r"[^\w@+.-]|^[.-]|\.$", lambda m: "".join(f"%{b:02X}" for b in m[0].encode(errors="replace")), text)
     if _RESERVED.match(name):
         name = f"%{ord(name[0]):02X}{name[1:]}"
     return name if len(name.encode()) <= 120 else f"{name[:20]}~{digest(text)}"

@@ -35,9 +35,7 @@ class Case:
     decisions: Mapping[str, Decision]
 
     def marked(self, finder: CopyFinder | None = None) -> list[list[Marked]]:
-        return mark(
-            self.variant.exercises, self.variant.totals, self.answers, self.doubts, self.decisions, finder
-        )
+        return mark(self.variant.exercises, self.variant.totals, self.answers, self.doubts, self.decisions, finder)
 
 
 class Marker:
@@ -59,9 +57,7 @@ class Marker:
         """Everyone who was issued a sheet, with today's name and address where the roster can be read."""
         people = {student: self.issued.person(student) for student in self.issued.students}
         with suppress(InputError):
-            people |= {
-                student.id: student for student in load_roster(self.sheet.course.root) if student.id in people
-            }
+            people |= {student.id: student for student in load_roster(self.sheet.course.root) if student.id in people}
         return Directory(people.values())
 
     @cached_property
@@ -74,11 +70,7 @@ class Marker:
 
     @property
     def graded(self) -> list[str]:
-        return [
-            s
-            for s in self.issued.students
-            if self.submissions.students.get(s) or self.overrides.students.get(s)
-        ]
+        return [s for s in self.issued.students if self.submissions.students.get(s) or self.overrides.students.get(s)]
 
     @property
     def missing(self) -> list[str]:
@@ -91,18 +83,12 @@ class Marker:
 
     def submission(self, student: str) -> Json:
         history = self.submissions.students.get(student)
-        return (
-            history[-1] if history else {"issue": self.issued.issue, "files": [], "answers": {}, "doubts": {}}
-        )
+        return history[-1] if history else {"issue": self.issued.issue, "files": [], "answers": {}, "doubts": {}}
 
     def case(self, student: str) -> Case:
         submission, keys = self.submission(student), self.slots.by_key
         answers = {key: text for key, text in submission["answers"].items() if key in keys}
-        doubts = {
-            key: Doubt(d["reason"], tuple(d["texts"]))
-            for key, d in submission["doubts"].items()
-            if key in keys
-        }
+        doubts = {key: Doubt(d["reason"], tuple(d["texts"])) for key, d in submission["doubts"].items() if key in keys}
         for key, slot in keys.items():
             if submission["issue"] < self.issued.since[slot.number - 1]:
                 doubts[key] = Doubt("reissued", (answers[key],) if key in answers else ())

@@ -32,9 +32,7 @@ def attempts(exercise: Exercise, writer: Writer, rng: Random, error_rate: float)
     return found
 
 
-def _answer(
-    exercise: Exercise, part: Part, own: dict[str, Value], rng: Random, error_rate: float
-) -> tuple[Value, str]:
+def _answer(exercise: Exercise, part: Part, own: dict[str, Value], rng: Random, error_rate: float) -> tuple[Value, str]:
     key = part.key(exercise)
     if earlier := {name: own[name] for name in part.needs if name in own}:
         try:

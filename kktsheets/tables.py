@@ -80,9 +80,7 @@ def _separated(text: str) -> Iterator[Iterable[Sequence[object]]]:
 
 def _worksheets(data: bytes) -> Iterator[Iterable[Sequence[object]]]:
     try:
-        workbook = CalamineWorkbook.from_filelike(
-            io.BytesIO(_vetted(data) if data.startswith(b"PK") else data)
-        )
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(_vetted(data) if data.startswith(b"PK") else data))
         for name in workbook.sheet_names:
             yield workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -121,11 +119,7 @@ def inert(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.2f}".rstrip("0").rstrip(".")
     text = "" if value is None else str(value)
-    return (
-        f"'{text}"
-        if isinstance(value, str) and re.match(r"\s*(?:[=+@]|-.)|[\t\r]", text, re.DOTALL)
-        else text
-    )
+    return f"'{text}" if isinstance(value, str) and re.match(r"\s*(?:[=+@]|-.)|[\t\r]", text, re.DOTALL) else text
 
 
 def csv_bytes(rows: Iterable[Sequence[object]], bom: bool = False) -> bytes:

@@ -12,7 +12,8 @@ from typing import TypeVar
 
 from kktsheets.console import progress
 
-Job, Result = TypeVar("Job"), TypeVar("Result")
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 _CHUNK = 4
 _JOBS_PER_WORKER = 16  # fewer are done sooner than a process starts
 

@@ -32,10 +32,10 @@ class Interval:
         return Interval(-self.value, -self.high, -self.low)
 
     def __sub__(self, other: Real) -> Interval:
-        return self + (-other)
+        return self.__add__(-other)
 
     def __rsub__(self, other: Real) -> Interval:
-        return -self + other
+        return (-self).__add__(other)
 
     def __lt__(self, other: Real) -> bool:
         return bool(self.high < ends(other)[0])

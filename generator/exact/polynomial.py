@@ -41,10 +41,10 @@ class Poly:
         return Poly({monomial: -coefficient for monomial, coefficient in self.terms.items()})
 
     def __sub__(self, other: Real) -> Poly:
-        return self + (-other)
+        return self + -lift(other)
 
     def __rsub__(self, other: Real) -> Poly:
-        return -self + other
+        return -self + lift(other)
 
     def __pow__(self, exponent: int) -> Poly:
         return self * self ** (exponent - 1) if exponent else lift(ONE)

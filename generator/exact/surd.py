@@ -77,7 +77,7 @@ class Surd:
         while True:
             near = sum((c * isqrt(n << 2 * bits) for n, c in self.terms), ZERO)
             if abs(near) > sum(abs(c) for _, c in self.terms) * 2**64:
-                return near / 2**bits
+                return near / (1 << bits)
             bits *= 2
 
 

@@ -53,15 +53,13 @@ def _weight_moved(ex: Exercise, rng: Random, source: int, balanced: bool) -> Ite
     """Change one αᵢ and make up for it at other points on the margin, so that w stays."""
     problem = ex.problem
     others = tuple(i - 1 for i in sorted(ex.on_margin) if i - 1 != source)
-    rows = [*problem.signed_columns, *([problem.labels] * balanced)]
+    rows = problem.stationarity_rows(balanced)
     if found := solve_linear([[row[i] for i in others] for row in rows], [-row[source] for row in rows]):
         direction = replaced(spread(problem, others, found), source, 1)
         unit = Fraction(denominator(direction), denominator(ex.alpha))
         steps = [-ex.alpha[source], *(k * unit for k in (1, -1, HALF, 2))]
         for step in rng.sample(steps, len(steps)):
-            yield replace(
-                ex.optimum, alpha=tuple(a + step * d for a, d in zip(ex.alpha, direction, strict=True))
-            )
+            yield replace(ex.optimum, alpha=tuple(a + step * d for a, d in zip(ex.alpha, direction, strict=True)))
 
 
 def _unbalanced(ex: Exercise, rng: Random) -> Iterator[Candidate]:
@@ -87,9 +85,7 @@ def _wrong_points(ex: Exercise, rng: Random) -> Iterator[Candidate]:
     size, labels = ex.problem.size, ex.problem.labels
     guesses = list(combinations(range(size), min(size, len(ex.support), ex.problem.dimension + 1)))
     guesses += combinations(sorted(i - 1 for i in ex.support), len(ex.support) - 1)
-    plausible = [
-        g for g in guesses if len({labels[i] for i in g}) == 2 and len({i + 1 for i in g} - ex.support) < 2
-    ]
+    plausible = [g for g in guesses if len({labels[i] for i in g}) == 2 and len({i + 1 for i in g} - ex.support) < 2]
     for guess in rng.sample(plausible, min(8, len(plausible))):
         if candidate := stationary_on(ex.problem, guess):
             yield candidate
@@ -128,7 +124,8 @@ def propose(ex: Exercise, rng: Random, plan: float) -> Exercise | None:
     for candidate in move(ex, rng):
         if denominator([*candidate.alpha, *(candidate.w or ()), candidate.b]) <= limit:
             posed = replace(ex, candidate=candidate)
-            if broken(posed) == verdict:
+            # Nobody would propose a plane that puts a point on the wrong side.
+            if min(candidate.margins) >= 0 and broken(posed) == verdict:
                 return posed
     return None
 
@@ -189,20 +186,8 @@ def verdict_from_own(ex: Exercise, own: Own) -> Iterator[frozenset[str]]:
 
 
 PARTS = (
-    Part(
-        "sum_alpha_y_x",
-        "vector",
-        1,
-        lambda ex: ex.problem.weighted_sum(given(ex).alpha),
-        (sum_labels_dropped,),
-    ),
-    Part(
-        "sum_alpha_y",
-        "scalar",
-        0.5,
-        lambda ex: dot(given(ex).alpha, ex.problem.labels),
-        (balance_labels_dropped,),
-    ),
+    Part("sum_alpha_y_x", "vector", 1, lambda ex: ex.problem.weighted_sum(given(ex).alpha), (sum_labels_dropped,)),
+    Part("sum_alpha_y", "scalar", 0.5, lambda ex: dot(given(ex).alpha, ex.problem.labels), (balance_labels_dropped,)),
     Part(
         "margins",
         "vector",

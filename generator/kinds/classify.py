@@ -92,9 +92,7 @@ KIND = Kind(
     {
         "easy": Level(Shape(size=5, support=2, denominators=(2, 25)), PARTS),
         "medium": Level(Shape(size=5, support=3, denominators=(6, 36)), PARTS),
-        "hard": Level(
-            Shape(size=6, support=4, denominators=(8, 48), dimension=3), (replace(B, marks=1), *PARTS)
-        ),
+        "hard": Level(Shape(size=6, support=4, denominators=(8, 48), dimension=3), (replace(B, marks=1), *PARTS)),
     },
     pose=add_queries,
 )

@@ -49,10 +49,7 @@ def _maximiser(ex: Exercise, own: Own) -> Iterator[Vector]:
 
 
 def _dual_value(ex: Exercise, own: Own) -> Iterator[Fraction]:
-    return (
-        dual.value_at(function, own_alpha(ex, own))
-        for function in (_own_dual(ex, own), dual.dual(ex.problem))
-    )
+    return (dual.value_at(function, own_alpha(ex, own)) for function in (_own_dual(ex, own), dual.dual(ex.problem)))
 
 
 PARTS = (
@@ -69,9 +66,7 @@ PARTS = (
     ),
     CONSTRAINT,
     replace(DUAL_ALPHA, marks=2.5, needs=("matrix", "dual", "constraint"), follow=_maximiser),
-    replace(
-        PRIMAL_VALUE, name="dual_value", marks=0.5, needs=("matrix", "dual", "alpha"), follow=_dual_value
-    ),
+    replace(PRIMAL_VALUE, name="dual_value", marks=0.5, needs=("matrix", "dual", "alpha"), follow=_dual_value),
     replace(PRIMAL_VALUE, marks=0.5),
 )
 

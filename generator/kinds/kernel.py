@@ -97,7 +97,7 @@ KIND = Kind(
     levels(
         PARTS,
         easy=Shape(size=4, support=3, denominators=(1, 100), dimension=1, reach=5, kernel=_QUADRATIC),
-        medium=Shape(size=4, support=4, denominators=(2, 36), reach=3, kernel=_QUADRATIC),
+        medium=Shape(size=4, support=4, denominators=(2, 36), reach=2, kernel=_QUADRATIC),
         hard=Shape(size=5, support=4, denominators=(8, 100), reach=3, kernel=_QUADRATIC),
     ),
     objection=_objection,

@@ -71,9 +71,7 @@ def _derivative_in_b(ex: Exercise, own: Own) -> Iterator[Equations]:
     yield (own["lagrangian"].derivative(("b", 0)),)
 
 
-CONSTRAINT = Part(
-    "constraint", "equations", 0.5, lambda ex: (dual.balance(ex.problem),), (constraint_labels_dropped,)
-)
+CONSTRAINT = Part("constraint", "equations", 0.5, lambda ex: (dual.balance(ex.problem),), (constraint_labels_dropped,))
 PARTS = (
     Part(
         "lagrangian",

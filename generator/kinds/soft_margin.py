@@ -75,15 +75,7 @@ PARTS = (
         (missing_alpha_sign,),
         conditions=("stationarity-b", "dual-feasibility", "box-constraint", *SLACKNESS),
     ),
-    Part(
-        "free",
-        "indices",
-        0.5,
-        lambda ex: ex.free,
-        (bound_points_called_free,),
-        ("missing_alpha",),
-        _free_from_own,
-    ),
+    Part("free", "indices", 0.5, lambda ex: ex.free, (bound_points_called_free,), ("missing_alpha",), _free_from_own),
     Part(
         "at_c",
         "indices",

@@ -56,9 +56,7 @@ def add_points(ex: Exercise, rng: Random, plan: float) -> Exercise | None:
     if len(chosen) < _NEW_POINTS:
         return None
     rng.shuffle(chosen)
-    labels = tuple(
-        (1 if f > 0 else -1) * (-1 if abs(f) > 1 and rng.random() < 0.25 else 1) for _, f in chosen
-    )
+    labels = tuple((1 if f > 0 else -1) * (-1 if abs(f) > 1 and rng.random() < 0.25 else 1) for _, f in chosen)
     posed = replace(ex, new_points=tuple(x for x, _ in chosen), new_labels=labels, added=rng.randint(3, 60))
     return posed if min(new_margins(posed)) < 1 <= max(new_margins(posed)) else None
 

@@ -20,12 +20,10 @@ def with_alpha(ex: Exercise, alpha: Alpha) -> Candidate:
     return replace(ex.optimum, alpha=alpha)
 
 
-def stationary_alpha(
-    ex: Exercise, w: Vector, positions: tuple[int, ...], balanced: bool = True
-) -> Vector | None:
+def stationary_alpha(ex: Exercise, w: Vector, positions: tuple[int, ...], balanced: bool = True) -> Vector | None:
     """Multipliers at `positions` alone that give w and, if balanced, Σαᵢyᵢ = 0."""
     problem = ex.problem
-    rows = [*problem.signed_columns, *([problem.labels] * balanced)]
+    rows = problem.stationarity_rows(balanced)
     right = [*times(1 / problem.conventions.scale, w), *([0] * balanced)]
     found = solve_linear([[row[i] for i in positions] for row in rows], right)
     return found and spread(problem, positions, found)

@@ -17,9 +17,7 @@ def offsets(ex: Exercise, projections: Sequence[Real] | None = None) -> list[Rea
     if projections is None:
         pairs = zip(problem.signed(ex.optimum.margins), problem.labels, strict=True)
         return [ex.solution.b + (y - f if problem.conventions.sign > 0 else f - y) for f, y in pairs]
-    return [
-        problem.conventions.sign * (y - value) for y, value in zip(problem.labels, projections, strict=True)
-    ]
+    return [problem.conventions.sign * (y - value) for y, value in zip(problem.labels, projections, strict=True)]
 
 
 def other_objective(ex: Exercise) -> Fraction:
@@ -44,11 +42,7 @@ def w_sign_reversed(ex: Exercise) -> Iterator[Vector]:
 def is_rescaled(ex: Exercise, w: Sequence[Real]) -> bool:
     # On a line every w of the right sign would count, which says nothing about the student's method.
     pairs = list(combinations(range(len(w)), 2))
-    return (
-        bool(pairs)
-        and dot(w, ex.w) > 0
-        and not any(differs(w[i] * ex.w[j], w[j] * ex.w[i]) for i, j in pairs)
-    )
+    return bool(pairs) and dot(w, ex.w) > 0 and not any(differs(w[i] * ex.w[j], w[j] * ex.w[i]) for i, j in pairs)
 
 
 @mistake(HALF, is_rescaled)

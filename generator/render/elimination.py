@@ -46,15 +46,11 @@ def eliminate(system: Sequence[Poly], solution: Mapping[Variable, Fraction]) -> 
     remaining, steps = list(equations), []
     expressed: dict[Variable, Poly] = {}
     while remaining:
-        source, unknown = min(
-            ((e, v) for e in remaining for v in e.poly.variables), key=lambda pair: _effort(*pair)
-        )
+        source, unknown = min(((e, v) for e in remaining for v in e.poly.variables), key=lambda pair: _effort(*pair))
         expressed[unknown] = value = source.poly.solved_for(unknown)
         remaining.remove(source)
         touched = [
-            Equation(e.number, e.poly.substitute({unknown: value}))
-            for e in remaining
-            if unknown in e.poly.variables
+            Equation(e.number, e.poly.substitute({unknown: value})) for e in remaining if unknown in e.poly.variables
         ]
         now = {e.number: e for e in (*remaining, *touched)}
         remaining = [e for e in now.values() if e.poly]
@@ -72,9 +68,7 @@ def eliminate(system: Sequence[Poly], solution: Mapping[Variable, Fraction]) -> 
         equations,
         tuple(steps),
         tuple(Markup(f"{formula.variable(v)} = {formula.number(solution[v])}") for v in free),
-        tuple(
-            _substituted(v, value, solution) for v, value in reversed(expressed.items()) if value.variables
-        ),
+        tuple(_substituted(v, value, solution) for v, value in reversed(expressed.items()) if value.variables),
     )
 
 

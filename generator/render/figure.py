@@ -12,12 +12,12 @@ from generator.svm.conditions import Candidate
 from generator.svm.problem import Problem
 
 SIDE = 150.0  # of the plotting area
-_LEFT, _TOP, _RIGHT, _BOTTOM = 19.0, 5.0, 7.0, 13.0
+_LEFT, _TOP, _RIGHT, _BOTTOM = 19.0, 7.0, 7.0, 13.0
 _MAX_LABELLED = 20
 _AROUND = [
     (r * 1.1 * cos(radians(a)), -r * sin(radians(a)))
-    for r in (9.5, 13, 18)
-    for a in (40, 140, 320, 220, 0, 180, 90, 270)
+    for r in (10.5, 14, 19)
+    for a in (40, 320, 140, 220, 0, 180, 90, 270)
 ]
 Segment = tuple[XY, XY]
 
@@ -60,13 +60,9 @@ def figure(problem: Problem, scene: Scene) -> Figure | None:
         return None
     for i, place in enumerate(places, 1):
         drawn.marks += [
-            (style, place)
-            for style, chosen in (("ring", scene.ringed), ("flag", scene.flagged))
-            if i in chosen
+            (style, place) for style, chosen in (("ring", scene.ringed), ("flag", scene.flagged)) if i in chosen
         ]
-        drawn.marks.append(
-            ("new" if i > problem.size else "plus" if problem.labels[i - 1] > 0 else "minus", place)
-        )
+        drawn.marks.append(("new" if i > problem.size else "plus" if problem.labels[i - 1] > 0 else "minus", place))
     names: dict[XY, list[str]] = defaultdict(list)
     for i, place in enumerate(places, 1):
         if len(places) <= _MAX_LABELLED or (i in scene.ringed and len(scene.ringed) <= _MAX_LABELLED / 2):
@@ -116,9 +112,7 @@ def _draw_plane(drawn: Figure, box: Box, place: Callable[[XY], XY], w: XY, b: fl
     if style == "plane":
         drawn.strip = [place(corner) for corner in band(box, w, b)]
     for level in (0, 1, -1):
-        drawn.lines[style + "-edge" * abs(level)] += [
-            (place(p), place(q)) for p, q in level_line(box, w, b - level)
-        ]
+        drawn.lines[style + "-edge" * abs(level)] += [(place(p), place(q)) for p, q in level_line(box, w, b - level)]
 
 
 def _flat(points: Sequence[Sequence[float]], problem: Problem, scene: Scene) -> tuple[Figure, list[XY]]:
@@ -193,22 +187,18 @@ def _oblique(points: Sequence[Sequence[float]]) -> tuple[Figure, list[XY]]:
 
 def _label(drawn: Figure, names: dict[XY, list[str]], places: Sequence[XY]) -> None:
     """Each label takes the nearest spot that keeps clear of marks, other labels and, if it can, lines."""
-    taken = [(place, 4.5) for place in places] + [(at, 6.0) for _, at in drawn.ticks]
-    lines = [
-        segment for style in ("plane", "own", "plane-edge", "stem") for segment in drawn.lines.get(style, ())
-    ][:30]
+    taken = [(place, 5.5) for place in places] + [(at, 6.0) for _, at in drawn.ticks]
+    lines = [segment for style in ("plane", "own", "plane-edge", "stem") for segment in drawn.lines.get(style, ())][:30]
     for place, texts in sorted(names.items(), key=lambda item: -sum(dist(item[0], p) < 25 for p in places)):
         half = 2.5 + 1.2 * sum(len(text) - 1 for text in texts) + 4 * (len(texts) - 1)
         near = [(at, size) for at, size in taken if dist(at, place) < 30 + half]
 
-        def cost(
-            spot: XY, place: XY = place, half: float = half, near: list[tuple[XY, float]] = near
-        ) -> float:
+        def cost(spot: XY, place: XY = place, half: float = half, near: list[tuple[XY, float]] = near) -> float:
             overlap = sum(
-                max(0, min(half + size - abs(spot[0] - at[0]), 9 - abs(spot[1] - at[1]))) for at, size in near
+                max(0, min(half + size - abs(spot[0] - at[0]), 9.5 - abs(spot[1] - at[1]))) for at, size in near
             )
             outside = not (half < spot[0] < drawn.width - half and 4 < spot[1] < drawn.height - 4)
-            mistakable = any(dist(spot, other) < dist(spot, place) - 0.5 for other in places)
+            mistakable = any(dist(other, place) > 1 and dist(spot, other) < dist(spot, place) + 2 for other in places)
             return (
                 20 * overlap
                 + 50 * outside
@@ -217,11 +207,8 @@ def _label(drawn: Figure, names: dict[XY, list[str]], places: Sequence[XY]) -> N
                 + 4 * sum(_crosses(spot, s) for s in lines)
             )
 
-        spots = [
-            (place[0] + dx + (half - 5) * (dx > 1) - (half - 5) * (dx < -1), place[1] + dy)
-            for dx, dy in _AROUND
-        ]
-        spot = next((spot for spot in spots[:8] if cost(spot) < 11), None) or min(spots, key=cost)
+        spots = [(place[0] + dx + (half - 5) * (dx > 1) - (half - 5) * (dx < -1), place[1] + dy) for dx, dy in _AROUND]
+        spot = next((spot for spot in spots[:8] if cost(spot) < 12), None) or min(spots, key=cost)
         drawn.labels.append((", ".join(texts), spot))
         taken.append((spot, half))
 

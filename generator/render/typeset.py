@@ -22,8 +22,6 @@ def typeset(source: str, root: Path | None = None, form: Literal["pdf", "png", "
         # The built-in fonts lack Arabic and CJK, so names fall back on the system's.
         result = _compiler(root).compile(source.encode(), format=form, ppi=192.0, timestamp=0, pdf_tags=False)
     except typst.TypstError as error:
-        raise InputError(
-            f"a template gives Typst source that does not compile:\n{error.diagnostic}"
-        ) from None
+        raise InputError(f"a template gives Typst source that does not compile:\n{error.diagnostic}") from None
     assert result is not None
     return result[0] if isinstance(result, list) else result

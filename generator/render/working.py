@@ -11,7 +11,6 @@ from markupsafe import Markup
 
 from generator import dual
 from generator.exact.polynomial import Poly, Variable, unknown
-from generator.exact.surd import sqrt
 from generator.exact.vectors import Real, dot, times, total
 from generator.exercise import Exercise
 from generator.mistakes.plane import offsets, other_objective, width_of
@@ -21,7 +20,6 @@ from generator.render.formula import (
     chain,
     column,
     combination,
-    decimal,
     factor,
     number,
     polynomial,
@@ -72,9 +70,7 @@ class Working:
         c = c or self._ex.optimum
         terms = self.f_terms(c, self._problem.points[i - 1], decimals)
         return _line(
-            f"y_{i} f(x_{i})",
-            *_labelled(self._problem.labels[i - 1], terms),
-            number(c.margins[i - 1], decimals),
+            f"y_{i} f(x_{i})", *_labelled(self._problem.labels[i - 1], terms), number(c.margins[i - 1], decimals)
         )
 
     def new_margin(self, j: int) -> Markup:
@@ -84,9 +80,7 @@ class Working:
 
     def inner_product(self, i: int, j: int, new: bool = False) -> Markup:
         x, z = self._problem.points[i - 1], (self._ex.new_points if new else self._problem.points)[j - 1]
-        return _line(
-            f"⟨x_{i}, {'z' if new else 'x'}_{j}⟩", products(zip(x, z, strict=True)), number(dot(x, z))
-        )
+        return _line(f"⟨x_{i}, {'z' if new else 'x'}_{j}⟩", products(zip(x, z, strict=True)), number(dot(x, z)))
 
     def matrix_entry(self, position: int) -> Markup:
         """An entry of yᵢyⱼ⟨xᵢ, xⱼ⟩ or, with a kernel, of its Gram matrix; counted row by row."""
@@ -95,9 +89,7 @@ class Working:
         terms = products(zip(problem.points[i], problem.points[j], strict=True))
         if kernel := problem.kernel:
             inside = products([(kernel.gamma, dot(problem.points[i], problem.points[j])), (kernel.coef0, 1)])
-            return _line(
-                f"K(x_{i + 1}, x_{j + 1})", f"({inside})^{kernel.degree}", number(problem.gram[i][j])
-            )
+            return _line(f"K(x_{i + 1}, x_{j + 1})", f"({inside})^{kernel.degree}", number(problem.gram[i][j]))
         sign = problem.labels[i] * problem.labels[j]
         name = f"y_{i + 1} y_{j + 1} ⟨x_{i + 1}, x_{j + 1}⟩"
         return _line(name, *_labelled(sign, terms), number(sign * problem.gram[i][j]))
@@ -120,25 +112,17 @@ class Working:
             else products((a, x[0]) for a, x in pairs)
         )
         if as_w:
-            return _line(
-                f"{self._sum}sum_i α_i y_i x_i", scaled(self._scale, terms), column(problem.weights(alpha))
-            )
+            return _line(f"{self._sum}sum_i α_i y_i x_i", scaled(self._scale, terms), column(problem.weights(alpha)))
         return _line("sum_i α_i y_i x_i", terms, column(problem.weighted_sum(alpha)))
 
     def component(self, k: int, alpha: Sequence[Real], decimals: bool = False, as_w: bool = True) -> Markup:
-        pairs = [
-            (a, x[k - 1]) for a, x in zip(self._problem.signed(alpha), self._problem.points, strict=True)
-        ]
+        pairs = [(a, x[k - 1]) for a, x in zip(self._problem.signed(alpha), self._problem.points, strict=True)]
         scale = self._scale if as_w else 1
-        return _line(
-            scaled(scale, products(pairs, decimals)), number(scale * dot(*zip(*pairs, strict=True)), decimals)
-        )
+        return _line(scaled(scale, products(pairs, decimals)), number(scale * dot(*zip(*pairs, strict=True)), decimals))
 
     def balance(self, alpha: Sequence[Real] | None = None, decimals: bool = False) -> Markup:
         signed = self._problem.signed(alpha or self._ex.alpha)
-        return _line(
-            "sum_i α_i y_i", combination(((a, "") for a in signed), decimals), number(total(signed), decimals)
-        )
+        return _line("sum_i α_i y_i", combination(((a, "") for a in signed), decimals), number(total(signed), decimals))
 
     def hidden_alpha(self) -> Markup:
         hidden = self._ex.hidden or 0
@@ -153,16 +137,13 @@ class Working:
         inner = (
             f"⟨w, x_{s}⟩"
             if c.w
-            else f"{self._sum}sum_i α_i y_i "
-            + (f"K(x_i, x_{s})" if self._problem.kernel else f"⟨x_i, x_{s}⟩")
+            else f"{self._sum}sum_i α_i y_i " + (f"K(x_i, x_{s})" if self._problem.kernel else f"⟨x_i, x_{s}⟩")
         )
         terms = self.f_terms(c, self._problem.points[s - 1])
         if self._sign > 0:
             sides = (
                 f"y_{s} - {inner}",
-                f"{y} - ({terms})"
-                if terms.startswith("-") or " + " in terms or " - " in terms
-                else f"{y} - {terms}",
+                f"{y} - ({terms})" if terms.startswith("-") or " + " in terms or " - " in terms else f"{y} - {terms}",
             )
         else:
             sides = f"{inner} - y_{s}", f"{terms} - {factor(y)}"
@@ -173,16 +154,12 @@ class Working:
         return _line(f"{self._sum}sum_i α_i", terms, number(self._ex.solution.norm_squared))
 
     def norm_from_w(self) -> Markup:
-        squares = " + ".join(
-            f"{x}^2" if x.denominator == 1 and x > 0 else f"({number(x)})^2" for x in self._ex.w if x
-        )
+        squares = " + ".join(f"{x}^2" if x.denominator == 1 and x > 0 else f"({number(x)})^2" for x in self._ex.w if x)
         return _line("norm(w)^2", squares, number(self._ex.solution.norm_squared))
 
     def width(self) -> Markup:
         span, norm = self._problem.conventions.span, self._ex.solution.norm_squared
-        return _line(
-            f"{span}/norm(w)", f"{span}/sqrt({number(norm)})", approximately(width_of(self._ex, norm))
-        )
+        return _line(f"{span}/norm(w)", f"{span}/sqrt({number(norm)})", approximately(width_of(self._ex, norm)))
 
     def primal_value(self) -> Markup:
         half, norm = self._problem.conventions.objective, self._ex.solution.norm_squared
@@ -197,10 +174,7 @@ class Working:
         return _line(f"ξ_{i}", f"1 - {factor(m)}", number(1 - m)) if m < 1 else _line(f"ξ_{i}", "0")
 
     def lagrangian_terms(self) -> list[Markup]:
-        return [
-            Markup(f"α_{i} ({polynomial(m - 1)})")
-            for i, m in enumerate(dual.margin_polynomials(self._problem), 1)
-        ]
+        return [Markup(f"α_{i} ({polynomial(m - 1)})") for i, m in enumerate(dual.margin_polynomials(self._problem), 1)]
 
     def kernel_terms(self) -> list[Markup]:
         sections = dual.kernel_sections(self._problem)
@@ -227,10 +201,7 @@ class Working:
         """Stationarity, for the multipliers of the points on the margin."""
         known: dict[Variable, Real] = {("w", k): x for k, x in enumerate(self._ex.w, 1)}
         known |= self._zero_outside(self._ex.on_margin)
-        system = [
-            *(-e * (1 / self._scale) for e in dual.stationarity_in_w(self._problem)),
-            dual.balance(self._problem),
-        ]
+        system = [*(-e * (1 / self._scale) for e in dual.stationarity_in_w(self._problem)), dual.balance(self._problem)]
         return eliminate([e.substitute(known) for e in system], self._values(self._ex.optimum))
 
     def plane_system(self) -> Elimination | None:
@@ -249,9 +220,7 @@ class Working:
             for s in sorted(self._ex.support)
         ]
         zero = self._zero_outside(self._ex.support)
-        return eliminate(
-            [e.substitute(zero) for e in (*system, dual.balance(problem))], self._values(self._ex.optimum)
-        )
+        return eliminate([e.substitute(zero) for e in (*system, dual.balance(problem))], self._values(self._ex.optimum))
 
     def all_active(self) -> Candidate | None:
         """What comes out if every point is taken for a support vector."""

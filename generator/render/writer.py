@@ -100,12 +100,8 @@ class Writer:
             return Markup(text)
 
         def rewritten(found: re.Match[str]) -> str:
-            math = re.sub(
-                r"(?<![A-Za-z])b(?![A-Za-z])", self.symbols[1], found[0].replace("α", self.symbols[0])
-            )
-            return (
-                re.sub(r"(\d+)\.(\d+)", r'"\1,\2"', math) if self.language == "de" and "." in math else math
-            )
+            math = re.sub(r"(?<![A-Za-z])b(?![A-Za-z])", self.symbols[1], found[0].replace("α", self.symbols[0]))
+            return re.sub(r"(\d+)\.(\d+)", r'"\1,\2"', math) if self.language == "de" and "." in math else math
 
         return Markup(_MATH.sub(rewritten, text))
 
@@ -151,9 +147,7 @@ def plain(markup: str) -> str:
         return re.sub(r"\^(\d+)", lambda m: m[1].translate(_HIGH), text).replace("-", "−")
 
     pieces = _STRING.split(markup)  # users' text stands at the odd places
-    pieces[::2] = [
-        re.sub(r"[*`]", "", _MATH.sub(math, re.sub(r"[\s~]+", " ", piece))) for piece in pieces[::2]
-    ]
+    pieces[::2] = [re.sub(r"[*`]", "", _MATH.sub(math, re.sub(r"[\s~]+", " ", piece))) for piece in pieces[::2]]
     pieces[1::2] = [re.sub(r"\\u\{(\w+)\}", lambda m: chr(int(m[1], 16)), piece) for piece in pieces[1::2]]
     return "".join(map(str, pieces)).strip()
 
@@ -176,7 +170,7 @@ def _finalize(value: Any) -> Markup:
         return Markup(f"{value:.2f}")
     if isinstance(value, int | Fraction | Surd | Poly | tuple):
         return Markup(formula.value(value))
-    return Markup(f"#{string(str(value))};")
+    return Markup(f"#{string(str(value))};" if value != "" else "")
 
 
 def _tuples(rows: list[Any]) -> Markup:
@@ -188,9 +182,7 @@ def _render(environment: Environment, section: str, values: Mapping[str, Any]) -
     """A kind's own section takes precedence over the shared one of that name."""
     assert isinstance(environment.loader, Sections)
     own = f"{values.get('kind')}/{section}"
-    return Markup(
-        environment.get_template(own if own in environment.loader else section).render(values).strip()
-    )
+    return Markup(environment.get_template(own if own in environment.loader else section).render(values).strip())
 
 
 @pass_context
@@ -225,9 +217,7 @@ def _environment(language: Language, overrides: Path | None) -> Environment:
         formula.equals,
         formula.upright,
     ):
-        environment.filters[function.__name__] = lambda *args, f=function, **options: Markup(
-            f(*args, **options)
-        )
+        environment.filters[function.__name__] = lambda *args, f=function, **options: Markup(f(*args, **options))
     environment.filters["string"] = lambda text: string(str(text))
     environment.filters["tuples"] = _tuples
     environment.filters["plain"] = plain

@@ -87,6 +87,10 @@ class Problem:
         """Row k holds yᵢxᵢₖ for each i, so that the matrix maps α to Σαᵢyᵢxᵢ."""
         return tuple(self.signed(column) for column in zip(*self.points, strict=True))
 
+    def stationarity_rows(self, balanced: bool = True) -> Matrix:
+        """The coefficients of α in Σαᵢyᵢxᵢ and, if `balanced`, in Σαᵢyᵢ."""
+        return (*self.signed_columns, self.signed([ONE] * self.size)) if balanced else self.signed_columns
+
     def inner(self, x: Sequence[Real], z: Sequence[Real]) -> Real:
         return self.kernel(x, z) if self.kernel else dot(x, z)
 
@@ -166,6 +170,6 @@ def _within_limits(problem: Problem) -> Problem:
             f"the limit is {MAX_RANK} for the smaller number and {MAX_EFFORT} for it times the points"
         )
     coordinates = {x for point in problem.points for x in point}
-    if denominator(coordinates) * max(1, *map(abs, coordinates)) >= 10**MAX_DIGITS:
+    if denominator(coordinates) * max(ONE, *(abs(x) for x in coordinates)) >= 10**MAX_DIGITS:
         raise InputError(f"the coordinates need more than the limit of {MAX_DIGITS} digits; round them")
     return problem

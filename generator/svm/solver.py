@@ -7,7 +7,7 @@ from operator import mul
 from generator.errors import InputError
 from generator.exact.linear import Rows, echelon, solve_linear
 from generator.exact.quadratic import Bounds, Unbounded, feasible_point, minimise
-from generator.exact.vectors import ONE, ZERO, Vector, denominator, dot, total
+from generator.exact.vectors import ONE, ZERO, Real, Vector, denominator, dot, total
 from generator.svm.conditions import Candidate, violations
 from generator.svm.problem import Polynomial, Problem
 
@@ -73,7 +73,8 @@ def solve(problem: Problem) -> Solution:
 def certify(problem: Problem, alpha: Vector) -> Solution:
     """Complete an optimal vertex α to a solution, and prove it."""
     projections = problem.projections(alpha, problem.points)
-    floors, ceilings = [], []
+    floors: list[Fraction] = []
+    ceilings: list[Fraction] = []
     for a, y, value in zip(alpha, problem.labels, projections, strict=True):
         if a != problem.C:  # mᵢ ≥ 1
             (floors if y > 0 else ceilings).append(y - value)
@@ -136,7 +137,8 @@ def _invariants(problem: Problem, active: list[int]) -> Rows:
         rows = [[problem.kernel(x, z) for x in points] for z in points]
     else:
         rows = [list(column) for column in zip(*points, strict=True)]
-    return echelon([y, *([a * b for a, b in zip(row, y, strict=True)] for row in rows)])
+    signed: list[list[Real]] = [list(map(mul, row, y)) for row in rows]
+    return echelon([y, *signed])
 
 
 def _alpha_unique(optimum: Candidate) -> bool:
@@ -151,9 +153,7 @@ def _alpha_unique(optimum: Candidate) -> bool:
     rows = [row[len(free) :] for row in _invariants(problem, [*free, *inward])[len(free) :]]
     cone = [[entry * sign for entry, sign in zip(row, inward.values(), strict=True)] for row in rows]
     count = len(inward)
-    return not feasible_point(
-        [*cone, [1] * count], [*(ZERO for _ in cone), ONE], (ZERO,) * count, [None] * count
-    )
+    return not feasible_point([*cone, [1] * count], [*(ZERO for _ in cone), ONE], (ZERO,) * count, [None] * count)
 
 
 def _proof(problem: Problem, ray: Vector) -> NotSeparable:

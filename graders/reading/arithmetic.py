@@ -72,9 +72,7 @@ def add(a: Thing, b: Thing) -> Thing:
 
 def multiply(a: Thing, b: Thing) -> Thing:
     if isinstance(a, Number) and isinstance(b, Number):
-        if (
-            a.step and b.step is None and re.fullmatch(r"(1/)?10+", str(b.value))
-        ):  # 2.78·10⁻¹ keeps its places
+        if a.step and b.step is None and re.fullmatch(r"(1/)?10+", str(b.value)):  # 2.78·10⁻¹ keeps its places
             return Number(_number(a.value * b.value).value, a.step * b.value)
         return _number(a.value * b.value, a, b)
     if symbolic := _symbolic(a, b):
@@ -123,10 +121,9 @@ def power(base: Thing, exponent: Thing) -> Thing:
         raise Refusal("shape")
     result: Thing = Number(ONE)
     for bit in f"{count:b}":
+        result = multiply(result, result)
         if bit == "1":
-            result = multiply(multiply(result, result), base)
-        else:
-            result = multiply(result, result)
+            result = multiply(result, base)
     return divide(Number(ONE), result) if exponent.value < 0 else result
 
 

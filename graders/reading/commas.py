@@ -47,13 +47,7 @@ def spellings(text: str, form: Form) -> Iterator[list[str]]:
 def _options(run: str, beside_spaced_commas: bool) -> list[str]:
     """The ways to read digits joined by commas, from all separators to the most decimal points."""
     pieces = run.split(",")
-    if (
-        beside_spaced_commas
-        and len(pieces) == 2
-        and pieces[0] == "0"
-        and pieces[1].isdigit()
-        and int(pieces[1][:50])
-    ):
+    if beside_spaced_commas and len(pieces) == 2 and pieces[0] == "0" and pieces[1].isdigit() and int(pieces[1][:50]):
         return [run.replace(",", ".")]  # in `0,25, 0,5` nobody means four numbers
     if len(pieces) > 14:
         return [run]

@@ -10,18 +10,7 @@ from lark import Tree
 
 from generator.exact.polynomial import unknown, unknowns
 from generator.exercise import Form
-from graders.reading.arithmetic import (
-    Row,
-    Symbolic,
-    Thing,
-    add,
-    divide,
-    literal,
-    multiply,
-    negate,
-    power,
-    root,
-)
+from graders.reading.arithmetic import Row, Symbolic, Thing, add, divide, literal, multiply, negate, power, root
 from graders.reading.normalise import MAX_DEPTH, NORM
 from graders.reading.syntax import Node
 from graders.reading.values import Number, OverLimit, Refusal
@@ -176,7 +165,7 @@ class _Evaluator:
 
 
 def _separators(node: Node) -> str:
-    return "".join(node.children[1:-1:2])
+    return "".join(map(str, node.children[1:-1:2]))
 
 
 def _swallowing(operator: str, node: Node, divisor: Node) -> Node | None:
@@ -185,7 +174,7 @@ def _swallowing(operator: str, node: Node, divisor: Node) -> Node | None:
         return None
     head, operand = node.children
     if node.data == "root":
-        loose = operand.data == "number" and (operator == "/" or head.endswith(" "))
+        loose = operand.data == "number" and (operator == "/" or str(head).endswith(" "))
     else:
         loose = operand in (_ONE, Tree[Any]("signed", ["-", _ONE]))
     return Tree(node.data, [head, Tree("fraction", [operand, divisor])]) if loose else None

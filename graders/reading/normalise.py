@@ -81,15 +81,9 @@ _WORDS: list[Rule] = [
     (r"Σ(?:_\{[^{}]*\}|_\w)?(?:\^\{[^{}]*\}|\^\w)?", " Σ "),
     (r"y_?(\d+|i) ?\*? ?f ?\( ?x_?\1 ?\)", r"m_\1"),
     (r"f ?\( ?[xz]_?(\d+) ?\)", r"f_\1"),
-    (
-        r"(?:[∂d] ?L ?/ ?[∂d] ?[wb]_?\d*|⊘\{∂L\}\{∂[wb]_?\d*\}|∇_?[wb] ?L|\b[LWf] ?\([^()\d]*(?:[xwα]_?\d[^()\d]*)*\))(?= ?=)",
-        "F",
-    ),
-    (
-        r"(?i)\b(?:ca|circa|approx(?:imately)?|about|rund|etwa|ungefähr|is|ist|are|sind|beträgt)\b\.?|:=|(?<=[^\W\d]) ?:",
-        "=",
-    ),
-    (r"(?<=[^\W\d])(_?\d+) ?:", r"\1="),
+    (r"(?:[∂d] ?L ?/ ?[∂d] ?[wb]_?\d*|⊘\{∂L\}\{∂[wb]_?\d*\}|∇_?[wb] ?L|\b[LWf] ?\([^()]*\))(?= ?=)", "F"),
+    (r"(?i)\b(?:ca|circa|approx(?:imately)?|about|rund|etwa|ungefähr|is|ist|are|sind|beträgt)\b\.?", "="),
+    (r"(?<=[^\W\d])(_?\d*) ?:|:(?==)", r"\1="),
     (r"(?i)\(?\b(?:gerundet|rounded|exakt|exact|LE|units?|(?:längen)?einheiten)\b\)?", ""),
     (r"(?i)\bminus\b", "-"),
     (r"(?i)\b(?:zero|null)\b", "0"),

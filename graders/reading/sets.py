@@ -3,6 +3,8 @@
 import re
 from itertools import product
 
+from lark import Token
+
 from generator.exact.vectors import Matrix, numbered
 from generator.exercise import Form, Value
 from generator.svm.conditions import HARD_MARGIN
@@ -17,13 +19,11 @@ MAX_INDEX = 2000
 IN_W, IN_B, PRIMAL, DUAL, SLACKNESS = HARD_MARGIN
 Points = frozenset[int]
 
-_NOTHING = re.compile(
-    r"\{ ?\}|\[ ?\]|\( ?\)|[∅ø]|(kein(e[rn]?)?|none|nothing|no points?|empty|leer)( punkte?)?"
-)
+_NOTHING = re.compile(r"\{ ?\}|\[ ?\]|\( ?\)|[∅ø]|(kein(e[rn]?)?|none|nothing|no points?|empty|leer)( punkte?)?")
 _LABEL = re.compile(r"^(?![xpz]_?\d)[^\d=:∈(){}\[\]]{0,40}[=:∈] ?")
 _COORDINATES = re.compile(r"(?:([xpz]_?\d+) ?[=:]? ?)?[(\[]([^()\[\]]+)[)\]](?:\^t)?")
-_YES = r"ja|j|yes|y|1|w|wahr|true|t|richtig|stimmt|erfullt|satisfied|holds|[✓✔☑]|np\.true_"
-_NO = r"nein|n|no|0|f|falsch|false|stimmt nicht|(nicht |un)erfullt|verletzt|violated|(not|isn't) satisfied|[✗✘]|np\.false_"
+_YES = r"ja|j|yes|y|1|w|wahr|t|richtig|stimmt|erfullt|satisfied|holds|[✓✔☑]"
+_NO = r"nein|n|no|0|f|falsch|false|stimmt nicht|(nicht |un)erfullt|verletzt|violated|(not|isn't) satisfied|[✗✘]"
 
 
 def read_set(typed: str, form: Form, size: int | None, points: Matrix | None) -> list[Value]:
@@ -32,13 +32,11 @@ def read_set(typed: str, form: Form, size: int | None, points: Matrix | None) ->
         raise Refusal("hedge", text, hedge.start())
     if form == "indices":
         return _points(_LABEL.sub("", text), size, points)
-    text = re.sub("[aou]e", lambda m: m[0][0], text.replace("true", "wahr")).translate(
-        str.maketrans("äöü", "aou")
-    )
+    text = re.sub("[aou]e", lambda m: m[0][0], text.replace("true", "wahr")).translate(str.maketrans("äöü", "aou"))
     if form == "conditions":
         return _conditions(re.sub(r"(?<=[xw])_\{?(\d+)\}?", r"\1", text).replace("_", " "))
     for value, pattern in ((True, _YES), (False, _NO)):
-        if re.fullmatch(pattern, text.replace("np.wahr", "np.true")):
+        if re.fullmatch(pattern, text.removeprefix("np.").rstrip("_")):
             return [value]
     raise Refusal("syntax", text, 0)
 
@@ -61,10 +59,7 @@ def _points(text: str, size: int | None, points: Matrix | None) -> list[Points]:
 
 def _by_numbers(text: str, size: int | None, points: Matrix | None) -> list[Points]:
     groups = list(_COORDINATES.finditer(text))
-    if (
-        any(group[1] for group in groups)
-        or sum(bool(re.search(r"\d\D+\d", group[2])) for group in groups) > 1
-    ):
+    if any(group[1] for group in groups) or sum(bool(re.search(r"\d\D+\d", group[2])) for group in groups) > 1:
         raise Refusal("points")  # coordinates, not numbers
     spans = [[str(index) for index in span.children] for span in parse(text, "points").children]
     if not spans or any(len(index) > 12 for span in spans for index in span):
@@ -126,7 +121,7 @@ def _located(inside: str, points: Matrix) -> Points:
 def _conditions(text: str) -> list[frozenset[str]]:
     if _NOTHING.fullmatch(text):
         return [frozenset()]
-    kinds = [token.type for token in parse(text, "conditions").children]
+    kinds = [token.type for token in parse(text, "conditions").children if isinstance(token, Token)]
     said = set(kinds)
     if said == {"NONE"}:
         return [frozenset()]
@@ -134,14 +129,7 @@ def _conditions(text: str) -> list[frozenset[str]]:
         return [frozenset(HARD_MARGIN)]
     if not said or said & {"NONE", "ALL"} or (said & {"IN_W", "IN_B"} and "STATIONARITY" not in said):
         raise Refusal("syntax", text, 0)
-    meanings = {
-        "IN_W": IN_W,
-        "IN_B": IN_B,
-        "BALANCE": IN_B,
-        "PRIMAL": PRIMAL,
-        "DUAL": DUAL,
-        "SLACKNESS": SLACKNESS,
-    }
+    meanings = {"IN_W": IN_W, "IN_B": IN_B, "BALANCE": IN_B, "PRIMAL": PRIMAL, "DUAL": DUAL, "SLACKNESS": SLACKNESS}
     certain = frozenset(meanings[kind] for kind in said if kind in meanings)
     # "Stationarity" and "feasibility" each leave open which of two is meant.
     open_questions = [

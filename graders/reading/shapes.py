@@ -12,8 +12,8 @@ from generator.exercise import Form, Value
 from graders.reading.arithmetic import Row, Symbolic, Thing, as_poly
 from graders.reading.evaluate import Statements
 from graders.reading.normalise import REST
-from graders.reading.values import Number, Reading, Refusal
 from graders.reading.rounding import explains
+from graders.reading.values import Number, Reading, Refusal
 
 Numbers = tuple[Number, ...]
 Chain = tuple[Thing, ...]
@@ -31,12 +31,8 @@ def readings(statements: Statements, form: Form, size: int | None, rounded: bool
     elif form == "vector" and _is_labelled(statements, size):
         found = _by_labels(statements, size)
     else:
-        found = _agreed(
-            _as_one_chain(statements), partial(_vector if form == "vector" else _matrix, size=size)
-        )
-    return [
-        Reading(_value(numbers, form), numbers, any(n.step is not None for n in numbers)) for numbers in found
-    ]
+        found = _agreed(_as_one_chain(statements), partial(_vector if form == "vector" else _matrix, size=size))
+    return [Reading(_value(numbers, form), numbers, any(n.step is not None for n in numbers)) for numbers in found]
 
 
 def _value(numbers: Numbers, form: Form) -> Value:
@@ -76,9 +72,7 @@ def _as_one_chain(statements: Statements) -> Chain:
 def _value_sides(chain: Chain) -> list[Thing]:
     """The sides that have a value. Formulas may stand between them, and a label at either end."""
     for side in chain[1:]:
-        if isinstance(side, Symbolic) and any(
-            len(re.sub(r"_\w+|\d|[αxy]", "", name)) > 2 for name in side.names
-        ):
+        if isinstance(side, Symbolic) and any(len(re.sub(r"_\w+|\d|[αxy]", "", name)) > 2 for name in side.names):
             raise Refusal("symbol")
     sides: list[Thing] = [side for side in chain if not isinstance(side, Symbolic)]
     if not sides or (isinstance(chain[-1], Symbolic) and not chain[-1].bare):
@@ -151,11 +145,7 @@ def _by_labels(statements: Statements, size: int | None) -> list[Numbers]:
             if entries.setdefault(int(target[2]), value) != value:
                 raise Refusal("twice")
     positions = range(1, (size or max(entries)) + 1)
-    if (
-        len(letters) > 1
-        or not entries.keys() <= set(positions)
-        or not (rest or len(entries) == len(positions))
-    ):
+    if len(letters) > 1 or not entries.keys() <= set(positions) or not (rest or len(entries) == len(positions)):
         raise Refusal("shape")
     choices = [entries.get(i, [(Number(ZERO),)]) for i in positions]
     # Where a chain contradicts itself: all the most exact sides, or all the other ones.
@@ -172,9 +162,7 @@ def _equations(statements: Statements) -> tuple[Poly, ...]:
             sides.append(Number(ZERO))
         for left, right in pairwise(sides):
             count = max(len(side.items) if isinstance(side, Row) else 1 for side in (left, right))
-            equations += [
-                a - b for a, b in zip(_components(left, count), _components(right, count), strict=True)
-            ]
+            equations += [a - b for a, b in zip(_components(left, count), _components(right, count), strict=True)]
     if any(equation.degree > 1 for equation in equations):
         raise Refusal("nonlinear")
     return tuple(equation for equation in equations if equation)

@@ -12,13 +12,7 @@ Node: TypeAlias = Tree[Any]
 
 @cache
 def _parser(start: str) -> Lark:
-    return Lark.open(
-        "answer.lark",
-        rel_to=__file__,
-        start=start,
-        parser="lalr",
-        maybe_placeholders=False,
-    )
+    return Lark.open("answer.lark", rel_to=__file__, start=start, parser="lalr", maybe_placeholders=False)
 
 
 def parse(text: str, start: str) -> Node:

@@ -35,9 +35,7 @@ class Refusal(Exception):
         if self.at is None:
             return None
         column = 0
-        for start, typed_start, length in SequenceMatcher(
-            None, self.text, typed[:2000]
-        ).get_matching_blocks():
+        for start, typed_start, length in SequenceMatcher(None, self.text, typed[:2000]).get_matching_blocks():
             if self.at < start + length:
                 return typed_start + self.at - start if self.at >= start else column
             column = typed_start + length

@@ -19,14 +19,11 @@ def build(path: Path, reissue: bool = False) -> None:
     with sheet.records.locked():
         issued = issue(sheet, reissue)
         made = make_handouts(sheet, issued)
-    console.say(
-        f"{sheet.name}: sheets for {console.counted(len(issued.roster), 'student')}, {made} of them made now."
-    )
+    console.say(f"{sheet.name}: sheets for {console.counted(len(issued.roster), 'student')}, {made} of them made now.")
     for number, count in shared_datasets(issued):
-        console.say(
+        console.warn(
             f"Exercise {number}: {count} students share their points with another. "
-            "A larger `size`, `dimension` or `max_coordinate` gives more variants.",
-            "yellow",
+            "A larger `size`, `dimension` or `max_coordinate` gives more variants."
         )
     console.say(f"  Hand out:  {sheet.out / 'handout'}")
     console.say(f"  Or print:  {sheet.out / 'print.pdf'}")
@@ -52,9 +49,7 @@ def make_handouts(sheet: Sheet, issued: Issued) -> int:
     stamps, printed = Stamps(sheet.out, "handouts"), Stamps(sheet.out, "print")
     due = stamps.stale(wanted, lambda student: all(path.exists() for path in handout_paths(sheet, student)))
     variants = (Variant(style, issued.person(s), issued.students[s], totals, issued.issue) for s in due)
-    for student, files in zip(
-        due, in_parallel(handout_files, variants, len(due), "Typesetting"), strict=True
-    ):
+    for student, files in zip(due, in_parallel(handout_files, variants, len(due), "Typesetting"), strict=True):
         for path, content in zip(handout_paths(sheet, student), files, strict=True):
             write(path, content)
     stamps.save(wanted)

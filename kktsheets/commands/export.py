@@ -12,9 +12,7 @@ from kktsheets.output.html import export_html
 from kktsheets.output.latex import export_latex
 
 
-def export(
-    path: Path, to: str, lms_file: Path | None, sheets: bool, variants: int, student: str | None
-) -> None:
+def export(path: Path, to: str, lms_file: Path | None, sheets: bool, variants: int, student: str | None) -> None:
     sheet = Sheet.open(path)
     with sheet.records.locked():
         if to == "moodle-quiz":

@@ -21,11 +21,9 @@ def grade(path: Path, paths: Sequence[Path] = (), student: str | None = None) ->
     with sheet.records.locked():
         marker = Marker(sheet)
         if change := next(differences(sheet, marker.issued), None):
-            console.say(f"Grading what was issued, although {change}.", "yellow")
+            console.warn(f"Grading what was issued, although {change}.")
         if paths:
-            receive(
-                sheet, marker.issued, marker.directory, paths, student and marker.directory.require(student)
-            )
+            receive(sheet, marker.issued, marker.directory, paths, student and marker.directory.require(student))
             marker.submissions = sheet.records.load(Submissions)
         results = publish(marker)
     _summary(marker, results)
@@ -45,15 +43,10 @@ def publish(marker: Marker) -> dict[str, Json]:
     write(sheet.out / "results.json", json_lines(content))
     write(sheet.out / "grades.csv", csv_bytes(_grades(marker, results)))
     write(sheet.out / "report.html", report(marker, results))
-    before, now = (
-        sheet.records.load(Totals).students,
-        {student: entry["marks"] for student, entry in results.items()},
-    )
+    before, now = (sheet.records.load(Totals).students, {student: entry["marks"] for student, entry in results.items()})
     for student, marks in now.items():
         if before.get(student, marks) != marks:
-            console.say(
-                f"Marks moved for {student}: {before[student]:g} → {marks:g} ({marks - before[student]:+.4g})"
-            )
+            console.say(f"Marks moved for {student}: {before[student]:g} → {marks:g} ({marks - before[student]:+.4g})")
     sheet.records.save(Totals(now))
     return results
 
@@ -64,9 +57,7 @@ def _grades(marker: Marker, results: Mapping[str, Json]) -> Iterator[list[object
     for student in marker.directory.students.values():
         person: list[object] = [student.id, student.name, student.email, student.group]
         if entry := results.get(student.id):
-            parts = [
-                None if part["status"] == "review" else part["marks"] for part in entry["parts"].values()
-            ]
+            parts = [None if part["status"] == "review" else part["marks"] for part in entry["parts"].values()]
             yield [
                 *person,
                 "provisional" if entry["provisional"] else "final",
@@ -80,32 +71,20 @@ def _grades(marker: Marker, results: Mapping[str, Json]) -> Iterator[list[object
 
 def _summary(marker: Marker, results: Mapping[str, Json]) -> None:
     sheet, tally, writer = marker.sheet, Tally.of(list(results.values())), marker.style.writer()
-    mean = (
-        f", on average {tally.mean:.1f} of {float(sum(marker.totals)):g} marks"
-        if tally.mean is not None
-        else ""
-    )
+    mean = f", on average {tally.mean:.1f} of {float(sum(marker.totals)):g} marks" if tally.mean is not None else ""
     console.say(f"{sheet.name}: {console.counted(len(results), 'student')} graded{mean}.", "bold")
     if tally.conditions:
-        rows = (
-            (plain(writer.say(f"condition.{name}")), count) for name, count in tally.conditions.most_common()
-        )
+        rows = ((plain(writer.say(f"condition.{name}")), count) for name, count in tally.conditions.most_common())
         console.table(["Condition got wrong", "Students"], rows)
     if tally.mistakes:
-        rows = (
-            (plain(writer.title(f"mistake.{name}")), count) for name, count in tally.mistakes.most_common(5)
-        )
+        rows = ((plain(writer.title(f"mistake.{name}")), count) for name, count in tally.mistakes.most_common(5))
         console.table(["Commonest mistakes", "Students"], rows)
     if marker.missing:
         console.say(f"Missing ({len(marker.missing)}): {console.some(marker.missing)}")
     if unassigned := list(marker.submissions.unassigned):
-        console.say(
-            f"Not graded ({len(unassigned)}): {console.some(unassigned, 5)}. If one is a student's, grade it with --student ID.",
-            "yellow",
-        )
+        console.warn(f"Not graded ({len(unassigned)}): {console.some(unassigned, 5)}. Assign one with --student ID.")
     if provisional := [student for student, entry in results.items() if entry["provisional"]]:
-        console.say(
-            f"Provisional ({len(provisional)}): {console.some(provisional)}. Decide with: kktsheets review {sheet.path}",
-            "yellow",
+        console.warn(
+            f"Provisional ({len(provisional)}): {console.some(provisional)}. Decide with: kktsheets review {sheet.path}"
         )
     console.say(f"In {sheet.out}: grades.csv, results.json, report.html, feedback/")

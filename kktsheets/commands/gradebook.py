@@ -56,12 +56,13 @@ def gradebook(folder: Path, threshold: str | None) -> None:
     write(course.root / "out" / "gradebook.csv", csv_bytes(rows))
     write(course.root / "out" / "gradebook.xlsx", _workbook(rows))
     console.say(
-        f"{console.counted(len(students), 'student')}, {console.counted(len(sheets), 'sheet')}, {float(possible):g} marks in all."
+        f"{console.counted(len(students), 'student')}, {float(possible):g} marks from {', '.join(header[4:-4])}."
     )
     if needed is not None:
         verdicts = [row[-1] for row in rows[1:]]
         console.say(
-            f"With {float(needed):g} marks needed: {verdicts.count('yes')} admitted, {verdicts.count('no')} not, {verdicts.count('open')} open until review."
+            f"With {float(needed):g} marks needed: {verdicts.count('yes')} admitted, "
+            f"{verdicts.count('no')} not, {verdicts.count('open')} open until review."
         )
     console.say(f"In {course.root / 'out'}: gradebook.csv, gradebook.xlsx")
 
@@ -81,20 +82,14 @@ def _marks_needed(threshold: str, possible: Fraction) -> Fraction:
     if 0 <= value < 1:
         return possible * value
     if "%" in threshold or not 1 <= value <= possible:
-        raise InputError(
-            f"--threshold takes a share such as 50%, or a number of marks up to {float(possible):g}"
-        )
+        raise InputError(f"--threshold takes a share such as 50%, or a number of marks up to {float(possible):g}")
     return value
 
 
-def _row(
-    student: Student, sheets: Sequence[Graded], possible: Fraction, needed: Fraction | None
-) -> list[object]:
+def _row(student: Student, sheets: Sequence[Graded], possible: Fraction, needed: Fraction | None) -> list[object]:
     entries = [results.get(student.id) for _, _, results in sheets]
     total = sum((rational(entry["marks"]) for entry in entries if entry), ZERO)
-    pending = [
-        part for entry in entries if entry for part in entry["parts"].values() if part["status"] == "review"
-    ]
+    pending = [part for entry in entries if entry for part in entry["parts"].values() if part["status"] == "review"]
     row: list[object] = [
         student.id,
         student.name,

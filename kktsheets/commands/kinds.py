@@ -20,9 +20,7 @@ def kinds() -> None:
     for kind in KINDS.values():
         medium, hard = kind.levels["medium"], kind.levels["hard"]
         parts = (f"{p.name} ({p.marks:g}{'' if p in medium.parts else ', hard only'})" for p in hard.parts)
-        sizes = (
-            f"{name} {level.shape.size} in {level.shape.dimension}D" for name, level in kind.levels.items()
-        )
+        sizes = (f"{name} {level.shape.size} in {level.shape.dimension}D" for name, level in kind.levels.items())
         console.say(f"{kind.name}: {kind.summary}", "bold")
         console.say(f"  parts (marks): {', '.join(parts)}")
         console.say(f"  points: {', '.join(sizes)}; at most {kind.max_size}\n")

@@ -41,16 +41,13 @@ def review(path: Path, group: str | None) -> None:
         marker = Marker(sheet)
         results = marker.results()
     groups = {
-        s.id: {g.strip().casefold() for g in (s.group, *s.group.split(","))}
-        for s in marker.directory.students.values()
+        s.id: {g.strip().casefold() for g in (s.group, *s.group.split(","))} for s in marker.directory.students.values()
     }
     if group is not None and not any(group.casefold() in names for names in groups.values()):
         known = sorted({student.group for student in marker.directory.students.values()} - {""})
         raise InputError(f"nobody is in the group {group!r}; the groups are: {console.some(known) or 'none'}")
     waiting = [
-        s
-        for s, entry in results.items()
-        if entry["provisional"] and (group is None or group.casefold() in groups[s])
+        s for s, entry in results.items() if entry["provisional"] and (group is None or group.casefold() in groups[s])
     ]
     if not waiting:
         console.say("Nothing awaits review.")
@@ -72,9 +69,7 @@ def _regrade(sheet: Sheet) -> None:
 
 
 def _by_key(marker: Marker, case: Case) -> dict[str, Marked]:
-    return dict(
-        zip(marker.slots.by_key, (each for row in case.marked(marker.finder) for each in row), strict=True)
-    )
+    return dict(zip(marker.slots.by_key, (each for row in case.marked(marker.finder) for each in row), strict=True))
 
 
 def _share(marks: str, marked: Marked) -> Fraction:
@@ -110,8 +105,7 @@ def _choices(marker: Marker, case: Case, key: str, marked: Marked) -> list[str]:
             options = [candidate]
             if isinstance(read, UnreadableAnswer):
                 options = [
-                    typed(reading.value, part.form, case.variant.writer(), reading.rounded)
-                    for reading in read.readings
+                    typed(reading.value, part.form, case.variant.writer(), reading.rounded) for reading in read.readings
                 ]
             if options:
                 choices += options
@@ -120,27 +114,19 @@ def _choices(marker: Marker, case: Case, key: str, marked: Marked) -> list[str]:
 
 
 def _present(marker: Marker, case: Case, key: str, marked: Marked, choices: list[str], position: str) -> None:
-    position_on_sheet, verdict, person = (
-        marker.slots.by_key[key].number - 1,
-        marked.verdict,
-        case.variant.student,
-    )
+    position_on_sheet, verdict, person = (marker.slots.by_key[key].number - 1, marked.verdict, case.variant.student)
     writer, exercise = case.variant.writers()[position_on_sheet], case.variant.exercises[position_on_sheet]
     points = zip(exercise.problem.points, exercise.problem.labels, strict=True)
-    console.say(
-        f"\n[{position}] {person.id} {person.name} · {key} · worth {float(marked.max_marks):g}", "bold"
-    )
+    console.say(f"\n[{position}] {person.id} {person.name} · {key} · worth {float(marked.max_marks):g}", "bold")
     lines = {
         "Question": f"{plain(writer.say('title'))}. {plain(writer.say(f'ask.{verdict.part.name}'))}",
         "Data": ", ".join(f"{formula.vector(x)} {y:+d}" for x, y in points),
-        "Key": plain(
-            shown(writer, verdict.part.key(exercise), verdict.part.form, letter=verdict.part.letter)
-        ),
+        "Key": plain(shown(writer, verdict.part.key(exercise), verdict.part.form, letter=verdict.part.letter)),
         "Typed": verdict.typed[:1000].replace("\n", " ⏎ ") or "(nothing)",
         "Why": " ".join(map(plain, explain(writer, verdict))),
         "Evidence": marked.evidence,
         "Files": ", ".join(
-            f"{file['source']} ({marker.sheet.records.folder / file['stored'] if file['stored'] else 'refused, not stored'})"
+            f"{file['source']} ({marker.sheet.records.folder / file['stored'] if file['stored'] else 'not stored'})"
             for file in marker.submission(person.id)["files"]
         ),
     }
@@ -164,14 +150,10 @@ def _ask(marker: Marker, case: Case, key: str, marked: Marked, choices: list[str
         reply = input(f"  Choose {menu}: ").strip().lower()
         try:
             if reply in [str(number) for number in range(1, len(choices) + 1)]:
-                marker.decide(
-                    student, key, f"read as {choices[int(reply) - 1]}", retyped=choices[int(reply) - 1]
-                )
+                marker.decide(student, key, f"read as {choices[int(reply) - 1]}", retyped=choices[int(reply) - 1])
             elif reply == "r":
                 text = input("  The answer (nothing for blank): ").strip()
-                if text and isinstance(
-                    read := read_part(exercise, marked.verdict.part, text), UnreadableAnswer
-                ):
+                if text and isinstance(read := read_part(exercise, marked.verdict.part, text), UnreadableAnswer):
                     raise read
                 marker.decide(student, key, f"read as {text or 'blank'}", retyped=text)
             elif reply == "m":
@@ -184,6 +166,6 @@ def _ask(marker: Marker, case: Case, key: str, marked: Marked, choices: list[str
             elif reply != "s":
                 continue
         except InputError as error:
-            console.say(f"  {error}", "yellow")
+            console.warn(f"  {error}")
         else:
             return reply == "a"

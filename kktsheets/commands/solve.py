@@ -30,10 +30,7 @@ def solve(
     exercise = Exercise("solve-svm", "medium", problem, solution)
     width = sqrt(4 / solution.norm_squared) if solution.norm_squared else None
     if as_json:
-        content = {
-            name: value if isinstance(value, bool) else as_text(value)
-            for name, value in vars(solution).items()
-        }
+        content = {name: value if isinstance(value, bool) else as_text(value) for name, value in vars(solution).items()}
         content |= {
             "b_unique": solution.b_unique,
             "width": width and typed(width, "scalar", Writer("en")),
@@ -59,26 +56,18 @@ def _describe(exercise: Exercise, width: Real, meaning: str | None) -> None:
     if solution.w:
         console.say(f"w = ({', '.join(map(str, solution.w))})")
     low, high = solution.b_interval
-    console.say(
-        f"b = {solution.b}" + ("" if solution.b_unique else f" (not unique: any b from {low} to {high})")
-    )
+    console.say(f"b = {solution.b}" + ("" if solution.b_unique else f" (not unique: any b from {low} to {high})"))
     alpha = f"({', '.join(map(str, solution.alpha))})"
     if problem.size > 12:
-        alpha = (
-            ", ".join(f"α{s} = {solution.alpha[s - 1]}" for s in sorted(exercise.support)) + ", all others 0"
-        )
-    console.say(
-        f"alpha = {alpha} ({'unique' if solution.alpha_unique else 'not unique: this is one of many'})"
-    )
+        alpha = ", ".join(f"α{s} = {solution.alpha[s - 1]}" for s in sorted(exercise.support)) + ", all others 0"
+    console.say(f"alpha = {alpha} ({'unique' if solution.alpha_unique else 'not unique: this is one of many'})")
     if width:
         console.say(f"width = {typed(width, 'scalar', Writer('en'))} ≈ {formula.decimal(width, 6)}")
     console.say(f"points with α > 0: {', '.join(map(str, sorted(exercise.support)))}")
     console.say(f"points on the margin: {', '.join(map(str, sorted(exercise.on_margin))) or 'none'}")
 
 
-def check(
-    path: Path, w: str | None, b: str, alpha: str, cost: str | None, kernel: str | None, as_json: bool
-) -> None:
+def check(path: Path, w: str | None, b: str, alpha: str, cost: str | None, kernel: str | None, as_json: bool) -> None:
     problem, meaning = load_problem(path, cost, kernel)
     normal = None if w is None else _option("--w", w, "vector", problem.dimension)
     offset, multipliers = _option("--b", b, "scalar", None), _option("--alpha", alpha, "vector", problem.size)
@@ -86,18 +75,14 @@ def check(
     def spans(reading: Reading) -> tuple[Real, ...]:
         return tuple(rounding.fine(n) if n.step and n.step < 0.1 else n.value for n in reading.numbers)
 
-    broken = violations(
-        candidate_for(problem, normal and spans(normal), spans(offset)[0], spans(multipliers))
-    )
+    broken = violations(candidate_for(problem, spans(normal) if normal else None, spans(offset)[0], spans(multipliers)))
     if as_json:
         print(json.dumps({"violated": [{"condition": v.condition, "points": v.points} for v in broken]}))
         return
-    exact = candidate_for(problem, normal and normal.value, offset.value, multipliers.value)
+    exact = candidate_for(problem, normal.value if normal else None, offset.value, multipliers.value)
     decimals = any(reading and reading.rounded for reading in (normal, offset, multipliers))
     # The wording needs an exercise around the candidate, but none of its solution.
-    unsolved = solver.Solution(
-        exact.w and tuple(exact.w), exact.b, tuple(exact.alpha), exact.b, (exact.b, exact.b), True
-    )
+    unsolved = solver.Solution(None, exact.b, (), exact.b, (exact.b, exact.b), True)
     writer = (
         Writer("en")
         .about(Exercise("solve-svm", "medium", problem, unsolved))
@@ -106,16 +91,12 @@ def check(
     if meaning:
         console.say(meaning)
     for violation in broken:
-        console.say(
-            f"{violation}: {plain(writer.say(f'broken.{violation.condition}', violation=violation))}", "red"
-        )
+        console.say(f"{violation}: {plain(writer.say(f'broken.{violation.condition}', violation=violation))}", "red")
     total = len(CONDITIONS if problem.C else HARD_MARGIN)
     if broken:
         console.say(f"Not optimal: {len(broken)} of the {total} conditions violated.")
     else:
-        console.say(
-            f"All {total} conditions hold{', up to the rounding of the decimals' * bool(violations(exact))}: this is optimal."
-        )
+        console.say(f"All {total} conditions hold{', up to rounding' * bool(violations(exact))}: this is optimal.")
 
 
 def _option(name: str, text: str, form: Form, size: int | None) -> Reading:

@@ -41,29 +41,23 @@ def _scaffold(folder: Path, language: Language, secret: str, students: int) -> N
 def simulate(path: Path, folder: Path, seed: int) -> None:
     count = _simulate(Sheet.open(path), folder, seed)
     console.say(f"Wrote {console.counted(count, 'made-up answer file')} to {folder}.")
-    console.say(
-        "Grading records them as submissions, so do that in a copy of the course, not in the real one."
-    )
+    console.say("Grading records them as submissions, so do that in a copy of the course, not in the real one.")
 
 
 def _simulate(sheet: Sheet, folder: Path, seed: int) -> int:
     with sheet.records.locked():
         issued = issue(sheet)
-    writer, paths = (
-        sheet.style.writer(),
-        {student: folder / f"{safe_name(student)}.txt" for student in issued.roster},
-    )
+    writer, paths = (sheet.style.writer(), {student: folder / f"{safe_name(student)}.txt" for student in issued.roster})
     for path in paths.values():
         if path.exists() and not path.read_bytes().startswith(_SIMULATED.encode()):
             raise InputError(f"{path} exists and was not simulated: choose another folder")
     for student, path in console.progress(paths.items(), "Simulating", len(paths)):
         rng = Random(f"{seed} {student}")
-        error_rate = rng.uniform(0.05, 0.55)
+        error_rate = rng.uniform(0.05, 0.8)
         lines = [_SIMULATED, f"student: {student}", f"sheet: {sheet.name}"]
         for number, exercise in enumerate(issued.variant(student), 1):
             lines += [
-                f"{number}.{name} = {each.text}"
-                for name, each in attempts(exercise, writer, rng, error_rate).items()
+                f"{number}.{name} = {each.text}" for name, each in attempts(exercise, writer, rng, error_rate).items()
             ]
         write(path, "\n".join([*lines, ""]))
     return len(paths)

@@ -33,13 +33,9 @@ def parse_kernel(text: str | None) -> Polynomial | None:
         return None
     pieces = re.sub(r"(?i)^poly(nomial)?[:(]?|\)$", "", text.replace(" ", "")).replace(":", ",").split(",")
     try:
-        return Polynomial(
-            *(p for p in pieces if p and "=" not in p), **dict(p.split("=") for p in pieces if "=" in p)
-        )
+        return Polynomial(*(p for p in pieces if p and "=" not in p), **dict(p.split("=") for p in pieces if "=" in p))
     except (TypeError, ValueError) as error:
-        raise InputError(
-            f"--kernel takes poly or poly:DEGREE,COEF0,GAMMA, such as poly:2,1,1 ({error})"
-        ) from None
+        raise InputError(f"--kernel takes poly or poly:DEGREE,COEF0,GAMMA, such as poly:2,1,1 ({error})") from None
 
 
 def _is_number(text: str) -> bool:
@@ -57,9 +53,7 @@ def _is_point(cells: list[str]) -> bool:
 
 def _from_table(name: str, data: bytes) -> tuple[list[list[str]], list[str]]:
     # Under the right separator the most rows look like points; ties go to `;`, which leaves decimal commas whole.
-    rows: list[Row] = max(
-        grids(name, data), key=lambda grid: sum(_is_point(c) for _, c in grid[:200]), default=[]
-    )
+    rows: list[Row] = max(grids(name, data), key=lambda grid: sum(_is_point(c) for _, c in grid[:200]), default=[])
     if len(rows) > MAX_POINTS + 30:
         raise InputError(f"it has {len(rows)} rows: the limit is {MAX_POINTS} points")
     if all(len(cells) == 1 for _, cells in rows):
@@ -68,18 +62,12 @@ def _from_table(name: str, data: bytes) -> tuple[list[list[str]], list[str]]:
     if start is None:
         raise InputError("no points found; each row needs the coordinates and a label")
     body = [row for row in rows[start:] if not row[1][0].startswith("#")]
-    columns = [
-        c for c in range(max(len(cells) for _, cells in body)) if any(cell(cells, c) for _, cells in body)
-    ]
+    columns = [c for c in range(max(len(cells) for _, cells in body)) if any(cell(cells, c) for _, cells in body)]
     above = rows[start - 1][1] if start else []
     header = [squeezed(cell(above, c)) for c in range(columns[-1] + 1)] if cell(above, columns[-1]) else []
     named = [header.index(name) for name in _LABEL if name in header]
     # Under the headings x, y, z the y is a coordinate.
-    label = (
-        named[0]
-        if named and (header[named[0]] != "y" or "x" not in header or len(columns) == 2)
-        else columns[-1]
-    )
+    label = named[0] if named and (header[named[0]] != "y" or "x" not in header or len(columns) == 2) else columns[-1]
     coordinates = [c for c in columns if c != label and not (header and header[c] in _NUMBERING)]
     for number, cells in body:
         for c in coordinates:

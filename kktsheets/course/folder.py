@@ -40,9 +40,7 @@ class Course:
             if (folder / "course.yaml").is_file():
                 settings = load(folder / "course.yaml", CourseSettings)
                 if settings.format > FORMAT:
-                    raise InputError(
-                        f"{folder / 'course.yaml'} is from a newer kktsheets: upgrade to open it"
-                    )
+                    raise InputError(f"{folder / 'course.yaml'} is from a newer kktsheets: upgrade to open it")
                 return Course(folder, settings)
         raise InputError(f"there is no course.yaml in or above {path}; `kktsheets init DIR` makes a course")
 

@@ -27,15 +27,10 @@ def seed(sheet: Sheet, number: int, student: str) -> bytes:
 def issue(sheet: Sheet, reissue: bool = False) -> Issued:
     """Bring issued.json up to the roster and return it. The caller holds the lock."""
     records, roster, wanted = sheet.records, load_roster(sheet.course.root), sheet.settings.exercises
-    conventions, options = (
-        sheet.course.settings.conventions.numeric,
-        [exercise.as_issued for exercise in wanted],
-    )
+    conventions, options = (sheet.course.settings.conventions.numeric, [exercise.as_issued for exercise in wanted])
     exists = records.path(Issued).exists()
     old = (
-        records.load(Issued)
-        if exists
-        else Issued(1, asdict(conventions), options, [1] * len(options), [], [], {}, {})
+        records.load(Issued) if exists else Issued(1, asdict(conventions), options, [1] * len(options), [], [], {}, {})
     )
     changes = list(differences(sheet, old))
     if changes and not reissue:
@@ -49,10 +44,7 @@ def issue(sheet: Sheet, reissue: bool = False) -> Issued:
     people = old.people | {student.id: person_record(student) for student in roster}
     due = [student for student in people if changes or student not in old.students]
     jobs = (
-        [
-            old.students[s][i] if keep and s in old.students else seed(sheet, i + 1, s)
-            for i, keep in enumerate(kept)
-        ]
+        [old.students[s][i] if keep and s in old.students else seed(sheet, i + 1, s) for i, keep in enumerate(kept)]
         for s in due
     )
     draw = partial(_variant, str(sheet.path), [exercise.request for exercise in wanted], conventions)
@@ -101,9 +93,7 @@ def _variant(
     variant = []
     for number, (request, given) in enumerate(zip(requests, job, strict=True), 1):
         try:
-            variant.append(
-                to_json(make_exercise(request, conventions, given)) if isinstance(given, bytes) else given
-            )
+            variant.append(to_json(make_exercise(request, conventions, given)) if isinstance(given, bytes) else given)
         except InputError as error:
             raise InputError(f"{file}, exercise {number} ({request.kind}): {error}") from None
     return variant

@@ -48,9 +48,7 @@ class Submissions:
 
     students: dict[str, list[Json]] = field(default_factory=dict)
     unassigned: dict[str, Json] = field(default_factory=dict)  # files that belong to no known student
-    accounts: dict[str, dict[str, str]] = field(
-        default_factory=dict
-    )  # LMS → student → their place in its zips
+    accounts: dict[str, dict[str, str]] = field(default_factory=dict)  # LMS → student → their place in its zips
     lists: dict[str, str] = field(default_factory=dict)  # LMS → its stored worksheet or gradebook
 
 

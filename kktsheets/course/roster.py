@@ -21,10 +21,7 @@ ID = (
 LOGIN = ("login", "username", "anmeldename", "benutzername", "nutzername", "sisloginid")
 EMAIL = ("email", "emailaddress", "emailadresse", "mail", "mailadresse")
 NAME = ("name", "fullname", "vollständigername", "studentname")
-FIRST, LAST = (
-    ("firstname", "vorname", "givenname"),
-    ("lastname", "nachname", "surname", "familienname", "familyname"),
-)
+FIRST, LAST = (("firstname", "vorname", "givenname"), ("lastname", "nachname", "surname", "familienname", "familyname"))
 GROUP = ("group", "groups", "gruppe", "gruppen", "tutorial", "tutorium", "übungsgruppe", "section")
 PARTICIPANT = re.compile(r"(?:Participant|Teilnehmer/?in) ?(\d+)")
 
@@ -69,9 +66,7 @@ def _roster(name: str, data: bytes) -> list[Student]:
                 f"row {number}: a spreadsheet has turned the id into {student.id}; format the column as text"
             )
         if max(map(len, vars(student).values())) > MAX_FIELD or re.search(r"[\x00-\x1f]", student.id):
-            raise InputError(
-                f"row {number} has a cell of more than {MAX_FIELD} characters, or a line break in its id"
-            )
+            raise InputError(f"row {number} has a cell of more than {MAX_FIELD} characters, or a line break in its id")
         # Ids that differ only in case would share a file on Windows and macOS.
         if (earlier := rows.setdefault(_folded(student.id), number)) != number:
             raise InputError(f"the id {student.id} stands in row {earlier} and again in row {number}")
@@ -100,9 +95,7 @@ def people(table: Table) -> list[tuple[int, Student]]:
         ]
     columns = [table.column(name) for name in (*ID, "student", *LOGIN, *EMAIL)]
     # Moodle's participant numbers change with every assignment, and its ID numbers are often unset.
-    usable = [
-        c for c in columns if any(cell(row, c) and not PARTICIPANT.fullmatch(cell(row, c)) for _, row in rows)
-    ]
+    usable = [c for c in columns if any(cell(row, c) and not PARTICIPANT.fullmatch(cell(row, c)) for _, row in rows)]
     if rows and not usable:
         raise InputError("no column with ids found; name one id, Matrikelnummer or Email address")
     first, last = table.column(*FIRST), table.column(*LAST)
@@ -119,9 +112,7 @@ def people(table: Table) -> list[tuple[int, Student]]:
             name = cell(row, whole)
         name = unicodedata.normalize("NFC", " ".join(name.split()))
         identity = cell(row, usable[0]) or cell(row, canvas)
-        return Student(
-            identity, name, cell(row, email), cell(row, group), cell(row, login), cell(row, canvas)
-        )
+        return Student(identity, name, cell(row, email), cell(row, group), cell(row, login), cell(row, canvas))
 
     return [(number, student(number, row)) for number, row in rows if not row[0].startswith("# ")]
 
@@ -142,16 +133,8 @@ class Directory:
         self.students = {student.id: student for student in students}
         self._index: dict[tuple[str, str], list[str]] = defaultdict(list)
         for s in self.students.values():
-            ways = {
-                "id": s.id,
-                "loose": _loosely(s.id),
-                "email": s.email,
-                "login": s.login,
-                "canvas": s.canvas,
-            }
-            for way, value in (
-                ways | {"mailbox": s.email.partition("@")[0], "name": name_key(s.name)}
-            ).items():
+            ways = {"id": s.id, "loose": _loosely(s.id), "email": s.email, "login": s.login, "canvas": s.canvas}
+            for way, value in (ways | {"mailbox": s.email.partition("@")[0], "name": name_key(s.name)}).items():
                 if value:
                     self._index[way, _folded(value)].append(s.id)
 
@@ -175,7 +158,5 @@ class Directory:
 
 def name_key(name: str) -> str:
     """The same for a name in either order, joined or apart, with umlauts spelled out or not."""
-    letters = unicodedata.normalize(
-        "NFKD", name.casefold().translate(str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"}))
-    )
+    letters = unicodedata.normalize("NFKD", name.casefold().translate(str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})))
     return "".join(sorted(letter for letter in letters if letter.isalpha()))

@@ -74,9 +74,7 @@ class ConventionSettings(Model):
 
     @property
     def numeric(self) -> Conventions:
-        return Conventions(
-            self.objective == "half", self.margin == "full", 1 if self.offset == "plus" else -1
-        )
+        return Conventions(self.objective == "half", self.margin == "full", 1 if self.offset == "plus" else -1)
 
     @property
     def symbols(self) -> tuple[str, str]:
@@ -86,9 +84,7 @@ class ConventionSettings(Model):
 class CourseSettings(Model):
     format: int = 1
     title: Text = ""
-    language: Annotated[
-        Language, _one_of("en", "de", also={"english": "en", "german": "de", "deutsch": "de"})
-    ] = "en"
+    language: Annotated[Language, _one_of("en", "de", also={"english": "en", "german": "de", "deutsch": "de"})] = "en"
     conventions: ConventionSettings = ConventionSettings()
     secret: Annotated[str, Field(min_length=1, repr=False)]
 
@@ -147,10 +143,7 @@ class ExerciseSettings(Model):
         """All that decides the exercise itself."""
         options = self.model_dump(mode="json", exclude={"marks", "data"}, exclude_none=True)
         if data := self.request.data:
-            options["data"] = {
-                "points": [list(map(str, x)) for x in data.points],
-                "labels": list(data.labels),
-            }
+            options["data"] = {"points": [list(map(str, x)) for x in data.points], "labels": list(data.labels)}
         return options
 
 

@@ -33,15 +33,11 @@ def entries(name: str, data: bytes, slots: Slots) -> Iterator[Entry | str]:
     identifying = {*ID, *EMAIL, *LOGIN, "student"}
 
     def score(cells: list[str]) -> int:
-        return sum(squeezed(text) in identifying or bool(slots.for_heading(text)) for text in cells) * (
-            len(cells) > 1
-        )
+        return sum(squeezed(text) in identifying or bool(slots.for_heading(text)) for text in cells) * (len(cells) > 1)
 
     for table in find_tables(name, data, score):
         columns = {c: slot for c, heading in enumerate(table.header) if (slot := slots.for_heading(heading))}
-        unknown = [
-            h for c, h in enumerate(table.header) if c not in columns and re.fullmatch(r"\d+\.[^\W\d]\w*", h)
-        ]
+        unknown = [h for c, h in enumerate(table.header) if c not in columns and re.fullmatch(r"\d+\.[^\W\d]\w*", h)]
         absent = [key for key, slot in slots.by_key.items() if slot not in columns.values()]
         if unknown:
             raise InputError(
@@ -56,9 +52,7 @@ def entries(name: str, data: bytes, slots: Slots) -> Iterator[Entry | str]:
 def _text_column(table: Table, slots: Slots) -> int | None:
     """A column whose cells are whole answer files, as from a single text box."""
     key = re.compile("|".join(map(re.escape, slots.by_key)), re.IGNORECASE)
-    return next(
-        (c for _, row in table.rows for c, text in enumerate(row) if key.search(text) and "=" in text), None
-    )
+    return next((c for _, row in table.rows for c, text in enumerate(row) if key.search(text) and "=" in text), None)
 
 
 def _rows(table: Table, columns: dict[int, Slot], slots: Slots) -> Iterator[Entry]:
@@ -68,8 +62,7 @@ def _rows(table: Table, columns: dict[int, Slot], slots: Slots) -> Iterator[Entr
         headings[0] = ""  # Microsoft Forms merely counts its rows there
     asks_for_id = [c for c, text in enumerate(headings) if re.search("matrikel|student(id|n[uo])", text)]
     claim = next(
-        (headings.index(name) for name in (*ID, "student") if name in headings),
-        min(asks_for_id, default=None),
+        (headings.index(name) for name in (*ID, "student") if name in headings), min(asks_for_id, default=None)
     )
     account, text_column = table.column(*EMAIL, *LOGIN), None if columns else _text_column(table, slots)
     if claim is None and account is None:

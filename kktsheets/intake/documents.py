@@ -114,9 +114,7 @@ def _text(name: str, data: bytes) -> str:
     if text.startswith("{\\rtf"):
         # Raised and struck-out text would otherwise run into its neighbours: 2² as 22.
         text = re.sub(
-            r"\\super(?![a-z]) ?",
-            "^",
-            re.sub(r"\\strike(?![a-z0])\d* ?|(?=\{\\pict|\{\\mmath)", _UNREAD, text),
+            r"\\super(?![a-z]) ?", "^", re.sub(r"\\strike(?![a-z0])\d* ?|(?=\{\\pict|\{\\mmath)", _UNREAD, text)
         )
         return str(rtf_to_text(text, errors="replace"))
     if PurePosixPath(name).suffix.lower() in (".html", ".htm") or re.match(
@@ -132,9 +130,7 @@ def html_text(markup: str) -> str:
         if not any(each.tag == "pre" for each in (element, *element.iterancestors())) and re.search(
             "<(br|p|div|li)\\b", markup
         ):
-            element.text, element.tail = (
-                text and text.replace("\n", " ") for text in (element.text, element.tail)
-            )
+            element.text, element.tail = (text and text.replace("\n", " ") for text in (element.text, element.tail))
         if element.tag == "s":
             element.tag = "del"
     return "".join(_flattened(root, {}))
@@ -143,13 +139,9 @@ def html_text(markup: str) -> str:
 def _office(data: bytes) -> str:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            body = next(
-                (m for m in archive.infolist() if m.filename in ("word/document.xml", "content.xml")), None
-            )
+            body = next((m for m in archive.infolist() if m.filename in ("word/document.xml", "content.xml")), None)
             if not body or body.file_size > MAX_TEXT:
-                raise InputError(
-                    f"it is not a Word or LibreOffice text within the limit of {MAX_TEXT // MEGABYTE} MB"
-                )
+                raise InputError(f"it is not a Word or LibreOffice text within the limit of {MAX_TEXT // MEGABYTE} MB")
             root = etree.fromstring(read_member(archive, body), etree.XMLParser(resolve_entities=False))
     except (zipfile.BadZipFile, etree.XMLSyntaxError) as error:
         raise InputError(f"it is a damaged document ({error})") from None
@@ -173,9 +165,7 @@ def _odt_effect(style: Any) -> str:
 def _effect(element: Any, tag: str, styles: dict[str, str]) -> str:
     """The tag, or `sup` or `del` where only formatting says that text is raised or struck out."""
     if tag == "r":
-        if any(
-            _attribute(mark, "val") not in ("0", "false") for mark in element.iterfind("{*}rPr/{*}strike")
-        ):
+        if any(_attribute(mark, "val") not in ("0", "false") for mark in element.iterfind("{*}rPr/{*}strike")):
             return "del"
         if any(_attribute(mark, "val") == "superscript" for mark in element.iterfind("{*}rPr/{*}vertAlign")):
             return "sup"
@@ -184,9 +174,7 @@ def _effect(element: Any, tag: str, styles: dict[str, str]) -> str:
 
 def _flattened(element: Any, styles: dict[str, str]) -> Iterator[str]:
     """The visible text of HTML, Word's XML or OpenDocument, with a line for each paragraph."""
-    tag = (
-        _effect(element, element.tag.rpartition("}")[2], styles) if isinstance(element.tag, str) else "style"
-    )
+    tag = _effect(element, element.tag.rpartition("}")[2], styles) if isinstance(element.tag, str) else "style"
     if tag in _PICTURES or tag == "math" or (tag in ("m", "d", "nary", "eqArr", "deg") and len(element)):
         yield _UNREAD
     elif tag not in _UNSEEN:

@@ -25,9 +25,7 @@ class Piece:
     @property
     def identity(self) -> str:
         """Equal for the same hand-in, wherever it turns up again. A row is known by its answers."""
-        content = (
-            (self.stamp if self.stamp.startswith("sent") else "") if self.row else self.stored or self.source
-        )
+        content = (self.stamp if self.stamp.startswith("sent") else "") if self.row else self.stored or self.source
         return digest(content, dict(self.file.answers), dict(self.file.doubts), self.suspect)
 
 
@@ -56,9 +54,7 @@ def updated(history: Sequence[Json], pieces: Sequence[Piece], slots: Slots, issu
         return None
     # An earlier version with a new date: handed in again, or merely copied? A tutor has to say.
     last = history[-1]
-    kept = [
-        Piece(f["source"], f["stored"], f["stamp"], AnswerFile(last["answers"])) for f in last["files"][:1]
-    ]
+    kept = [Piece(f["source"], f["stored"], f["stamp"], AnswerFile(last["answers"])) for f in last["files"][:1]]
     merged = _submission([*arrived.values(), *kept], [], slots, last["issue"])
     return merged | {"files": merged["files"][: len(arrived)] + last["files"]}
 
@@ -85,8 +81,7 @@ def _submission(pieces: Sequence[Piece], beside: Sequence[Piece], slots: Slots, 
     return {
         "issue": min(piece.file.issue or issue for piece in pieces),
         "files": [
-            {"source": p.source, "stored": p.stored, "stamp": p.stamp, "identity": p.identity}
-            for p in everything
+            {"source": p.source, "stored": p.stored, "stamp": p.stamp, "identity": p.identity} for p in everything
         ],
         "answers": {key: answers[key] for key in slots.by_key if key in answers and key not in doubts},
         "doubts": {

@@ -28,16 +28,12 @@ def owner_of(name: str, claims: Sequence[str], account: Account | None, accounts
     student = claimed.pop() if len(claimed) == 1 else None
     if student and name_key(directory.students[student].name) == name_key(account.name) != "":
         return Owner(student, certain=True)
-    return Owner(
-        None, f"its uploader, {account.lms.title()} number {account.number}, {accounts.remedy(account)}"
-    )
+    return Owner(None, f"its uploader, {account.lms.title()} number {account.number}, {accounts.remedy(account)}")
 
 
 def vouched_for(student: str, claims: Sequence[str], directory: Directory) -> Owner:
     others = sorted({other for claim in claims if (other := directory.find(claim))} - {student})
-    return Owner(
-        student, f"it comes from {student} but claims the id {others[0]}" if others else None, certain=True
-    )
+    return Owner(student, f"it comes from {student} but claims the id {others[0]}" if others else None, certain=True)
 
 
 def claimed_by(claims: Sequence[str], directory: Directory) -> Owner:
@@ -47,23 +43,17 @@ def claimed_by(claims: Sequence[str], directory: Directory) -> Owner:
     if len(found) > 1:
         return Owner(None, f"it names several students: {', '.join(claim[:40] for claim in claims[:5])}")
     student = found.pop()
-    return Owner(
-        student, None if student else f"the id {claims[0][:40]} is unknown: no sheet was issued to it"
-    )
+    return Owner(student, None if student else f"the id {claims[0][:40]} is unknown: no sheet was issued to it")
 
 
 def _by_name_and_claim(name: str, claims: Sequence[str], directory: Directory) -> Owner:
     named, claimed = _in_name(name, directory), claimed_by(claims, directory)
     if len(named) != 1 or claimed.student in named:
         return (
-            claimed
-            if claims or not named
-            else Owner(None, f"its name holds several ids: {', '.join(sorted(named))}")
+            claimed if claims or not named else Owner(None, f"its name holds several ids: {', '.join(sorted(named))}")
         )
     student = named.pop()
-    return Owner(
-        student, f"its name says {student}, but it claims the id {claims[0][:40]}" if claims else None
-    )
+    return Owner(student, f"its name says {student}, but it claims the id {claims[0][:40]}" if claims else None)
 
 
 def _in_name(name: str, directory: Directory) -> set[str]:
@@ -75,13 +65,9 @@ def _in_name(name: str, directory: Directory) -> set[str]:
         # A short number in a longer name is more likely the sheet's or a copy's.
         words = re.split(r"([\W_]+)", piece[:200])
         runs = (
-            "".join(words[i : j + 1])
-            for i in range(0, len(words), 2)
-            for j in range(i, min(i + 12, len(words)), 2)
+            "".join(words[i : j + 1]) for i in range(0, len(words), 2) for j in range(i, min(i + 12, len(words)), 2)
         )
         candidates = {*runs, *re.findall(r"\d{4,}", piece)}
-        if found := {
-            student for text in candidates if len(text.lstrip("0")) > 2 and (student := directory.find(text))
-        }:
+        if found := {student for text in candidates if len(text.lstrip("0")) > 2 and (student := directory.find(text))}:
             return found
     return set()

@@ -58,9 +58,7 @@ class _Batch:
                     return
                 document = read_document(upload.name, data, self.slots)
             except Exception as error:  # whatever a damaged file sets off in a library
-                reason = (
-                    str(error) if isinstance(error, InputError) else f"it cannot be read ({error!r:.200})"
-                )
+                reason = str(error) if isinstance(error, InputError) else f"it cannot be read ({error!r:.200})"
                 document = Document(AnswerFile(), reason)
         self.files.append(_File(upload.name, upload.stamp, stored, document))
 
@@ -95,20 +93,14 @@ class _Batch:
                 owner = vouched_for(sender, row.file.students, directory)
             else:
                 owner = claimed_by(row.file.students or ([row.account] if row.account else []), directory)
-            file = _File(
-                f"{name}, row {row.row}", f"sent {row.time}" if row.time else "", stored, Document(row.file)
-            )
+            file = _File(f"{name}, row {row.row}", f"sent {row.time}" if row.time else "", stored, Document(row.file))
             if piece := self._piece(file, owner):
                 theirs[owner.student or ""].append((row.time, replace(piece, row=True)))
         for student, timed in theirs.items():
             last = class_table.latest([time for time, _ in timed]) if len(timed) > 1 else None
             if last is not None:
-                console.say(
-                    f"{timed[last][1].source}: the latest of {len(timed)} rows from {student} counts."
-                )
-            self.pieces[student] += [
-                piece for _, piece in (timed if last is None else timed[last : last + 1])
-            ]
+                console.say(f"{timed[last][1].source}: the latest of {len(timed)} rows from {student} counts.")
+            self.pieces[student] += [piece for _, piece in (timed if last is None else timed[last : last + 1])]
 
     def assign(self) -> None:
         """After all files are in, since the LMS's list may come last."""
@@ -137,7 +129,7 @@ class _Batch:
         )
         if not owner.student or (elsewhere and not owner.certain):
             reason = "; ".join(filter(None, (unread, elsewhere or owner.problem)))
-            console.say(f"{file.name}: not graded: {reason}.", "yellow")
+            console.warn(f"{file.name}: not graded: {reason}.")
             self.record.unassigned[file.name] = {"stored": file.stored, "reason": reason}
             return None
         self.record.unassigned = {
@@ -147,12 +139,10 @@ class _Batch:
         }
         doubted = [f"{key} {_DOUBTS[doubt.reason]}" for key, doubt in answers.doubts.items()]
         if reasons := "; ".join(filter(None, (unread, elsewhere, owner.problem, *doubted))):
-            console.say(f"{file.name}: to review for {owner.student}: {reasons}.", "yellow")
+            console.warn(f"{file.name}: to review for {owner.student}: {reasons}.")
         elif answers.strays:
             console.say(f"{file.name}: this line belongs to no key: {answers.strays[0][:60]}")
-        return Piece(
-            file.name, file.stored, file.stamp, answers, bool(unread), bool(elsewhere or owner.problem)
-        )
+        return Piece(file.name, file.stored, file.stamp, answers, bool(unread), bool(elsewhere or owner.problem))
 
 
 _DOUBTS = {
@@ -175,9 +165,7 @@ def _is_this(claimed: str | None, sheet: Sheet) -> bool:
     )
 
 
-def receive(
-    sheet: Sheet, issued: Issued, directory: Directory, paths: Sequence[Path], student: str | None
-) -> None:
+def receive(sheet: Sheet, issued: Issued, directory: Directory, paths: Sequence[Path], student: str | None) -> None:
     """Record the submissions in `paths`. The caller holds the lock."""
     record, slots = sheet.records.load(Submissions), Slots(issued.variant(next(iter(issued.students))))
     batch = _Batch(sheet, slots, Accounts.recorded(sheet.records, record, directory), record, student)
@@ -188,10 +176,7 @@ def receive(
         console.say(f"Skipped as system files: {console.some(batch.litter, 5)}")
     fresh = 0
     for owner, pieces in batch.pieces.items():
-        history, sources = (
-            record.students.setdefault(owner, []),
-            console.some([piece.source for piece in pieces], 4),
-        )
+        history, sources = (record.students.setdefault(owner, []), console.some([piece.source for piece in pieces], 4))
         submission = updated(history, pieces, slots, issued.issue)
         if submission is None:
             if not {piece.identity for piece in pieces} & {file["identity"] for file in history[-1]["files"]}:
@@ -201,9 +186,7 @@ def receive(
             continue
         if any(doubt["reason"] == "two-files" for doubt in submission["doubts"].values()):
             names = console.some([file["source"] for file in submission["files"]], 4)
-            console.say(
-                f"{names}: different submissions for {owner}; where they differ, a tutor decides.", "yellow"
-            )
+            console.warn(f"{names}: different submissions for {owner}; where they differ, a tutor decides.")
         elif history:
             console.say(f"{sources}: replaces the earlier submission of {owner}, which stays in the records.")
         history.append(submission)

@@ -16,15 +16,7 @@ MAX_FILE = 40 * MEGABYTE
 MAX_MEMBERS = 50_000
 MAX_INNER_MEMBERS = 100  # of a zip within a zip
 MAX_RATIO = 100  # unpacked to packed, beyond the first megabytes
-ZIP_ERRORS = (
-    zipfile.BadZipFile,
-    zlib.error,
-    RuntimeError,
-    NotImplementedError,
-    EOFError,
-    OSError,
-    ValueError,
-)
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError, OSError, ValueError)
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$|desktop\.ini$|\._|~\$|\.~lock)")
 
 
@@ -113,19 +105,13 @@ def _members(name: str, source: Path | bytes, inner: bool) -> Iterator[Upload]:
             len(source) if isinstance(source, bytes) else source.stat().st_size,
         )
         if not 0 < len(members) <= most:
-            yield _refused(
-                name, f"it holds {len(members)} files; a zip may hold from 1 to the limit of {most}"
-            )
+            yield _refused(name, f"it holds {len(members)} files; a zip may hold from 1 to the limit of {most}")
         elif sum(m.file_size for m in members if not _objection(m)) > max(5 * MEGABYTE, MAX_RATIO * size):
             yield _refused(name, f"it unpacks to over {MAX_RATIO} times its size, like a zip bomb")
         else:
             for member in members:
-                upload = Upload(
-                    f"{name}/{_name(member)}", str(member.date_time), partial(read_member, archive, member)
-                )
-                yield from (
-                    _unpacked(upload, inner) if upload.suffix == ".zip" and not upload.is_litter else [upload]
-                )
+                upload = Upload(f"{name}/{_name(member)}", str(member.date_time), partial(read_member, archive, member))
+                yield from (_unpacked(upload, inner) if upload.suffix == ".zip" and not upload.is_litter else [upload])
 
 
 def _name(member: zipfile.ZipInfo) -> str:

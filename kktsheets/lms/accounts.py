@@ -17,10 +17,7 @@ _CANVAS = re.compile(
     r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)$"
 )
 _ILIAS = re.compile(r"/(?:Team \d+/)?(?P<place>(?P<name>[^/_]+_[^/]+_[^/]+)_(?P<number>\d+))/(?P<file>.*)")
-WORKSHEET_GRADE, WORKSHEET_MODIFIED = (
-    ("grade", "bewertung"),
-    ("lastmodifiedgrade", "zuletztgeändertbewertung"),
-)
+WORKSHEET_GRADE, WORKSHEET_MODIFIED = (("grade", "bewertung"), ("lastmodifiedgrade", "zuletztgeändertbewertung"))
 
 
 @dataclass(frozen=True)
@@ -101,13 +98,11 @@ class Accounts:
         return {s.canvas: student(s.canvas, s.id, s.login) for _, s in people(table)}
 
     def uploader(self, path: str) -> Account | None:
-        """The account in a path. Ordinary names can look like Canvas's or ILIAS's, so those need more than the pattern."""
+        """The account in a path. An ordinary name can look like Canvas's or ILIAS's, so those need more proof."""
         for account in _accounts_in(path):
             ordinary = self.directory.find(account.number) and account.lms not in self.tables
             in_download = (
-                ".zip/" in path.lower()
-                if account.lms == "canvas"
-                else re.search("/(Abgaben|Submissions)/", path)
+                ".zip/" in path.lower() if account.lms == "canvas" else re.search("/(Abgaben|Submissions)/", path)
             )
             if account.lms == "moodle" or self.student(account) or (in_download and not ordinary):
                 return account
@@ -115,9 +110,7 @@ class Accounts:
 
     def student(self, account: Account) -> str | None:
         if account.lms == "ilias":
-            ways = (
-                self.directory.find(login) or self.directory.by("mailbox", login) for login in account.logins
-            )
+            ways = (self.directory.find(login) or self.directory.by("mailbox", login) for login in account.logins)
             return next(filter(None, ways), None)
         on_roster = self.directory.by("canvas", account.number) if account.lms == "canvas" else None
         return on_roster or self.numbers.get(account.lms, {}).get(account.number)
@@ -126,6 +119,6 @@ class Accounts:
         if account.lms == "ilias":
             return "has a login that is not on the roster; add a `login` column, or grade the file with --student ID"
         if account.lms in self.tables:
-            return "matches nobody on the roster by e-mail, login or id; mend the roster, or grade the file with --student ID"
+            return "matches nobody on the roster by e-mail, login or id; mend the roster, or use --student ID"
         what = "grading worksheet" if account.lms == "moodle" else "gradebook export"
         return f"is unknown; pass the {what} along with the zip"

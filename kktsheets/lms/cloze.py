@@ -49,10 +49,7 @@ def gaps(writer: Writer, exercise: Exercise, part: Part) -> list[Gap]:
         raise NotPosable("many b are optimal")
     key = part.key(exercise)
     wrong = [
-        (mistake, value)
-        for mistake in part.mistakes
-        for value in list(mistake.yields(exercise))[:3]
-        if value != key
+        (mistake, value) for mistake in part.mistakes for value in list(mistake.yields(exercise))[:3] if value != key
     ]
     writer = writer.given(part=part)
     if part.form in ("indices", "conditions"):
@@ -65,9 +62,7 @@ def gaps(writer: Writer, exercise: Exercise, part: Part) -> list[Gap]:
     if unit > 100 * _MAX_DENOMINATOR:
         raise NotPosable("its denominator is too large to work with")
     for _, _, found in known:  # a common denominator lets the known mistakes be typed, too
-        if (common := denominator([Fraction(1, unit), *found])) <= min(
-            _MAX_DENOMINATOR, 4 * denominator(right)
-        ):
+        if (common := denominator([Fraction(1, unit), *found])) <= min(_MAX_DENOMINATOR, 4 * denominator(right)):
             unit = common
     weight = max(1, round(part.marks * _WEIGHT_PER_MARK / len(right)))
     after = writer.math(f"slash {unit}") if unit > 1 else Markup()
@@ -96,16 +91,12 @@ def _pieces(writer: Writer, part: Part, key: Value, wrong: Sequence[Value]) -> t
             fitting = [row.variables[:1] for row in rows] == [[pivot] for pivot in pivots]
             return [-row.coefficient(*term) for row in rows for term in terms] if fitting else None
 
-        return [
-            writer.say("quiz.solved", pivot=(pivot,), term=term) for pivot in pivots for term in terms
-        ], solved
+        return [writer.say("quiz.solved", pivot=(pivot,), term=term) for pivot in pivots for term in terms], solved
     if part.name == "width":
         return [writer.say("quiz.square")], lambda width: _rational([width * width])
     if part.form == "matrix":
         pairs = [(i, j) for i in range(len(key)) for j in range(i, len(key))]
-        return [writer.say("quiz.entry", i=i + 1, j=j + 1) for i, j in pairs], lambda m: [
-            m[i][j] for i, j in pairs
-        ]
+        return [writer.say("quiz.entry", i=i + 1, j=j + 1) for i, j in pairs], lambda m: [m[i][j] for i, j in pairs]
     if part.form == "scalar":
         return [writer.say(f"label.{part.name}")], lambda value: _rational([value])
     symbol = _SYMBOLS.get(part.name)
@@ -130,9 +121,7 @@ def _by_value(
     causes: dict[Fraction, dict[str, tuple[Mistake, Value]]] = {}
     for mistake, value, numbers in known:
         causes.setdefault(numbers[i] * unit, {})[mistake.name] = mistake, value
-    alone = all(
-        len(numbers) == 1 for _, _, numbers in known
-    )  # one entry of a vector does not prove a mistake
+    alone = all(len(numbers) == 1 for _, _, numbers in known)  # one entry of a vector does not prove a mistake
     return {
         number: (max(m.credit for m, _ in found.values()) * alone, _feedback(writer, list(found.values())))
         for number, found in causes.items()
@@ -144,9 +133,7 @@ def _feedback(writer: Writer, causes: Sequence[tuple[Mistake, Value]]) -> str:
     lines = [writer.given(answer=value).lines(f"mistake.{mistake.name}") for mistake, value in causes]
     return plain(
         writer.say(
-            "quiz.mistake",
-            titles=[each[0] for each in lines],
-            checks=list(dict.fromkeys(each[2] for each in lines)),
+            "quiz.mistake", titles=[each[0] for each in lines], checks=list(dict.fromkeys(each[2] for each in lines))
         )
     )
 
@@ -171,15 +158,11 @@ def _whole_number(weight: int, right: Fraction, wrong: Mapping[Fraction, tuple[F
 
 def _boxes(writer: Writer, exercise: Exercise, part: Part, wrong: Sequence[tuple[Mistake, Value]]) -> Gap:
     key = part.key(exercise)
-    members: Sequence[Value] = (
-        HARD_MARGIN if part.form == "conditions" else range(1, len(part.among(exercise)) + 1)
-    )
+    members: Sequence[Value] = HARD_MARGIN if part.form == "conditions" else range(1, len(part.among(exercise)) + 1)
     choices = []
     for member in members:
         label = (
-            writer.say(f"condition.{member}")
-            if part.form == "conditions"
-            else writer.math(f"{part.letter}_{member}")
+            writer.say(f"condition.{member}") if part.form == "conditions" else writer.math(f"{part.letter}_{member}")
         )
         feedback = ""
         if member not in key:

@@ -44,21 +44,15 @@ def export_quiz(sheet: Sheet, variants: int) -> None:
             questions = list({question.identity: question for question in made if question.gaps}.values())
         except InputError as error:
             raise InputError(f"{sheet.path}, exercise {number} ({settings.kind}): {error}") from None
-        for part, why in {
-            part: why for question in questions for part, why in question.left_out.items()
-        }.items():
-            console.say(
-                f"Exercise {number}: {part} is left out, since {why} and Moodle can compare with only one answer.",
-                "yellow",
+        for part, why in {part: why for question in questions for part, why in question.left_out.items()}.items():
+            console.warn(
+                f"Exercise {number}: {part} is left out, since {why} and Moodle can compare with only one answer."
             )
         if settings.data:
-            console.say(
-                f"Exercise {number} uses your own data: its solution in the quiz also solves the printed sheet.",
-                "yellow",
+            console.warn(
+                f"Exercise {number} uses your own data: its solution in the quiz also solves the printed sheet."
             )
-        category = "/".join(
-            name.replace("/", "∕") for name in (style.title, f"{number} {questions[0].title}")
-        )
+        category = "/".join(name.replace("/", "∕") for name in (style.title, f"{number} {questions[0].title}"))
         _text(
             etree.SubElement(etree.SubElement(quiz, "question", type="category"), "category"),
             f"$course$/top/{category}",
@@ -69,7 +63,8 @@ def export_quiz(sheet: Sheet, variants: int) -> None:
     path = sheet.out / "export" / "moodle-quiz" / f"{sheet.name}.xml"
     write(path, etree.tostring(quiz, encoding="UTF-8", xml_declaration=True, pretty_print=True))
     console.say(
-        f"Import {path} ({count} questions) under Question bank: Import, Moodle XML; then add a random question from each category."
+        f"Import {path} ({count} questions) under Question bank: Import, Moodle XML; "
+        "then add a random question from each category."
     )
 
 

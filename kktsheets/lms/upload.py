@@ -68,7 +68,8 @@ class _Upload:
     def sheets(self) -> None:
         if self.lms == "canvas":
             raise InputError(
-                "Canvas takes files back only for students who have uploaded one, so it cannot hand out personal sheets. "
+                "Canvas takes files back only for students who have uploaded one, "
+                "so it cannot hand out personal sheets. "
                 "Send out the files in handout/, or print.pdf; export the marks after grading"
             )
         if not self._places():
@@ -88,10 +89,7 @@ class _Upload:
         final = {student: entry["marks"] for student, entry in results.items() if not entry["provisional"]}
         shutil.rmtree(self.folder, ignore_errors=True)  # no earlier marks may linger
         if held := [student for student in results if student not in final]:
-            console.say(
-                f"Left out as provisional ({len(held)}): {console.some(held)}. Run `kktsheets review`, then export again.",
-                "yellow",
-            )
+            console.warn(f"Left out as provisional ({len(held)}): {console.some(held)}. Review, then export again.")
         {"moodle": self._moodle, "canvas": self._canvas, "ilias": self._ilias}[self.lms](final)
         feedback = self.marker.sheet.out / "feedback"
         self._zip("feedback.zip", {s: {"feedback.pdf": feedback / f"{safe_name(s)}.pdf"} for s in final})
@@ -99,9 +97,7 @@ class _Upload:
     def _places(self) -> dict[str, str]:
         """How each student's file must be named in the zip, up to the file's own name."""
         known = {
-            student: place
-            for student, place in self.marker.submissions.accounts.get(self.lms, {}).items()
-            if place
+            student: place for student, place in self.marker.submissions.accounts.get(self.lms, {}).items() if place
         }
         if self.lms == "moodle":
             listed = {
@@ -125,9 +121,9 @@ class _Upload:
     def _zip(self, name: str, files: Mapping[str, Mapping[str, Path]]) -> None:
         places = self._places()
         if unknown := [student for student in files if student not in places]:
-            console.say(
-                f"Not in {name}, since {self.lms.title()} has no known place for them ({len(unknown)}): {console.some(unknown)}",
-                "yellow",
+            console.warn(
+                f"Not in {name}, "
+                f"since their {self.lms.title()} account is unknown ({len(unknown)}): {console.some(unknown)}"
             )
         if len(unknown) == len(files):
             return
@@ -145,7 +141,7 @@ class _Upload:
 
     def _moodle(self, final: Mapping[str, float]) -> None:
         if table := self.accounts.tables.get("moodle"):
-            where = "in the assignment: Upload grading worksheet, with the box ticked that allows updating more recently modified records"
+            where = "in the assignment: Upload grading worksheet; tick the box that allows updating newer records"
             self._table("grades.csv", self._worksheet(table, final), where)
             self._unlisted(final, set(self.accounts.numbers["moodle"].values()))
             return
@@ -165,25 +161,20 @@ class _Upload:
         total, limits = sum(self.marker.totals), {cell(row, maximum) for _, row in table.rows} - {""}
         limit = rational(limits.pop()) if limits else total
         if limit != total:
-            console.say(
-                f"Moodle's maximum is {float(limit):g} and the sheet's {float(total):g}, so the marks are scaled.",
-                "yellow",
+            console.warn(
+                f"Moodle's maximum is {float(limit):g} and the sheet's {float(total):g}, so the marks are scaled."
             )
         yield list(table.header)
         for _, row in table.rows:
             cells: list[object] = [cell(row, c) for c in range(len(table.header))]
             number = PARTICIPANT.fullmatch(cell(row, table.column("identifier", "id")))
             marks = final.get(self.accounts.numbers["moodle"].get(number[1] if number else "") or "")
-            cells[grade] = (
-                None if marks is None else float(hundredths(rational(marks) * limit / (total or 1)))
-            )
+            cells[grade] = None if marks is None else float(hundredths(rational(marks) * limit / (total or 1)))
             yield cells
 
     def _canvas(self, final: Mapping[str, float]) -> None:
         numbers = {s.id: s.canvas for s in self.marker.directory.students.values() if s.canvas}
-        numbers |= {
-            student: number for number, student in self.accounts.numbers.get("canvas", {}).items() if student
-        }
+        numbers |= {student: number for number, student in self.accounts.numbers.get("canvas", {}).items() if student}
         if not numbers:
             raise InputError("Canvas's user ids are unknown: pass its gradebook export with --lms-file")
         table, title, people = (
@@ -191,9 +182,7 @@ class _Upload:
             self.marker.style.title,
             self.marker.directory.students,
         )
-        existing = (
-            [h for h in table.header if re.fullmatch(re.escape(title) + r" \(\d+\)", h)] if table else []
-        )
+        existing = [h for h in table.header if re.fullmatch(re.escape(title) + r" \(\d+\)", h)] if table else []
         rows: list[list[object]] = [["Student", "ID", "SIS Login ID", "Section", (existing or [title])[0]]]
         rows.append(["    Points Possible", "", "", "", float(sum(self.marker.totals))])
         rows += [
@@ -235,6 +224,4 @@ class _Upload:
     @staticmethod
     def _unlisted(final: Mapping[str, float], listed: set[str | None] | set[str]) -> None:
         if absent := [student for student in final if student not in listed]:
-            console.say(
-                f"Graded, but not in the LMS's list ({len(absent)}): {console.some(absent)}", "yellow"
-            )
+            console.warn(f"Graded, but not in the LMS's list ({len(absent)}): {console.some(absent)}")

@@ -45,9 +45,7 @@ class Variant:
         """One for each exercise."""
         writer = self.writer(target)
         pairs = enumerate(zip(self.exercises, self.totals, strict=True), 1)
-        return [
-            writer.about(exercise).given(number=number, total=total) for number, (exercise, total) in pairs
-        ]
+        return [writer.about(exercise).given(number=number, total=total) for number, (exercise, total) in pairs]
 
     def sheet_source(self, target: Target = "pdf") -> str:
         return self.writer(target).say("sheet.typ.j2", exercises=self.writers(target))
@@ -63,7 +61,7 @@ def with_keys(writer: Writer, exercise: Exercise) -> Writer:
     )
 
 
-def handout_files(variant: Variant) -> tuple[bytes, str, bytes, str]:
+def handout_files(variant: Variant) -> tuple[bytes | str, ...]:
     """The sheet, its answer file, the worked solution and the key."""
     writer, root = variant.writer(), variant.style.overrides
     whose = {"student": variant.student.id, "sheet": variant.style.sheet, "issue": str(variant.issue)}

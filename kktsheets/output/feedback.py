@@ -23,9 +23,7 @@ def _paragraphs(writer: Writer, marked: Marked) -> list[Markup]:
 
 
 def _read_as(writer: Writer, verdict: Verdict) -> Markup | None:
-    return (
-        read_as(writer, verdict.reading, verdict.part.form, verdict.part.letter) if verdict.reading else None
-    )
+    return read_as(writer, verdict.reading, verdict.part.form, verdict.part.letter) if verdict.reading else None
 
 
 def result(variant: Variant, marked: Sequence[Sequence[Marked]]) -> Json:
@@ -58,9 +56,7 @@ def result(variant: Variant, marked: Sequence[Sequence[Marked]]) -> Json:
 
 def scene_for(exercise: Exercise, verdicts: Sequence[Verdict]) -> Scene:
     """The student's plane against the optimal one, with the points at which something fails."""
-    flagged = {
-        point for verdict in verdicts for violation in verdict.violations for point in violation.points
-    }
+    flagged = {point for verdict in verdicts for violation in verdict.violations for point in violation.points}
     flagged |= {i for v in verdicts if (v.part.form, v.part.letter) == ("indices", "x") for i in v.off}
     if exercise.candidate:
         flagged |= {i for verdict in verdicts if verdict.part.name == "margins" for i in verdict.off}
@@ -71,16 +67,11 @@ def scene_for(exercise: Exercise, verdicts: Sequence[Verdict]) -> Scene:
         if verdict.claim and verdict.violations and verdict.part.name in ("w", "b")
     ]
     return Scene(
-        exercise.optimum,
-        claims[-1] if claims else None,
-        flagged=frozenset(flagged),
-        new_points=exercise.new_points,
+        exercise.optimum, claims[-1] if claims else None, flagged=frozenset(flagged), new_points=exercise.new_points
     )
 
 
-def rows(
-    writer: Writer, exercise: Exercise, marked: Sequence[Marked], practising: bool = False
-) -> list[Json]:
+def rows(writer: Writer, exercise: Exercise, marked: Sequence[Marked], practising: bool = False) -> list[Json]:
     said: set[Markup] = set()
     found = []
     for each in marked:
@@ -109,18 +100,14 @@ def rows(
 
 
 def _breakable(text: str) -> str:
-    return " ".join(
-        word[i : i + 24] for word in text.replace("\n", " ⏎ ").split() for i in range(0, len(word), 24)
-    )
+    return " ".join(word[i : i + 24] for word in text.replace("\n", " ⏎ ").split() for i in range(0, len(word), 24))
 
 
 def feedback_pdf(variant: Variant, marked: Sequence[Sequence[Marked]]) -> bytes:
     exercises = []
     for writer, exercise, row in zip(variant.writers(), variant.exercises, marked, strict=True):
         verdicts = [each.verdict for each in row]
-        scene = (
-            scene_for(exercise, verdicts) if any(v.status in ("wrong", "partial") for v in verdicts) else None
-        )
+        scene = scene_for(exercise, verdicts) if any(v.status in ("wrong", "partial") for v in verdicts) else None
         earned = sum((each.marks for each in row), Fraction(0))
         exercises.append(writer.given(marks=earned, rows=rows(writer, exercise, row), scene=scene))
     everything = [each for row in marked for each in row]

@@ -1,5 +1,6 @@
 """Typst's HTML with MathML: whole sheets, and fragments for the practice page and quizzes."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,20 +14,31 @@ from kktsheets.files import safe_name, write
 from kktsheets.output.documents import Variant
 from kktsheets.workers import in_parallel
 
+_ALIGNED = "//mtable[contains(@class,'aligned')]/mtr/mtd[position() mod 2 = {}]"
 _INLINE_STYLES = {
     "//th|//td": "padding:.3em .8em;text-align:center;border-bottom:1px solid #bbb",
     "//table": "margin:.8em 0",
     "//div[@class='rows']": "margin:.5em 1.5em;line-height:2.2",
     "//div[@class='result']": "margin:1em 0;padding:.6em;border-left:3px solid #1d3f6e;line-height:2.2",
-    "//mtable[contains(@class,'aligned')]/mtr/mtd[position() mod 2 = 1]": "text-align:right;justify-items:end;padding-right:0",
-    "//mtable[contains(@class,'aligned')]/mtr/mtd[position() mod 2 = 0]": "text-align:left;justify-items:start;padding-left:0",
+    _ALIGNED.format(1): "text-align:right;justify-items:end;padding-right:0",
+    _ALIGNED.format(0): "text-align:left;justify-items:start;padding-left:0",
     "//img": "max-width:100%",
 }
 
 
 def _body(source: str, root: Path | None = None) -> Markup:
     page = typeset(source, root, "html").decode()
-    return Markup(page[page.index("<body>") + len("<body>") : page.rindex("</body>")])
+    body = page[page.index("<body>") + len("<body>") : page.rindex("</body>")]
+    return Markup(re.sub("<math.*?</math>", _snug, body))
+
+
+def _snug(math: re.Match[str]) -> str:
+    """Browsers give stretchy brackets room to spare, so only tall formulas keep them."""
+    return (
+        math[0]
+        if re.search("<mfrac|<mtable", math[0])
+        else re.sub("<mo>([()⟨⟩‖])", r'<mo stretchy="false">\1', math[0])
+    )
 
 
 def fragment(writer: Writer, markup: str) -> Markup:
@@ -49,8 +61,6 @@ def _page(variant: Variant) -> str:
 
 
 def export_html(folder: Path, variants: Sequence[Variant]) -> None:
-    for variant, page in zip(
-        variants, in_parallel(_page, variants, len(variants), "Typesetting"), strict=True
-    ):
+    for variant, page in zip(variants, in_parallel(_page, variants, len(variants), "Typesetting"), strict=True):
         write(folder / f"{safe_name(variant.student.id)}.html", page)
     console.say(f"Wrote {console.counted(len(variants), 'sheet')} without solutions to {folder}")

@@ -21,14 +21,14 @@ _PANDOC = "exporting LaTeX needs Pandoc 3.6 or later on the PATH: see https://pa
 _PDFLATEX_KNOWS = re.compile(r"[\x20-\x7e¡-£§©«®°±·»¿-ÿĀ-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’‚“”„…]*")
 # So that fragments need only amsmath, amssymb, graphicx and booktabs, and work inside a list.
 _SIMPLER = [
+    (r"\\ (\d+),(\d+)", r"\1{,}\2"),
+    (r"\\begin\{quote\}", r"\g<0>\\setlength{\\lineskiplimit}{4pt}\\setlength{\\lineskip}{4pt}"),
+    (r"\\begin\{array\}", r"\\renewcommand{\\arraystretch}{1.5}\g<0>"),
     (r"\{\\def\\LTcaptype\{none\}[^\n]*\n(.*?\\end\{longtable\})\n\}", r"\1"),
     (r"\\begin\{longtable\}\[\]", r"\\begin{center}\\renewcommand{\\arraystretch}{1.5}\\begin{tabular}"),
     (r"\\bottomrule\\noalign\{\}\n\\endlastfoot\n|\\endhead\n|\\noalign\{\}|\\tightlist\n", ""),
     (r"\\end\{longtable\}", r"\\bottomrule\n\\end{tabular}\\end{center}"),
-    (
-        r"\\includegraphics\[width=6[^\]]*\](\{[^}]*\})",
-        r"\\begin{center}\\includegraphics[width=6.5cm]\1\\end{center}",
-    ),
+    (r"\\includegraphics\[width=6[^\]]*\](\{[^}]*\})", r"\\begin{center}\\includegraphics[width=6.5cm]\1\\end{center}"),
     (
         r"\\includegraphics\[[^\]]*height=[^\]]*\](\{text[^}]*\})",
         r"\\raisebox{-0.35em}{\\includegraphics[height=1.4em]\1}",
@@ -44,9 +44,7 @@ def export_latex(folder: Path, variants: Sequence[Variant]) -> None:
     ):
         for name, content in files.items():
             write(folder / safe_name(variant.student.id) / name, content)
-    console.say(
-        f"Wrote LaTeX for {console.counted(len(variants), 'student')} to {folder}. It holds the solutions: keep it back."
-    )
+    console.say(f"Wrote LaTeX for {console.counted(len(variants), 'student')} to {folder}. It holds the solutions.")
     console.say(
         "Run pdflatex on sheet.tex or solutions.tex, or \\input exercise-1.tex, solution-1.tex, … into your own class."
     )
@@ -64,7 +62,7 @@ def _files(variant: Variant) -> dict[str, bytes | str]:
         """pdflatex lacks most scripts; text in one of them becomes a picture."""
         if _PDFLATEX_KNOWS.fullmatch(content):
             return Markup(f"#{string(content)};")
-        source = f'#set page(width: auto, height: 14pt, margin: 0pt)\n#place(dy: 3.5pt, text(10pt, font: "New Computer Modern", {string(content)}))'
+        source = variant.writer().say("latex.text", text=content)
         return Markup(f"#box(image({string(picture(source, 'text'))}, height: 1.4em))")
 
     writer, student = variant.writer("latex"), variant.student
@@ -93,13 +91,10 @@ def _files(variant: Variant) -> dict[str, bytes | str]:
 
 
 def _converted(preamble: str, pieces: Sequence[str]) -> list[str]:
-    source = preamble + "\n\n" + f"\n\n{_BREAK}\n\n".join(pieces)
+    source = f"{preamble}\n\n" + f"\n\n{_BREAK}\n\n".join(pieces)
+    source = re.sub(r"(?<=\d)\. \$", " . $", source)  # Pandoc would draw a full stop into the denominator
     run = subprocess.run(
-        ["pandoc", "--from=typst", "--to=latex"],
-        input=source,
-        capture_output=True,
-        encoding="utf-8",
-        check=False,
+        ["pandoc", "--from=typst", "--to=latex"], input=source, capture_output=True, encoding="utf-8", check=False
     )
     if run.returncode:
         raise InputError(f"{_PANDOC}. This one said: {run.stderr.strip()[:500]}")

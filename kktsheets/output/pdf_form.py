@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import BinaryIO
 
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Object, Pdf
@@ -52,9 +52,7 @@ def with_fields(document: bytes, hidden: Mapping[str, str], descriptions: Mappin
             for name, value in hidden.items()
         ]
         first.Annots = Array([*first.get("/Annots", Array()), *carried])
-        font = Dictionary(
-            Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Helvetica, Encoding=Name.WinAnsiEncoding
-        )
+        font = Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Helvetica, Encoding=Name.WinAnsiEncoding)
         resources = Dictionary(Font=Dictionary(Helv=pdf.make_indirect(font)))
         pdf.Root.AcroForm = pdf.make_indirect(
             Dictionary(Fields=Array([*exercises.values(), *carried]), DA=_APPEARANCE, DR=resources)
@@ -82,13 +80,10 @@ def _field(page: Object, name: str, value: str, rectangle: Object, shown: int, f
     )
 
 
-def _save(pdf: Pdf, stream: IO[bytes]) -> None:
+def _save(pdf: Pdf, stream: BinaryIO) -> None:
     pdf.save(
-        stream,
-        deterministic_id=True,
-        stream_decode_level=pikepdf.StreamDecodeLevel.none,
-        fix_metadata_version=False,
-    )  # type: ignore[arg-type]
+        stream, deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none, fix_metadata_version=False
+    )
 
 
 def read_form(data: bytes) -> Form:
@@ -116,14 +111,9 @@ def read_form(data: bytes) -> Form:
                 name, value = _full_name(field), field.get("/V")
                 if isinstance(value, pikepdf.Stream):
                     raise InputError("one of its form fields holds far more than an answer")
-                values[name] = (str(value) if isinstance(value, pikepdf.String) else "") or values.get(
-                    name, ""
-                )
+                values[name] = (str(value) if isinstance(value, pikepdf.String) else "") or values.get(name, "")
             return Form(
-                values,
-                any(
-                    mark.get("/Subtype") in (Name.Ink, Name.FreeText, Name.Stamp, Name.Text) for mark in marks
-                ),
+                values, any(mark.get("/Subtype") in (Name.Ink, Name.FreeText, Name.Stamp, Name.Text) for mark in marks)
             )
     except (pikepdf.PdfError, pikepdf.PasswordError):
         raise InputError("it is a damaged or locked PDF") from None
@@ -145,7 +135,7 @@ def _full_name(field: Object) -> str:
     return ".".join(reversed(names))
 
 
-def join_for_print(sheets: Iterable[Path], stream: IO[bytes]) -> None:
+def join_for_print(sheets: Iterable[Path], stream: BinaryIO) -> None:
     """Without fields, and with an even number of pages each, so that every sheet starts on a fresh leaf."""
     with pikepdf.new() as joined:
         for path in sheets:

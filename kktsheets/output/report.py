@@ -33,10 +33,7 @@ class Tally:
             conditions.update(sorted(wrong))
             mistakes.update(sorted({part["mistake"] for part in parts if part["mistake"]}))
         return Tally(
-            len(entries),
-            [entry["marks"] for entry in entries if not entry["provisional"]],
-            conditions,
-            mistakes,
+            len(entries), [entry["marks"] for entry in entries if not entry["provisional"]], conditions, mistakes
         )
 
     @property

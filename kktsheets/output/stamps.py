@@ -17,10 +17,7 @@ from kktsheets.files import digest, write
 def _program() -> str:
     folders = [Path(str(package.__file__)).parent for package in (generator, graders, kktsheets, templates)]
     return _contents(
-        path
-        for folder in folders
-        for path in sorted(folder.rglob("*"))
-        if path.suffix in (".py", ".j2", ".lark")
+        path for folder in folders for path in sorted(folder.rglob("*")) if path.suffix in (".py", ".j2", ".lark")
     )
 
 

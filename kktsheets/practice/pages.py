@@ -38,9 +38,7 @@ class Practice:
     @cached_property
     def slots(self) -> Slots:
         """The keys and sizes of the real sheet, which are the same for every student."""
-        return Slots(
-            [make_exercise(request, self.style.conventions, b"", "open") for request in self.requests]
-        )
+        return Slots([make_exercise(request, self.style.conventions, b"", "open") for request in self.requests])
 
     def index(self) -> str:
         kinds = [request.kind for request in self.requests]
@@ -68,9 +66,7 @@ class Practice:
             if not is_blank(text := answers.get(part.name, ""), part.form):
                 found = read_part(exercise, part, text)
                 if isinstance(found, UnreadableAnswer):
-                    return fragment(
-                        writer, writer.say("practice.unreadable", why=why_unreadable(writer, found))
-                    )
+                    return fragment(writer, writer.say("practice.unreadable", why=why_unreadable(writer, found)))
                 return fragment(
                     writer, writer.say("practice.read", value=read_as(writer, found, part.form, part.letter))
                 )
@@ -78,9 +74,7 @@ class Practice:
 
     def check(self, number: int, token: str, answers: Mapping[str, str]) -> str:
         writer, exercise = self._about(number, token)
-        (marked,) = mark(
-            [exercise], [Fraction(1)], {f"1.{name}": text for name, text in answers.items()}, {}, {}
-        )
+        (marked,) = mark([exercise], [Fraction(1)], {f"1.{name}": text for name, text in answers.items()}, {}, {})
         candidate, broken, decimals = _checklist(exercise, marked)
         source = writer.say(
             "practice.check",
@@ -104,8 +98,7 @@ class Practice:
             document = read_document(name, data, self.slots)
         except Exception as error:  # whatever a damaged file sets off in a library
             return fragment(
-                writer,
-                writer.say("practice.file-refused", why=str(error) if isinstance(error, InputError) else ""),
+                writer, writer.say("practice.file-refused", why=str(error) if isinstance(error, InputError) else "")
             )
         found = []
         for key, slot in self.slots.by_key.items():
@@ -115,10 +108,7 @@ class Practice:
             elif not is_blank(text, slot.form):
                 try:
                     outcome = read_as(
-                        writer,
-                        read(text, slot.form, slot.size),
-                        slot.form,
-                        "z" if slot.name == "additions" else "x",
+                        writer, read(text, slot.form, slot.size), slot.form, "z" if slot.name == "additions" else "x"
                     )
                 except UnreadableAnswer as unreadable:
                     outcome = why_unreadable(writer, unreadable)
@@ -138,9 +128,7 @@ def _variant(practice: Practice, number: int, token: str) -> Exercise:
     request = practice.requests[number - 1]
     request = Request(request.kind, request.difficulty) if request.data else request
     own = {dataset(each.data) for each in practice.requests if each.data}
-    drawn = (
-        make_exercise(request, practice.style.conventions, f"{token} {n}".encode(), "open") for n in count()
-    )
+    drawn = (make_exercise(request, practice.style.conventions, f"{token} {n}".encode(), "open") for n in count())
     return next(exercise for exercise in drawn if dataset(exercise.problem) not in own)
 
 
@@ -148,21 +136,16 @@ def _pieces(writer: Writer, markups: list[Markup]) -> list[Markup]:
     """Several fragments from one run of Typst. Single paragraphs lose their <p>, to fit in labels."""
     pieces = fragment(writer, f"\n\n{_SPLIT}\n\n".join(markups)).split(f"<p>{_SPLIT}</p>")
     return [
-        Markup(p[3:-4]) if p.startswith("<p>") and p.endswith("</p>") and p.count("<p>") == 1 else p
-        for p in pieces
+        Markup(p[3:-4]) if p.startswith("<p>") and p.endswith("</p>") and p.count("<p>") == 1 else p for p in pieces
     ]
 
 
-def _checklist(
-    exercise: Exercise, marked: list[Marked]
-) -> tuple[Candidate | None, tuple[Violation, ...], bool]:
+def _checklist(exercise: Exercise, marked: list[Marked]) -> tuple[Candidate | None, tuple[Violation, ...], bool]:
     """The numbers to hold against the conditions: the student's own, or those that they were to check."""
     verdicts = [each.verdict for each in marked]
     if exercise.candidate:
         return (
-            (exercise.candidate, violations(exercise.candidate), False)
-            if verdicts[-1].reading
-            else (None, (), False)
+            (exercise.candidate, violations(exercise.candidate), False) if verdicts[-1].reading else (None, (), False)
         )
     own = [verdict for verdict in verdicts if verdict.part.conditions and verdict.reading]
     if not own:

@@ -4,7 +4,9 @@ import asyncio
 import json
 import re
 import secrets
+import signal
 import socket
+import sys
 from collections.abc import Callable
 from concurrent.futures import Executor
 from pathlib import Path
@@ -58,9 +60,7 @@ def application(practice: Practice, executor: Executor | None) -> Starlette:
         actions = {"read": practice.reading, "check": practice.check, "solution": practice.solution}
         if request.path_params["action"] not in actions:
             raise HTTPException(404)
-        return await computed(
-            actions[request.path_params["action"]], *variant(request), await _answers(request)
-        )
+        return await computed(actions[request.path_params["action"]], *variant(request), await _answers(request))
 
     async def file(request: Request) -> Response:
         return await computed(
@@ -119,17 +119,13 @@ def serve(path: Path, host: str, port: int) -> None:
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=_MAX_CONNECTIONS
         )
     except OSError as error:
-        raise InputError(
-            f"cannot listen on {host}, port {port}: {error.strerror}. Try another --port"
-        ) from None
+        raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}. Try another --port") from None
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the workers are shut down in order
     with listener, pool(cores()) as executor:
         list(executor.map(_warm_up, [practice] * cores()))
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
         console.say(f"Practice page at {address} (Ctrl-C stops it)")
         config = uvicorn.Config(
-            application(practice, executor),
-            log_level="warning",
-            access_log=False,
-            limit_concurrency=_MAX_CONNECTIONS,
+            application(practice, executor), log_level="warning", access_log=False, limit_concurrency=_MAX_CONNECTIONS
         )
         uvicorn.Server(config).run([listener])

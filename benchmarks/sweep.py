@@ -1,0 +1,67 @@
+"""Generate exercises across all kinds, difficulties and conventions, and try the grader on each.
+
+    python -m benchmarks.sweep [COUNT]
+
+Every key must earn full marks in any notation, every mistake must be recognised, and no request may
+exhaust the sampler. The test suite runs a small part of this.
+"""
+
+import sys
+import time
+from collections import Counter
+from itertools import product
+from random import Random
+
+from generator.exercise import Difficulty, Exercise
+from generator.kinds import KINDS, parts_of
+from generator.render.writer import Writer
+from generator.svm.problem import Conventions
+from generator.variants import Request, make_exercise
+from graders.judge import judge
+from graders.spelling import in_any_notation, typed
+from kktsheets.workers import in_parallel
+
+DIFFICULTIES: tuple[Difficulty, ...] = ("easy", "medium", "hard")
+CONVENTIONS = [Conventions(*choice) for choice in product((True, False), (True, False), (1, -1))]
+SETTINGS = list(product(CONVENTIONS, KINDS, DIFFICULTIES))
+WRITER = Writer("en")
+
+
+def findings(exercise: Exercise, rng: Random) -> list[tuple[str, str]]:
+    """For each answer tried, the outcome ("key", "named", "among several" or "FAULT") and what it was."""
+    parts, found = parts_of(exercise), []
+    keys = {part.name: typed(part.key(exercise), part.form, WRITER) for part in parts}
+    varied = {part.name: in_any_notation(part.key(exercise), part.form, WRITER, rng) for part in parts}
+    for answers in (keys, varied):
+        for verdict in judge(exercise, answers):
+            found.append(("key" if verdict.status == "correct" else "FAULT", f"key {verdict.typed}"))
+    for position, part in enumerate(parts):
+        for mistake in part.mistakes:
+            if wrong := list(mistake.yields(exercise)):
+                text = in_any_notation(rng.choice(wrong), part.form, WRITER, rng)
+                verdict = judge(exercise, keys | {part.name: text})[position]
+                caught = mistake.name in verdict.mistakes and verdict.share < 1
+                outcome = "FAULT" if not caught else "named" if verdict.mistake else "among several"
+                found.append((outcome, f"{mistake.name} as {text}: {verdict.basis} {verdict.mistakes}"))
+    return found
+
+
+def one(n: int) -> list[tuple[str, str]]:
+    conventions, kind, difficulty = SETTINGS[n % len(SETTINGS)]
+    exercise = make_exercise(Request(kind, difficulty), conventions, f"sweep {n}".encode())
+    return [(outcome, f"{n} {kind} {difficulty} {what}") for outcome, what in findings(exercise, Random(n))]
+
+
+def main(count: int) -> int:
+    start, outcomes = time.perf_counter(), Counter[str]()
+    for found in in_parallel(one, range(count), count, "Sweeping"):
+        for outcome, what in found:
+            outcomes[outcome] += 1
+            if outcome == "FAULT":
+                print(what, flush=True)
+    print(f"{count} exercises in {time.perf_counter() - start:.0f} s: {dict(outcomes)}")
+    return outcomes["FAULT"]
+
+
+if __name__ == "__main__":
+    sys.exit(bool(main(int(sys.argv[1]) if sys.argv[1:] else 100_000)))
