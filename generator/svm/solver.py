@@ -153,7 +153,7 @@ def _alpha_unique(optimum: Candidate) -> bool:
     rows = [row[len(free) :] for row in _invariants(problem, [*free, *inward])[len(free) :]]
     cone = [[entry * sign for entry, sign in zip(row, inward.values(), strict=True)] for row in rows]
     count = len(inward)
-    return not feasible_point([*cone, [1] * count], [*(ZERO for _ in cone), ONE], (ZERO,) * count, [None] * count)
+    return not feasible_point([*cone, [ONE] * count], [*(ZERO for _ in cone), ONE], (ZERO,) * count, [None] * count)
 
 
 def _proof(problem: Problem, ray: Vector) -> NotSeparable:

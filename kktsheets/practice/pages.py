@@ -118,12 +118,12 @@ class Practice:
         )
 
     def _about(self, number: int, token: str) -> tuple[Writer, Exercise]:
-        exercise = _variant(self, number, token)
+        exercise = variant(self, number, token)
         return self.style.writer("html").about(exercise), exercise
 
 
 @lru_cache(maxsize=512)
-def _variant(practice: Practice, number: int, token: str) -> Exercise:
+def variant(practice: Practice, number: int, token: str) -> Exercise:
     """Always sampled from the open pool: the instructor's own data is on everyone's sheet."""
     request = practice.requests[number - 1]
     request = Request(request.kind, request.difficulty) if request.data else request

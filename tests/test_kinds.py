@@ -1,0 +1,249 @@
+"""The sampler and the twelve kinds."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from itertools import combinations
+from random import Random
+
+import pytest
+from helpers import DEGENERATE, SQUARE, XOR, A, B
+
+from benchmarks.sweep import CONVENTIONS, DIFFICULTIES, WRITER, findings
+from generator.errors import InputError
+from generator.kinds import KINDS, parts_of
+from generator.kinds.check_kkt import broken
+from generator.render.figure import Scene, figure
+from generator.render.typeset import typeset
+from generator.render.writer import Writer, plain
+from generator.stored import from_json, to_json
+from generator.svm.conditions import HARD_MARGIN
+from generator.svm.problem import Conventions, make_problem
+from generator.svm.solver import NotSeparable, solve
+from generator.variants import Request, dataset, make_exercise
+from graders.copies import CopyFinder
+from graders.explain import explain
+from graders.judge import judge, size_of
+from graders.marks import mark
+from graders.spelling import typed
+from kktsheets.output.documents import with_keys
+from kktsheets.simulation import attempts
+
+FIRST_FOUR = list(KINDS)[:4]
+
+
+@cache
+def drawn(kind, count=100, difficulty="medium", pool="issued", **options):
+    return [
+        make_exercise(Request(kind, difficulty, **options), Conventions(), f"{kind} {n}".encode(), pool)
+        for n in range(count)
+    ]
+
+
+def keys(ex):
+    return {part.name: typed(part.key(ex), part.form, WRITER) for part in parts_of(ex)}
+
+
+def typesets(ex, language, symbols=("α", "b")):
+    """The task, the solution, and the feedback on every mistake. Returns the Typst source."""
+    writer = Writer(language, symbols=symbols).about(ex).given(title="", footer="", number=1)
+    texts = [writer.say("questions"), with_keys(writer, ex).say("worked")]
+    rng = Random(0)
+    answers = [{name: each.text for name, each in attempts(ex, writer, rng, 1).items()} for _ in range(3)]
+    answers += [
+        {p.name: typed(value, p.form, writer)}
+        for p in parts_of(ex)
+        for m in p.mistakes
+        for value in list(m.yields(ex))[:1]
+    ]
+    texts += dict.fromkeys(text for each in answers for verdict in judge(ex, each) for text in explain(writer, verdict))
+    assert typeset("\n\n".join([writer.say("preamble"), *texts])).startswith(b"%PDF")
+    return "\n".join(texts)
+
+
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+@pytest.mark.parametrize("kind", KINDS)
+def test_keys_earn_full_marks_and_mistakes_are_diagnosed(kind, difficulty):
+    outcomes = []
+    for n, conventions in enumerate(CONVENTIONS):
+        ex = make_exercise(Request(kind, difficulty), conventions, bytes([n]))
+        assert from_json(to_json(ex), conventions) == ex
+        assert replace(solve(ex.problem), alpha=ex.alpha) == ex.solution
+        outcomes += findings(ex, Random(n))
+    assert [what for outcome, what in outcomes if outcome not in ("key", "named")] == []
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_documents_typeset_and_read_as_by_hand(kind):
+    for n, (language, difficulty, symbols) in enumerate(
+        [("en", "easy", ("α", "b")), ("de", "hard", ("λ", "w_0")), ("de", "medium", ("α", "b"))]
+    ):
+        source = typesets(
+            make_exercise(Request(kind, difficulty), CONVENTIONS[7 * (n % 2)], b"look"), language, symbols
+        )
+        math = " ".join(re.findall(r"\$[^$]*\$", source))
+        assert not re.search(r"[-+] -\d|(?<![\d/_.,])1 ⋅|⋅ 1(?![\d/.,])|/1\b", math)
+        assert symbols[0] == "α" or not re.search(r"α|\bb\b", math)
+
+
+def test_every_mistake_has_wording_in_both_languages():
+    for mistake in {m.name for kind in KINDS.values() for part in kind.levels["hard"].parts for m in part.mistakes}:
+        assert plain(Writer("en").title(f"mistake.{mistake}")) != plain(Writer("de").title(f"mistake.{mistake}"))
+
+
+@pytest.mark.parametrize("kind", FIRST_FOUR)
+def test_a_thousand_students_get_fair_simple_and_different_data(kind):
+    exercises = drawn(kind, 1000)
+    assert len({dataset(ex.problem) for ex in exercises}) == 1000
+    assert len({(ex.problem.size, len(ex.support), len(ex.on_margin)) for ex in exercises}) == 1
+    assert set().union(*(ex.support for ex in exercises)) == set(range(1, exercises[0].problem.size + 1))
+    for ex in exercises:
+        assert all(x.denominator == 1 and abs(x) <= 6 for point in ex.problem.points for x in point)
+        assert 1 < max(x.denominator for x in (*ex.w, ex.solution.b, *ex.alpha)) <= 36
+        assert sum(map(bool, ex.w)) >= 2
+
+
+@pytest.mark.parametrize("dimension", [1, 3])
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in ("support-vectors", "kernel")])
+def test_other_dimensions(kind, dimension):
+    ex = drawn(kind, 1, dimension=dimension)[0]
+    assert ex.problem.dimension == dimension
+    assert {v.status for v in judge(ex, keys(ex))} == {"correct"}
+    typesets(ex, "en")
+
+
+def test_candidates_are_sometimes_optimal_and_each_condition_fails_alone():
+    verdicts = Counter(broken(ex) for ex in drawn("check-kkt", 1000))
+    assert all(verdicts[frozenset(names)] > 50 for names in [[], *([name] for name in HARD_MARGIN)])
+
+
+def test_kernel_data_needs_the_kernel_and_support_vector_data_is_degenerate():
+    for ex in drawn("kernel", 20):
+        with pytest.raises(NotSeparable):
+            solve(replace(ex.problem, kernel=None))
+    assert all(ex.on_margin > ex.support for ex in drawn("support-vectors"))
+
+
+@pytest.mark.parametrize("difficulty", ["easy", "hard"])
+def test_deletions_and_additions_agree_with_solving_again(difficulty):
+    def plane(points, labels):
+        try:
+            found = solve(make_problem(points, labels))
+        except InputError:
+            return None
+        return found.w, found.b
+
+    for ex in drawn("support-vectors", 15, difficulty):
+        x, y, key = ex.problem.points, ex.problem.labels, {p.name: p.key(ex) for p in parts_of(ex)}
+        assert key["deletions"] == {
+            i + 1 for i in range(len(x)) if plane(x[:i] + x[i + 1 :], y[:i] + y[i + 1 :]) != plane(x, y)
+        }
+        new = enumerate(zip(ex.new_points, ex.new_labels, strict=True), 1)
+        assert key["additions"] == {j for j, (z, label) in new if plane((*x, z), (*y, label)) != plane(x, y)}
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [({"size": 12, "dimension": 1, "max_coordinate": 2}, "max_coordinate"), ({"max_denominator": 1, "max_coordinate": 1, "size": 8}, "max_"),
+     ({"size": 50}, "at most 12"), ({"C": Fraction(1)}, "option of soft-margin")],
+)  # fmt: skip
+def test_an_impossible_request_says_what_to_relax(options, advice):
+    with pytest.raises(InputError, match=advice):
+        drawn("find-alpha", 1, **options)
+
+
+OWN = {
+    "A": A,
+    "B": B,
+    "degenerate": DEGENERATE,
+    "square": SQUARE,
+    "doubled": ([(0, "1/2"), (0, "1/2"), (2, 1), (3, 3)], [-1, -1, 1, 1]),
+}
+
+
+@pytest.mark.parametrize("data", OWN)
+@pytest.mark.parametrize("kind", KINDS)
+def test_own_data(kind, data):
+    request = Request(
+        kind,
+        data=make_problem(*(XOR if kind == "kernel" else OWN[data])),
+        C=Fraction(1, 8) if kind == "soft-margin" else None,
+    )
+    ex = make_exercise(request, Conventions(), b"")
+    assert {v.status for v in judge(ex, keys(ex))} == {"correct"}
+    assert ex.solution.alpha_unique or kind == "check-kkt" or "not unique" in typesets(ex, "en")
+
+
+@pytest.mark.parametrize(
+    ("kind", "data", "reason"),
+    [
+        ("find-alpha", XOR, "not separable"),
+        ("kernel", A, "needs no kernel"),
+        ("soft-margin", A, "no multiplier reaches C"),
+        ("soft-margin", XOR, "w is 0"),
+    ],
+)
+def test_unsuitable_data_is_refused_with_the_reason(kind, data, reason):
+    with pytest.raises(InputError, match=reason):
+        make_exercise(Request(kind, data=make_problem(*data)), Conventions(), b"")
+
+
+def test_practice_and_issued_variants_never_meet_even_on_a_small_grid():
+    issued, practice = (
+        {dataset(ex.problem) for ex in drawn("dual-problem", 200, pool=pool, dimension=1)}
+        for pool in ("issued", "open")
+    )
+    assert len(issued) > len(practice) > 20
+    assert not issued & practice
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_guessing_and_copying_do_not_pay(kind):
+    exercises = drawn(kind, 1000 if kind in FIRST_FOUR else 100)[:200]
+    for guess in ("0", "1", "none"):
+        earned = 0
+        for ex in exercises:
+            answers = {
+                f"1.{p.name}": "; ".join([guess] * size_of(ex, p)) if p.form == "vector" else guess
+                for p in parts_of(ex)
+            }
+            if kind == "check-kkt":
+                answers["1.violated"] = "none"
+            earned += sum(each.marks for each in mark([ex], [Fraction(100)], answers, {}, {})[0])
+        assert earned / len(exercises) <= 12, guess
+    copied = [
+        v.status for mine, theirs in zip(exercises, exercises[1:], strict=False) for v in judge(mine, keys(theirs))
+    ]
+    assert copied.count("correct") <= 0.2 * len(copied)
+
+
+def test_no_honest_student_of_a_thousand_is_flagged_and_planted_copies_are():
+    variants = [list(each) for each in zip(*(drawn(kind, 1000) for kind in FIRST_FOUR), strict=True)]
+    finder, rng = CopyFinder(list(map(str, range(1000))), lambda student, n: variants[int(student)][n]), Random(0)
+    for variant in variants:
+        honest = [
+            judge(ex, {name: each.text for name, each in attempts(ex, WRITER, rng, 0.6).items()}) for ex in variant
+        ]
+        assert finder.find(honest) is None
+    for n in range(40):
+        copy = finder.find(
+            [judge(mine, keys(theirs)) for mine, theirs in zip(variants[n], variants[n + 500], strict=True)]
+        )
+        assert copy.source == str(n + 500)
+        sources = [variants[n + 500][i] if i in (0, 2) else variants[n][i] for i in range(4)]
+        assert finder.find(
+            [judge(mine, keys(theirs)) for mine, theirs in zip(variants[n], sources, strict=True)]
+        ).exercises == (0, 2)
+
+
+def test_plots_are_to_scale_and_labels_do_not_overlap():
+    for ex in [*drawn("find-alpha", 1000)[:150], *drawn("solve-svm", 100, "hard")]:
+        plot = figure(ex.problem, Scene())
+        places, (x, z) = [place for _, place in plot.marks], ex.problem.points[:2]
+        across, down = places[1][0] - places[0][0], places[1][1] - places[0][1]
+        assert across * float(z[1] - x[1]) == pytest.approx(-down * float(z[0] - x[0]))
+        spots = [place for _, place in plot.labels]
+        for p, q in [*combinations(spots, 2), *((spot, place) for spot in spots for place in places)]:
+            assert abs(p[0] - q[0]) > 7.5 or abs(p[1] - q[1]) > 7
