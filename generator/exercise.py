@@ -19,6 +19,7 @@ Form = Literal["scalar", "vector", "matrix", "indices", "conditions", "yes-no", 
 # By form: a number, a tuple of them, a tuple of rows, a frozenset of point numbers, a frozenset of
 # condition names, a bool, a Poly, a tuple of Polys that each equal 0.
 Value: TypeAlias = Any
+PART_LETTERS = "abcdefgh"
 Own: TypeAlias = Mapping[str, Value]  # a student's own answers, by part name
 
 

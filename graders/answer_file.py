@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from generator.errors import InputError
 from graders.keys import EXERCISE, Slot, Slots
 from graders.reading import is_blank
+from graders.verdict import Basis
 
 MAX_CHARACTERS = 100_000
 MAX_LINES = 3000
@@ -26,10 +27,11 @@ _KEYED = re.compile(r"(\d{1,2})[ .:_,)-]{0,2}([^\d\s=:(\[/*+.,;√-][^=:]{0,40}?
 _LETTERED = re.compile(r"(?:(\d{1,2})[. ]{0,2})?\(?([a-h])\) ?[=:]? ?(.*)")
 _BARE = re.compile(r"([^=:]{1,30}?) ?(?::=|[=:≈]) ?(.*)")
 _NO_SIGN = re.compile(r"(\d{1,2})\.(\w+) (.+)")
-_COMMENT = re.compile(r"(?:^|(?<=\s))(?:#(?!\d)|//|%(?= )).*")
+_COMMENT = re.compile(r"^(?:#(?!\d)|//|%).*|(?<=\s)#+(?: .*|$)")
 _NOTE = re.compile(r"\(?[^\W\d]|[-=_*]{3}|[-*•] [^\W\d]{3}")
 _SECOND_THOUGHT = re.compile(
-    r"(?i)^\W*(oder|or|bzw)\b|\b(korrektur|correction|sorry|stattdessen|instead|eigentlich|actually|edit)\b.*\d"
+    r"(?i)^\W*(oder|or|bzw)\b|^(und|and|sowie|auch|plus)\b.{0,12}(\d|primal|dual|station|[ck]ompl)"
+    r"|\b(korrektur|correction|sorry|stattdessen|instead|eigentlich|actually|edit|falsch|wrong|richtig ist)\b.*\d"
 )
 
 
@@ -37,7 +39,7 @@ _SECOND_THOUGHT = re.compile(
 class Doubt:
     """Why a person has to look at a part: the section `marks.<reason>`, and the texts in question."""
 
-    reason: str
+    reason: Basis
     texts: tuple[str, ...] = ()
 
 
@@ -50,6 +52,7 @@ class AnswerFile:
     issue: int | None = None
     strays: tuple[str, ...] = ()  # lines that look like answers but belong to no key
     has_keys: bool = False
+    covers: frozenset[str] | None = None  # the keys that a table has columns for; None for all
 
 
 @dataclass
@@ -63,7 +66,7 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
     lines = text.splitlines()
     if len(text) > MAX_CHARACTERS or len(lines) > MAX_LINES:
         raise InputError(f"it is over the limit of {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines")
-    scan = _Scan(slots)
+    scan = _Scan(slots, by_letters=bool(re.search(r"(?im)^\s*\d+\.?a ?[=:]", text)))
     for line in _tidied(lines, slots):
         scan.line(line)
     if len(scan.entries) > 10 * len(slots.by_key) + 20:
@@ -85,14 +88,18 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
         doubts,
         tuple(dict.fromkeys(scan.headers["student"])),
         sheets[0] if sheets else None,
-        int(issues[0]) if issues and re.fullmatch(r"[0-9]{1,4}", issues[0]) else None,
+        issue_number(issues[0]) if issues else None,
         tuple(line for _, line in scan.strays),
         bool(scan.entries),
     )
 
 
+def issue_number(text: str) -> int | None:
+    return int(text) if re.fullmatch(r"[0-9]{1,4}", text) else None
+
+
 def settle(
-    texts: Mapping[str, Sequence[str]], slots: Slots, reason: str = "twice"
+    texts: Mapping[str, Sequence[str]], slots: Slots, reason: Basis = "twice"
 ) -> tuple[dict[str, str], dict[str, Doubt]]:
     """One answer for each key, or a doubt where its texts have different values."""
     answers, doubts = {}, {}
@@ -121,6 +128,7 @@ def _tidied(lines: list[str], slots: Slots) -> Iterator[str]:
 @dataclass
 class _Scan:
     slots: Slots
+    by_letters: bool  # the file has `1a = …`, so `1b` is part (b) and not the quantity b
     entries: list[_Entry] = field(default_factory=list)
     headers: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     strays: list[tuple[int | None, str]] = field(default_factory=list)
@@ -155,6 +163,8 @@ class _Scan:
 
     def _entry(self, text: str) -> bool:
         """Start an entry, if the line begins with a key."""
+        if self.by_letters:
+            text = re.sub(r"^(\d+)\.?([a-h]) ?(?=[=:])", r"\1(\2) ", text)
         if (found := _LETTERED.fullmatch(text)) and (
             slot := self.slots.lettered(int(found[1] or self.number or 0), found[2])
         ):
@@ -181,7 +191,7 @@ class _Scan:
         if not indexed or not slot or slot.form != "vector":
             return False
         labelled = f"{'α' if slot.name == 'alpha' else slot.name[0]}{indexed[2]} = {value}"
-        if self.open and self.open.slot is slot and (self.open.lines[0].count("=") or not any(self.open.lines)):
+        if self.open and self.open.slot is slot and all("=" in line for line in self.open.lines if line):
             self.open.lines.append(labelled)
             return True
         return self._start(slot, labelled, keyed)

@@ -11,6 +11,7 @@ from generator.exact.polynomial import Monomial, Poly, reduced
 from generator.exact.surd import Surd
 from generator.exact.vectors import ONE, ZERO, Real
 from generator.exercise import Exercise, Part, Value, entries
+from generator.mistakes.plane import offsets
 from generator.parts import claimed
 from generator.svm.conditions import holds
 from generator.svm.solver import optimal_alpha_within
@@ -22,10 +23,12 @@ NUMERIC = ("scalar", "vector", "matrix")
 
 
 class Term(NamedTuple):
+    """A coefficient that is off. With both 0, the whole equation for that unknown is missing."""
+
     monomial: Monomial
     typed: Fraction
     right: Fraction
-    equation: Poly | None = None  # of the key, in a system
+    equation: Poly | None = None  # as typed, at the first term that is off in it
 
 
 class Comparison:
@@ -65,15 +68,32 @@ class Comparison:
         if name == "b" and not exercise.solution.b_unique:
             (low, high), (least, most) = ends(self.spans(tolerance)[0]), exercise.solution.b_interval
             return bool(low <= most and least <= high)
+        if name == "slacks" and not exercise.solution.b_unique:
+            return any(self.equals(tuple(claimed(exercise, {"b": b}).xi), tolerance) for b in self._optimal_offsets())
         if name != "alpha" or exercise.solution.alpha_unique:
             return False
         if not self.reading.rounded:
             return holds(claimed(exercise, {name: self.reading.value}))
-        lows, highs = zip(*(map(_rational, ends(span)) for span in self.spans(tolerance)), strict=True)
-        return optimal_alpha_within(exercise.optimum, lows, highs) is not None
+        return self._has_optimal_alpha(tolerance)
+
+    def _optimal_offsets(self) -> list[Real]:
+        """Each b that one of the typed slacks stands for, brought into the optimal interval."""
+        problem, (least, most) = self.exercise.problem, self.exercise.solution.b_interval
+        shifts = problem.signed(problem.conventions.sign * xi for xi in self.reading.value)
+        return [min(most, max(least, b - shift)) for b, shift in zip(offsets(self.exercise), shifts, strict=True)]
+
+    def _has_optimal_alpha(self, tolerance: Tolerance, but_for: int = 0) -> bool:
+        """Whether some optimal α agrees with the typed one, leaving out the entry `but_for`."""
+        spans = [
+            (ZERO, None) if i == but_for else map(_rational, ends(s)) for i, s in enumerate(self.spans(tolerance), 1)
+        ]
+        lows, highs = zip(*spans, strict=True)
+        return optimal_alpha_within(self.exercise.optimum, lows, highs) is not None
 
     def off(self) -> tuple[Value, ...]:
         """What differs from the key: positions from 1, members of a set, or terms."""
+        if self.part.name == "alpha" and not self.exercise.solution.alpha_unique:
+            return tuple(i for i in range(1, len(self.key) + 1) if self._has_optimal_alpha(rounding.coarse, i))[:1]
         value, form = self.reading.value, self.part.form
         if form in NUMERIC:
             pairs = zip(self.spans(rounding.coarse), entries(self.key), strict=True)
@@ -100,13 +120,15 @@ class Comparison:
                 yield Term(monomial, mine, theirs)
 
     def _nearest(self, equation: Poly) -> list[Term]:
-        """The differences to whichever typed equation comes closest, at its best scale."""
+        """The differences to whichever typed equation comes closest, at that equation's own scale."""
         attempts = []
-        for typed in self.reading.value or (Poly({}),):
-            ratios = Counter(c / typed.terms[m] for m, c in equation.terms.items() if m in typed.terms)
-            scale = ratios.most_common(1)[0][0] if ratios else ONE
-            attempts.append(list(self._terms_off(typed * scale, equation, rounding.coarse)))
-        return [term._replace(equation=equation) for term in min(attempts, key=len)]
+        for typed in self.reading.value:
+            if len(self.key) == 1 or equation.variables[0] in typed.variables:
+                ratios = Counter(typed.terms[m] / c for m, c in equation.terms.items() if m in typed.terms)
+                scale = ratios.most_common(1)[0][0] if ratios else ONE
+                terms = self._terms_off(typed, equation * scale, rounding.coarse)
+                attempts.append([term if i else term._replace(equation=typed) for i, term in enumerate(terms)])
+        return min(attempts, key=len, default=[Term((equation.variables[0],), ZERO, ZERO)])
 
 
 def _rational(number: Real) -> Real:

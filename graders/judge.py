@@ -14,7 +14,7 @@ from generator.parts import claimed
 from generator.svm.conditions import violations
 from graders.compare import NUMERIC, Comparison
 from graders.reading import Reading, UnreadableAnswer, is_blank, read, rounding
-from graders.verdict import Verdict, status_for
+from graders.verdict import Basis, Verdict, status_for
 
 
 def size_of(exercise: Exercise, part: Part) -> int | None:
@@ -35,8 +35,8 @@ def read_part(exercise: Exercise, part: Part, typed: str) -> Reading | Unreadabl
 
 def judge(exercise: Exercise, answers: Mapping[str, str]) -> tuple[Verdict, ...]:
     """`answers` maps part names to what was typed."""
-    work = _Work(exercise)
     parts = parts_of(exercise)
+    work = _Work(exercise)
     for part in parts:
         typed = answers.get(part.name, "")
         if is_blank(typed, part.form):
@@ -46,7 +46,20 @@ def judge(exercise: Exercise, answers: Mapping[str, str]) -> tuple[Verdict, ...]
             work.verdicts[part.name] = replace(work.answer(part, read_part(exercise, part, typed)), typed=typed)
         except Exception as fault:  # Marking rule 6: never the student's loss
             work.verdicts[part.name] = Verdict(part, "review", "fault", typed=typed, remark=repr(fault))
-    return tuple(work.diagnosed(work.verdicts[part.name]) for part in parts)
+    return _without_luck([work.diagnosed(verdict) for verdict in work.verdicts.values()])
+
+
+def _without_luck(verdicts: list[Verdict]) -> tuple[Verdict, ...]:
+    """Marking rule 5: one number written into every box earns only where it is right."""
+    readings = [verdict.reading for verdict in verdicts if verdict.reading and verdict.reading.numbers]
+    if len(readings) < 2 or any(n.value != readings[0].numbers[0].value for r in readings for n in r.numbers):
+        return tuple(verdicts)
+    return tuple(
+        replace(verdict, status="wrong", basis="wrong", share=ZERO, mistakes=(), follows=())
+        if verdict.reading and verdict.reading.numbers and verdict.status in ("partial", "follow-through")
+        else verdict
+        for verdict in verdicts
+    )
 
 
 @dataclass
@@ -69,10 +82,12 @@ class _Work:
     def _reading(self, part: Part, reading: Reading) -> Verdict:
         typed = Comparison(self.exercise, part, reading)
         if typed.is_optimal():
-            basis = "rounded" if reading.rounded and reading.value != typed.key else "exact"
-            return Verdict(part, "correct", basis, ONE, reading=reading)
+            rounded = reading.rounded and reading.value != typed.key
+            return Verdict(part, "correct", "rounded" if rounded else "exact", ONE, reading=reading)
         earlier = {name: self.verdicts[name] for name in part.needs if name in self.verdicts}
         own = {name: verdict.reading for name, verdict in earlier.items() if verdict.reading}
+        if part.form in ("indices", "conditions"):  # rounding can move a number, but is no ground for a verdict
+            own = {name: each for name, each in own.items() if not _only_rounded(earlier[name])}
         causes = tuple(name for name in own if own[name].value != earlier[name].part.key(self.exercise))
         followed = list(self._following(part, own)) if causes else []
         if any(map(typed.equals, followed)):
@@ -110,6 +125,8 @@ class _Work:
         part = verdict.part
         if not (part.conditions and verdict.reading) or verdict.status == "correct" or verdict.basis == "coarse":
             return verdict
+        if verdict.follows and all(_only_rounded(self.verdicts[name]) for name in verdict.follows):
+            return verdict
         seen = [v for name in {*part.sees, part.name} if (v := self.verdicts.get(name)) and v.reading]
         try:
             spans = {v.part.name: as_claimed(self.exercise, v) for v in seen}
@@ -119,6 +136,10 @@ class _Work:
         own = {v.part.name: v.reading for v in seen if v.reading}
         claim = claimed(self.exercise, {name: reading.value for name, reading in own.items()})
         return replace(verdict, violations=broken, claim=claim, decimals=any(r.rounded for r in own.values()))
+
+
+def _only_rounded(verdict: Verdict) -> bool:
+    return verdict.basis in ("rounded", "coarse") and not verdict.follows
 
 
 def as_claimed(exercise: Exercise, verdict: Verdict) -> Value:
@@ -134,13 +155,14 @@ def as_claimed(exercise: Exercise, verdict: Verdict) -> Value:
 
 def _wrong(typed: Comparison) -> Verdict:
     part, reading = typed.part, typed.reading
-    mistakes = [] if _is_trivial(reading.value) else _recognised(typed)
-    off = () if part.name == "alpha" and not typed.exercise.solution.alpha_unique else typed.off()
+    mistakes = [] if part.form in NUMERIC and _is_trivial(reading.value) else _recognised(typed)
+    off = typed.off()
+    basis: Basis
     if mistakes:
         share, basis = max(mistake.credit for mistake in mistakes), "mistake"
     else:
         share, basis = (HALF, "one-slip") if _is_one_slip(typed, off) else (ZERO, "wrong")
-    if part.form != "scalar" and _is_constant(reading.value):
+    if _is_constant(reading.value) or _is_trivial(reading.value):
         share = ZERO
     names = tuple(mistake.name for mistake in mistakes)
     return Verdict(
@@ -175,9 +197,11 @@ def _is_one_slip(typed: Comparison, off: tuple[Value, ...]) -> bool:
 
 
 def _is_trivial(value: Value) -> bool:
-    """Zero throughout, or an empty set of points. A single number 0 is an ordinary answer."""
+    """Zero throughout, or an empty set. A single number 0 is an ordinary answer."""
     if isinstance(value, Poly):
         return not value.degree
+    if isinstance(value, frozenset):
+        return not value
     return isinstance(value, tuple) and all(not nominal(entry) for entry in entries(value))
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from generator.exercise import Exercise, Form
+from generator.exercise import PART_LETTERS, Exercise, Form
 from generator.kinds import parts_of
 from graders.judge import size_of
 from graders.reading import Reading, UnreadableAnswer, read
@@ -55,7 +55,7 @@ class Slots:
         }
         self.by_key: Mapping[str, Slot] = {slot.key: slot for row in self.by_exercise.values() for slot in row}
         self._names = {
-            (slot.number, _squeezed(name)): slot
+            (slot.number, _spelling(name)): slot
             for slot in self.by_key.values()
             for name in (slot.name, *_ALIASES.get(slot.name, "").split())
         }
@@ -63,12 +63,18 @@ class Slots:
     def named(self, number: int | None, name: str) -> Slot | None:
         """The part `name` of that exercise or, with no number, the only such part on the sheet."""
         numbers = self.by_exercise if number is None else [number]
-        found = [slot for n in numbers if (slot := self._names.get((n, _squeezed(name))))]
+        found = [slot for n in numbers if (slot := self._names.get((n, _spelling(name))))]
         return found[0] if len(found) == 1 else None
 
     def lettered(self, number: int | None, letter: str) -> Slot | None:
         """The part that the sheet calls (a), (b), …"""
-        return dict(zip("abcdefgh", self.by_exercise.get(number or 0, ()), strict=False)).get(letter.lower())
+        return dict(zip(PART_LETTERS, self.by_exercise.get(number or 0, ()), strict=False)).get(letter.lower())
+
+    def for_header(self, headings: Sequence[str]) -> dict[int, Slot]:
+        """The columns of a table that hold parts. Beside `1a`, the heading `1b` is part (b) and not the quantity b."""
+        if any(re.fullmatch(r"(?i)\d+\.?a", heading) for heading in headings):
+            headings = [re.sub(r"(?i)^(\d+)\.?([a-h])$", r"\1(\2)", heading) for heading in headings]
+        return {c: slot for c, heading in enumerate(headings) if (slot := self.for_heading(heading))}
 
     def for_heading(self, heading: str) -> Slot | None:
         """The part that a table's column stands for: `1.alpha`, `1 Alpha`, `Aufgabe 1 (b)`, `1.alpha: text`."""
@@ -84,5 +90,5 @@ class Slots:
         return self.named(number, rest) or self.named(number, first) or self.lettered(number, rest)
 
 
-def _squeezed(name: str) -> str:
+def _spelling(name: str) -> str:
     return re.sub(r"[\s_*\\$.-]", "", unicodedata.normalize("NFKC", name).casefold())

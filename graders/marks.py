@@ -11,7 +11,7 @@ from generator.kinds import parts_of
 from graders.answer_file import Doubt
 from graders.copies import Copy, CopyFinder
 from graders.judge import judge
-from graders.verdict import Verdict, status_for
+from graders.verdict import Basis, Verdict, status_for
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def _decided(
 ) -> Marked:
     verdict = marked.verdict
 
-    def to_review(basis: str, evidence: str | None = None) -> Marked:
+    def to_review(basis: Basis, evidence: str | None = None) -> Marked:
         held = Verdict(verdict.part, "review", basis, typed=verdict.typed, reading=verdict.reading)
         return replace(marked, verdict=held, evidence=evidence)
 
@@ -106,7 +106,7 @@ def _decided(
         kept = (
             verdict
             if decision.share < 1
-            else Verdict(verdict.part, "correct", "", typed=verdict.typed, reading=verdict.reading)
+            else Verdict(verdict.part, "correct", "tutor", typed=verdict.typed, reading=verdict.reading)
         )
         kept = replace(kept, status=status_for(decision.share), share=decision.share, unreadable=None)
         return replace(marked, verdict=replace(kept, basis="tutor", remark=decision.reason))

@@ -10,13 +10,22 @@ from generator.svm.conditions import Candidate, Violation
 from graders.reading import Reading, UnreadableAnswer
 
 Status = Literal["correct", "follow-through", "partial", "wrong", "blank", "review"]
+# Why a part got its marks. Each has the section `marks.<basis>` in the wording.
+Basis = Literal[
+    # decided by the grader or a tutor
+    "exact", "rounded", "follows", "coarse", "mistake", "one-slip", "wrong", "any-reading", "blank", "tutor",
+    # to review, because of the answer
+    "unreadable", "depends", "fault", "copy", "changed",
+    # to review, because of the file
+    "twice", "two-files", "stray", "date", "file", "identity", "reissued",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Verdict:
     part: Part
     status: Status
-    basis: str  # why these marks: the section `marks.<basis>` of the wording
+    basis: Basis
     share: Fraction = ZERO  # of the part's marks
     typed: str = ""
     reading: Reading | None = None

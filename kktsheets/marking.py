@@ -6,9 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from generator.errors import InputError
+from generator.exercise import Part
+from generator.kinds import KINDS
 from generator.stored import Json
 from generator.svm.problem import Conventions
 from graders.answer_file import Doubt
@@ -18,6 +20,7 @@ from graders.marks import Decision, Marked, mark
 from kktsheets.course.folder import Sheet
 from kktsheets.course.records import Issued, Overrides, Submissions
 from kktsheets.course.roster import Directory, load_roster
+from kktsheets.course.submission import Submission
 from kktsheets.files import digest, safe_name, write
 from kktsheets.output.documents import Variant
 from kktsheets.output.feedback import feedback_pdf, result
@@ -45,6 +48,7 @@ class Marker:
         self.sheet, self.issued = sheet, issued or sheet.records.load(Issued)
         self.submissions, self.overrides = sheet.records.load(Submissions), sheet.records.load(Overrides)
         self.style = replace(sheet.style, conventions=Conventions(**self.issued.conventions))
+        self._earlier = cache(sheet.records.load)
         # New marks in the sheet's file count, as long as they belong to the exercise that was issued.
         current = dict(enumerate(sheet.settings.exercises))
         self.totals = [
@@ -81,17 +85,29 @@ class Marker:
         stored = self.issued.students[student]
         return Variant(self.style, self.directory.students[student], stored, self.totals, self.issued.issue)
 
-    def submission(self, student: str) -> Json:
+    def submission(self, student: str) -> Submission:
         history = self.submissions.students.get(student)
-        return history[-1] if history else {"issue": self.issued.issue, "files": [], "answers": {}, "doubts": {}}
+        return Submission.from_json(history[-1]) if history else Submission(self.issued.issue)
+
+    def _answered(self, student: str, issue: int) -> Variant:
+        """The exercises as the student saw them, as far as an earlier issue asked for the same parts."""
+        variant, path = self.variant(student), self.sheet.records.earlier(issue)
+        if issue >= self.issued.issue or not path.exists():
+            return variant
+        earlier = self._earlier(Issued, path)
+        seen = (
+            dict(enumerate(earlier.students.get(student, ()))) if earlier.conventions == self.issued.conventions else {}
+        )
+        now = enumerate(variant.stored)
+        return replace(variant, stored=[seen[i] if i in seen and _parts(seen[i]) == _parts(e) else e for i, e in now])
 
     def case(self, student: str) -> Case:
         submission, keys = self.submission(student), self.slots.by_key
-        answers = {key: text for key, text in submission["answers"].items() if key in keys}
-        doubts = {key: Doubt(d["reason"], tuple(d["texts"])) for key, d in submission["doubts"].items() if key in keys}
+        answers = {key: text for key, text in submission.answers.items() if key in keys}
+        doubts = {key: doubt for key, doubt in submission.doubts.items() if key in keys}
         for key, slot in keys.items():
-            if submission["issue"] < self.issued.since[slot.number - 1]:
-                doubts[key] = Doubt("reissued", (answers[key],) if key in answers else ())
+            if submission.issue < self.issued.since[slot.number - 1]:
+                doubts[key] = Doubt("reissued", submission.texts(key))
         decisions = {
             d["part"]: Decision(
                 d["retyped"],
@@ -102,16 +118,16 @@ class Marker:
             for d in self.overrides.students.get(student, ())
             if d["part"] in keys
         }
-        return Case(self.variant(student), answers, doubts, decisions)
+        return Case(self._answered(student, submission.issue), answers, doubts, decisions)
 
     def _answer(self, student: str, key: str) -> Json:
         """What a decision is made on. If this changes, the decision is raised again."""
         submission = self.submission(student)
-        doubt = submission["doubts"].get(key)
+        doubt = submission.doubts.get(key)
         return {
-            "typed": submission["answers"].get(key),
-            "doubt": doubt,
-            "files": [file["stored"] for file in submission["files"]] if doubt and not doubt["texts"] else [],
+            "texts": list(submission.texts(key)),
+            "doubt": doubt and doubt.reason,
+            "files": [source.stored for source in submission.sources] if doubt and doubt.reason == "file" else [],
             "issue": self.issued.since[self.slots.by_key[key].number - 1],
         }
 
@@ -137,7 +153,12 @@ class Marker:
         out = self.sheet.out
         shared = digest(look(self.style), self.totals, digest(self.sheet.records.path(Issued).read_bytes()))
         stamps = {
-            s: digest(shared, self.directory.students[s], self.submission(s), self.overrides.students.get(s))
+            s: digest(
+                shared,
+                self.directory.students[s],
+                self.submissions.students.get(s, [])[-1:],
+                self.overrides.students.get(s),
+            )
             for s in self.graded
         }
         known: dict[str, Json] = {}
@@ -168,6 +189,10 @@ class Marker:
             if case and any(each.verdict.basis == "copy" for row in marked for each in row):
                 entry, pdf = _written(case.variant, marked, with_pdf)
             yield entry, pdf
+
+
+def _parts(stored: Json) -> tuple[Part, ...]:
+    return KINDS[stored["kind"]].levels[stored["difficulty"]].parts
 
 
 def _written(variant: Variant, marked: list[list[Marked]], with_pdf: bool) -> tuple[Json, bytes | None]:

@@ -108,7 +108,7 @@ def _text(value: object) -> str:
         return DateCell(value)
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e17:
         return str(int(value))
-    text = str(value).replace("\xa0", " ").strip(" \t\r\n\ufeff\u200b")
+    text = str(value).replace("\xa0", " ").strip().strip("\ufeff\u200b")
     if literal := re.fullmatch(r'="(.*)"', text):
         return literal[1]
     return text[1:] if re.match(r"'[-=+@\d]", text) else text  # the guard against formulas

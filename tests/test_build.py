@@ -220,10 +220,15 @@ def test_kinds_lists_parts_and_options():
 
 @pytest.mark.parametrize(
     ("name", "text"),
-    [("a.csv", "x1,x2,y\n0,0,-1\n2,2,1\n3,0,1\n"), ("a.csv", "Daten\n\nNr;Klasse;x;y\n1;A;0,0;0\n2;B;2,0;2\n3;B;3;0\n"), ("a.csv", "0,0,0\n2,2,1\n3,0,1"),
-     ("a.txt", "0 0 -\n2 2 +\n3 0 +"), ("a.yaml", "points: [[0, 0], [2, 2], [3, 0]]\nlabels: [no, yes, yes]")],
+    [
+        ("a.csv", "x1,x2,y\n0,0,-1\n2,2,1\n3,0,1\n"),
+        ("a.csv", "Daten\n\nNr;Klasse;x;y\n1;A;0,0;0\n2;B;2,0;2\n3;B;3;0\n"),
+        ("a.csv", "0,0,0\n2,2,1\n3,0,1"),
+        ("a.txt", "0 0 -\n2 2 +\n3 0 +"),
+        ("a.yaml", "points: [[0, 0], [2, 2], [3, 0]]\nlabels: [no, yes, yes]"),
+    ],
     ids=range(5),
-)  # fmt: skip
+)
 def test_solve_reads_tables(tmp_path, name, text):
     found = json.loads(run("solve", Course(tmp_path).put(name, text), "--json"))
     assert (found["w"], found["b"], found["alpha"], found["width"]) == (

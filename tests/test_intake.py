@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import json
+import os
 import re
 
 import pikepdf
@@ -260,3 +261,52 @@ def test_results_have_the_documented_fields(course):
     )
     assert {"condition": "dual-feasibility", "points": [5]} in part["violated"]
     assert "α₅ = −1 < 0" in part["feedback"]
+
+
+@pytest.mark.parametrize(
+    "text", ["1.margin_points = 1, 2\nund auch 3", "2.b = 2\nFalsch, richtig ist -1", "2.b = 6 // 2"]
+)
+def test_an_afterthought_is_not_dropped(text):
+    assert list(values(text)[0].values()) == [None]
+
+
+def test_letters_as_keys():
+    slots = Slots([exercise("solve-svm", A)])
+    assert [slot.name for slot in slots.for_header(["id", "1a", "1b", "1c"]).values()] == ["margin_points", "w", "b"]
+    assert parse_answer_file("1a = 1\n1b = (1, 2)", slots).answers == {"1.margin_points": "1", "1.w": "(1, 2)"}
+
+
+def row_of(answers):
+    return ";".join(["id", *answers]) + "\n" + ";".join(["1001", *answers.values()])
+
+
+def test_tables_of_different_parts_add_up_and_an_edit_can_be_undone(course):
+    answers = list(course.answers("1001").items())
+    first, second = dict(answers[:6]), dict(answers[6:])
+    course.grade({"a.csv": row_of(first)})
+    for change, marks in (({}, 16), ({"4.width": "99"}, 14.5), ({}, 16)):
+        course.grade({"b.csv": row_of(second | change)})
+        assert course.results["1001"]["marks"] == marks
+
+
+def test_an_unrecognised_column_is_not_a_blank(course):
+    course.grade({"a.csv": "id;1.margin_points;Exercise 1: the multipliers\n1001;1;(1, 2)"})
+    assert course.statuses("1001")["1.alpha"] == "review"
+
+
+@pytest.mark.parametrize("kind", ["older", "empty", "photo"])
+def test_a_doubtful_replacement_goes_to_review_and_can_be_undone(course, kind):
+    course.grade({"a.txt": course.key("1001")})
+    blank = (course.out / "handout" / "1001" / "answers.txt").read_bytes()
+    late = course.put("late/1001.txt", {"older": course.key("1001", b="17"), "empty": blank, "photo": b"\x89PNG"}[kind])
+    if kind == "older":
+        os.utime(late, (1e9, 1e9))
+    run("grade", course.sheet, late)
+    assert course.statuses("1001")["3.b"] == "review"
+    run("grade", course.sheet, course.root / "inbox", "--student", "1001")
+    assert course.statuses("1001") == {}
+
+
+def test_a_folders_name_counts_only_where_nothing_else_does(course):
+    course.grade({"1001/a.txt": course.key("1002"), "1003/b.txt": course.key("1003").partition("\n")[2]})
+    assert {student: entry["marks"] for student, entry in course.results.items()} == {"1002": 16, "1003": 16}

@@ -146,9 +146,13 @@ def test_deletions_and_additions_agree_with_solving_again(difficulty):
 
 @pytest.mark.parametrize(
     ("options", "advice"),
-    [({"size": 12, "dimension": 1, "max_coordinate": 2}, "max_coordinate"), ({"max_denominator": 1, "max_coordinate": 1, "size": 8}, "max_"),
-     ({"size": 50}, "at most 12"), ({"C": Fraction(1)}, "option of soft-margin")],
-)  # fmt: skip
+    [
+        ({"size": 12, "dimension": 1, "max_coordinate": 2}, "max_coordinate"),
+        ({"max_denominator": 1, "size": 12, "dimension": 1}, "max_"),
+        ({"size": 50}, "at most 12"),
+        ({"C": Fraction(1)}, "option of soft-margin"),
+    ],
+)
 def test_an_impossible_request_says_what_to_relax(options, advice):
     with pytest.raises(InputError, match=advice):
         drawn("find-alpha", 1, **options)

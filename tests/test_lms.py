@@ -130,3 +130,18 @@ def test_ilias_round_trip(course):
         ("6001", "student1", "16"),
         ("6002", "student2", "16"),
     ]
+
+
+def test_one_worksheet_for_each_group(course):
+    header, *rows = worksheet(course, "en").read_text(encoding="utf-8").splitlines()
+    lists = [course.put(f"{n}.csv", f"{header}\n{row}") for n, row in enumerate(rows)]
+    download = zipped({f"X_7{n}_assignsubmission_file/a.txt": anonymous(course.key(f"100{n}")) for n in (1, 2, 3)})
+    run("grade", course.sheet, *lists, course.put("m.zip", download))
+    run("export", course.sheet, "--to", "moodle")
+    assert [row[4] for row in exported(course, "moodle", "grades.csv")[1:]] == ["32"] * 3
+
+
+def test_a_worksheet_may_hold_answers(course):
+    header, first, *_ = worksheet(course, "de").read_text(encoding="utf-8").splitlines()
+    course.grade({"w.csv": f"{header},3.b\n{first},{course.answers('1001')['3.b']}"})
+    assert course.results["1001"]["marks"] == 2

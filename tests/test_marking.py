@@ -40,10 +40,18 @@ CORRECT, HALF, WRONG, FOLLOWS = ("correct", 1), ("partial", F("1/2")), ("wrong",
 
 @pytest.mark.parametrize(
     ("alpha", "expected"),
-    [("(1/2, 0, 1/2, 0)", CORRECT), ("(1/4, 1/4, 1/4, 1/4)", CORRECT), ("(0.17; 0.33; 0.17; 0.33)", CORRECT),
-     ("(√2/4, 1/2-√2/4, √2/4, 1/2-√2/4)", CORRECT), ("(0.2; 0.4; 0.2; 0.4)", HALF), ("(1/2, 0, 0, 1/2)", WRONG),
-     ("(0.17; 0.33; 0.33; 0.17)", WRONG), ("(1/3, 2/3, 1/3, 2/3)", HALF)],
-)  # fmt: skip
+    [
+        ("(1/2, 0, 1/2, 0)", CORRECT),
+        ("(1/4, 1/4, 1/4, 1/4)", CORRECT),
+        ("(0.17; 0.33; 0.17; 0.33)", CORRECT),
+        ("(√2/4, 1/2-√2/4, √2/4, 1/2-√2/4)", CORRECT),
+        ("(0.2; 0.4; 0.2; 0.4)", HALF),
+        ("(1/3, 1/6, 1/3, 1/7)", HALF),
+        ("(1/3, 1/6, 1/6, 1/3)", WRONG),
+        ("(0.17; 0.33; 0.33; 0.17)", WRONG),
+        ("(1/3, 2/3, 1/3, 2/3)", HALF),
+    ],
+)
 def test_every_optimal_alpha_is_right(alpha, expected):
     assert outcome(exercise("find-alpha", SQUARE), alpha=alpha) == expected
 
@@ -51,7 +59,8 @@ def test_every_optimal_alpha_is_right(alpha, expected):
 def test_every_optimal_b_is_right_and_so_are_its_slacks():
     ex = exercise("soft-margin", ([-1, 1], [-1, 1]), C="1/4", hidden=0)
     assert [outcome(ex, b=b) for b in ("-1/2", "1/2", "0.3", "2/3", "-2/3")] == [CORRECT] * 3 + [WRONG] * 2
-    assert outcome(ex, b="1/2", slacks="(1, 0)") == CORRECT
+    assert outcome(ex, b="1/2", slacks="(1, 0)") == outcome(ex, slacks="(1/4, 3/4)") == CORRECT
+    assert outcome(ex, slacks="(1/4, 1/4)") == WRONG
 
 
 @pytest.mark.parametrize(
@@ -97,10 +106,17 @@ def test_a_wrong_w_is_told_its_component_and_a_wrong_b_its_constraints():
 
 @pytest.mark.parametrize(
     ("answers", "mistake", "share"),
-    [({"b": "5/3"}, "b-sign-reversed", "1/2"), ({"b": "1/3"}, "b-label-ignored", "1/4"), ({"b": "-4"}, "b-from-point-off-margin", "0"),
-     ({"b": "-5/3 + 0"}, None, "1"), ({"w": "(2, 1)"}, "w-wrong-scale", "1/2"), ({"w": "(2/√5, 1/√5)"}, "w-wrong-scale", "1/2"),
-     ({"w": "(-2/3, -1/3)"}, "w-sign-reversed", "1/2"), ({"w": "(11/9, 1/3)"}, "w-labels-dropped", "1/4")],
-)  # fmt: skip
+    [
+        ({"b": "5/3"}, "b-sign-reversed", "1/2"),
+        ({"b": "1/3"}, "b-label-ignored", "1/4"),
+        ({"b": "-4"}, "b-from-point-off-margin", "0"),
+        ({"b": "-5/3 + 0"}, None, "1"),
+        ({"w": "(2, 1)"}, "w-wrong-scale", "1/2"),
+        ({"w": "(2/√5, 1/√5)"}, "w-wrong-scale", "1/2"),
+        ({"w": "(-2/3, -1/3)"}, "w-sign-reversed", "1/2"),
+        ({"w": "(11/9, 1/3)"}, "w-labels-dropped", "1/4"),
+    ],
+)
 def test_mistakes_in_the_plane(answers, mistake, share):
     v = verdict(exercise("compute-b", FAR), **answers)
     assert (v.mistake, v.share) == (mistake, F(share))
@@ -115,18 +131,38 @@ def test_two_mistakes_with_one_answer_are_not_told_apart():
 
 @pytest.mark.parametrize(
     ("width", "expected"),  # 6/√5 = 2.68328
-    [("6/√5", CORRECT), ("√(36/5)", CORRECT), ("2.68", CORRECT), ("2.7", CORRECT), ("2.657", CORRECT), ("2.71", CORRECT),
-     ("2/sqrt(0.56)", CORRECT), ("2.656", WRONG), ("2.711", WRONG), ("2.6", WRONG), ("3", WRONG), ("67/25", WRONG)],
-)  # fmt: skip
+    [
+        ("6/√5", CORRECT),
+        ("√(36/5)", CORRECT),
+        ("2.68", CORRECT),
+        ("2.7", CORRECT),
+        ("2.657", CORRECT),
+        ("2.71", CORRECT),
+        ("2/sqrt(0.56)", CORRECT),
+        ("2.656", WRONG),
+        ("2.711", WRONG),
+        ("2.6", WRONG),
+        ("3", WRONG),
+        ("67/25", WRONG),
+    ],
+)
 def test_one_percent(width, expected):
     assert outcome(exercise("margin-width", A), width=width) == expected
 
 
 @pytest.mark.parametrize(
     ("alpha", "expected"),  # 0.2777…, 0.1666…, 0.1111…
-    [("(0.28, 0.17, 0.11)", CORRECT), ("(0.27, 0.16, 0.11)", CORRECT), ("(2.8·10^-1, 0.17, 0.11)", CORRECT), ("(0.3, 0.2, 0.1)", HALF),
-     ("(0.26, 0.15, 0.11)", WRONG), ("(0.29, 0.18, 0.12)", WRONG), ("(0.2, 0.1, 0.1)", WRONG), ("(0.0, 0.0, 0.0)", WRONG)],
-)  # fmt: skip
+    [
+        ("(0.28, 0.17, 0.11)", CORRECT),
+        ("(0.27, 0.16, 0.11)", CORRECT),
+        ("(2.8·10^-1, 0.17, 0.11)", CORRECT),
+        ("(0.3, 0.2, 0.1)", HALF),
+        ("(0.26, 0.15, 0.11)", WRONG),
+        ("(0.29, 0.18, 0.12)", WRONG),
+        ("(0.2, 0.1, 0.1)", WRONG),
+        ("(0.0, 0.0, 0.0)", WRONG),
+    ],
+)
 def test_rounding_and_cutting(alpha, expected):
     v = verdict(exercise("find-alpha", A), alpha=alpha)
     assert (v.status, v.share) == expected
@@ -186,7 +222,7 @@ CANDIDATE = exercise("check-kkt", A, (F("1/2 1/2"), F("-1"), F("1/4 1/4 0")))  #
 def test_check_kkt_says_what_was_missed_and_what_was_claimed_wrongly():
     text = feedback(CANDIDATE, violated="dual feasibility")
     assert "You missed a violation. Primal feasibility fails at x₃: y₃f(x₃) = 1/2 < 1." in text
-    assert "You claimed a violation wrongly. Dual feasibility holds: the smallest αᵢ is 0." in text
+    assert "You named a condition that is not violated. Dual feasibility holds: the smallest αᵢ is 0." in text
     assert verdict(CANDIDATE, violated="none").mistake == "right-side-called-feasible"
     idle = exercise("check-kkt", DEGENERATE, (F("1/2 1/2"), F("-1"), F("1/4 1/4 0")))
     assert verdict(idle, violated="complementary slackness").mistake == "idle-point-called-violation"
@@ -216,7 +252,7 @@ def test_polynomials_in_any_form_and_the_term_that_is_off():
     assert outcome(ex, dual="a1+a2+a3 - 4a2² - 4.5a3² - 5a2a3") == HALF
     assert "The coefficient of α₂α₃ should be −6, not −5." in feedback(ex, dual="a1+a2+a3 - 4a2² - 9/2a3² - 5a2a3")
     assert verdict(ex, dual="a1+a2+a3 - 4a2² - 4.5a3² - 3a2a3").mistake == "cross-terms-counted-once"
-    assert [outcome(ex, constraint=text) for text in ("2a1 = 2a2 + 2a3", "a1 + a2 = a3", "0 = 0")] == [
+    assert [outcome(ex, constraint=text) for text in ("2a1 = 2a2 + 2a3", "a1 + a2 = a3", "a1 = a1")] == [
         CORRECT,
         WRONG,
         WRONG,
@@ -229,8 +265,9 @@ def test_polynomials_in_any_form_and_the_term_that_is_off():
 def test_equations_name_the_term_that_is_off():
     ex = exercise("lagrangian", A)
     assert outcome(ex, stationarity_w="w1 = 2a2 + 4a3; w2 = 2a2") == HALF
-    assert "coefficient of α₃ should be −3, not −4" in feedback(ex, stationarity_w="2w1 = 4a2 + 8a3; w2 = 2a2")
-    assert outcome(ex, stationarity_w="w1 = 2a2 + 3a3") == WRONG
+    assert "coefficient of α₃ should be −6, not −8" in feedback(ex, stationarity_w="2w1 = 4a2 + 8a3; w2 = 2a2")
+    assert outcome(ex, stationarity_w="w1 = 2a2 + 3a3") == HALF
+    assert "The equation for w₂ is missing." in feedback(ex, stationarity_w="w1 = 2a2 + 3a3")
 
 
 def test_kernel():
@@ -307,3 +344,17 @@ def test_doubts_and_decisions():
     assert marked(answers, doubts, {"1.w": Decision(None, F("1/4"), "why")}) == [("partial", F("1/2")), ("wrong", 0)]
     assert marked(answers, {}, {"1.b": Decision(None, F("1"), "why")}) == [("blank", 0), ("correct", 2)]
     assert marked(answers, {}, {"1.b": Decision("-5/3", None, "why", outdated=True)}) == [("blank", 0), ("review", 0)]
+
+
+def test_a_correct_rounding_is_no_slip():
+    ex = exercise("check-kkt", A, (F("2/3 1/3"), F("-1"), F("5/18 1/6 1/9")))
+    assert outcome(ex, sum_alpha_y_x="(0.67; 0.33)", violated="stationarity in w") == WRONG
+    v = verdict(exercise("compute-b", FAR), w="(0.7; 0.3)", b="-1.8")
+    assert (v.status, v.violations) == ("follow-through", ())
+
+
+def test_one_number_in_every_box_and_an_empty_set_earn_nothing():
+    ex = exercise("compute-b", ([(0, 0), (2, 2), (4, 4)], [1, -1, -1]))  # b = 1
+    assert [v.share for v in judge(ex, {"w": "(1, 1)", "b": "1"})] == [0, 1]
+    assert outcome(exercise("solve-svm", A), margin_points="1", w="(0, 0)") == WRONG
+    assert outcome(exercise("support-vectors", DEGENERATE, added=4), support_vectors="none", loo_bound="0") == WRONG

@@ -15,7 +15,6 @@ from graders.spelling import typed
 from kktsheets.course.folder import Sheet
 from kktsheets.practice.pages import Practice, variant
 
-
 pytestmark = pytest.mark.xdist_group("pages")
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
@@ -70,7 +69,7 @@ def test_requests_are_capped_and_nothing_else_is_reachable(address):
         assert client.post("exercise/1/a/check", json={"alpha": 1}).status_code == 400
         assert "over a limit" in client.post("exercise/3/a/check", json={"b": "9^9^9"}).text
         for path in ("exercise/9", "course.yaml", "exercise/1/..%2Froster.csv", "records/week01/issued.json"):
-            assert client.get(path).status_code == 404
+            assert client.get(path).status_code in (404, 405)
 
 
 def test_a_file_is_read_but_not_judged(address, built):

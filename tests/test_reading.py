@@ -84,9 +84,17 @@ def test_what_could_be_misread_is_refused(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["((1, -2), (-2, 5))", "[[1,-2],[-2,5]]", "1 -2; -2 5", "(1,-2;-2,5)", "[[ 1 -2]\n [-2  5]]", "Q = 1/2 (2, -4; -4, 10)",
-     "\\begin{pmatrix}1 & -2 \\\\ -2 & 5\\end{pmatrix}", "1 -2\n-2 5"],
-)  # fmt: skip
+    [
+        "((1, -2), (-2, 5))",
+        "[[1,-2],[-2,5]]",
+        "1 -2; -2 5",
+        "(1,-2;-2,5)",
+        "[[ 1 -2]\n [-2  5]]",
+        "Q = 1/2 (2, -4; -4, 10)",
+        "\\begin{pmatrix}1 & -2 \\\\ -2 & 5\\end{pmatrix}",
+        "1 -2\n-2 5",
+    ],
+)
 def test_matrices(text):
     assert read(text, "matrix", 2).value == ((1, -2), (-2, 5))
 
@@ -111,9 +119,14 @@ def test_polynomials(text, value):
 
 @pytest.mark.parametrize(
     "text",
-    ["w1 = 2a2 + 3a3; w2 = 2a2", "w = α2(2,2) + α3(3,0)", "∂L/∂w1 = w1 - 2α2 - 3α3 = 0, ∂L/∂w2 = w2 - 2α2 = 0",
-     "a2 = 0,5 w2\nw1 - w2 = 3 a3", "w - (2a2 + 3a3, 2a2) = 0"],
-)  # fmt: skip
+    [
+        "w1 = 2a2 + 3a3; w2 = 2a2",
+        "w = α2(2,2) + α3(3,0)",
+        "∂L/∂w1 = w1 - 2α2 - 3α3 = 0, ∂L/∂w2 = w2 - 2α2 = 0",
+        "a2 = 0,5 w2\nw1 - w2 = 3 a3",
+        "w - (2a2 + 3a3, 2a2) = 0",
+    ],
+)
 def test_equations_in_any_equal_form(text):
     assert reduced(read(text, "equations", 2).value) == reduced([w1 - 2 * a2 - 3 * a3, w2 - 2 * a2])
 
@@ -142,10 +155,16 @@ def test_the_message_points_at_the_place_as_typed():
 
 @pytest.mark.parametrize(
     ("text", "form"),
-    [("√" * 900 + "2", "scalar"), ("sqrt(" * 30 + "2" + ")" * 30, "scalar"), ("-" * 900 + "1", "scalar"), ("(9^400)^400", "scalar"),
-     ("(√2+√3+√5+√7+√11)^300", "scalar"), ("(a1+a2+a3+w1+w2+b)^99", "polynomial")],
+    [
+        ("√" * 900 + "2", "scalar"),
+        ("sqrt(" * 30 + "2" + ")" * 30, "scalar"),
+        ("-" * 900 + "1", "scalar"),
+        ("(9^400)^400", "scalar"),
+        ("(√2+√3+√5+√7+√11)^300", "scalar"),
+        ("(a1+a2+a3+w1+w2+b)^99", "polynomial"),
+    ],
     ids=range(6),
-)  # fmt: skip
+)
 def test_limits(text, form):
     with pytest.raises(UnreadableAnswer) as refusal:
         read(text, form, 2)
@@ -171,3 +190,59 @@ def test_any_text_is_read_or_refused(text, form):
         assert read(text, form, 2).value is not None
     except UnreadableAnswer as refusal:
         assert str(refusal)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dL/dw1 = 0 => w1 = 2a2 + 3a3; dL/dw2 = 0 => w2 = 2a2",
+        "w1 = 2a2 + 3a3 sowie w2 = 2a2",
+        "(1) w1 = 2a2 + 3a3; (2) w2 = 2a2",
+        "w1: w1 - 2a2 - 3a3 = 0; w2: w2 - 2a2 = 0",
+        "es gilt w1 - 2a2 = 3a3, also w1 = 2a2 + 3a3\nw2 = 2a2",
+        "s.t. w1 = 2a2 + 3a3, w2 = 2a2, a_i >= 0",
+    ],
+)
+def test_words_and_labels_around_equations_swallow_no_term(text):
+    assert reduced(read(text, "equations", 2).value) == reduced([w1 - 2 * a2 - 3 * a3, w2 - 2 * a2])
+
+
+@pytest.mark.parametrize("text", ["irgendwie a1 + a2 = a3", "sum a_i y_i = 0", "a1 = a2 weshalb a3 = 0", "w1 = a1 (2)"])
+def test_equations_with_unknown_words_are_refused(text):
+    with pytest.raises(UnreadableAnswer):
+        read(text, "equations", 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "form", "value"),
+    [
+        ("(0,2/0,6)", "vector", F("1/5 3/5")),
+        ("(-0,8/-2)", "vector", F("-4/5 -2")),
+        ("-0,8 -2", "vector", F("-4/5 -2")),
+        ("(0,1/2)", "vector", F("0 1/2")),
+        ("+, -", "vector", (1, -1)),
+        ("(-0.8, -2) ✓", "vector", F("-4/5 -2")),
+        ("-4/25 ≠ 0", "scalar", F("-4/25")),
+        ("0,4 (mit x5)", "scalar", F("2/5")),
+        ("51/7 (a5 = 17/14)", "scalar", F("51/7")),
+        ("2 (sqrt 4)", "scalar", 4),
+        ("#SV/n = 2/19 ≈ 10,5 %", "scalar", F("2/19")),
+        ("2 + b = 1 => b = -1", "scalar", -1),
+        ("2/sqrt(6.25) = 0.8", "scalar", F("4/5")),
+        ("Punkt 1 liegt auf dem Rand", "indices", {1}),
+        ("alle außer x1", "indices", {2}),
+        ("dual feasibility (alpha2 < 0)", "conditions", {"dual-feasibility"}),
+        ("max x^2 - xy", "polynomial", u * u - u * v),
+    ],
+)
+def test_remarks_and_school_notation(text, form, value):
+    assert read(text, form, 2).value == value
+
+
+@pytest.mark.parametrize(
+    ("text", "form"), [("5/9 => ||w|| = sqrt(5)/3", "scalar"), ("1,5 -2", "vector"), ("(1,8/-2)", "vector")]
+)
+def test_each_plausible_reading_is_kept(text, form):
+    with pytest.raises(UnreadableAnswer) as refusal:
+        read(text, form, 2)
+    assert len(refusal.value.readings) == 2

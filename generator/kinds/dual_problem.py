@@ -39,8 +39,14 @@ def dual_other_objective(ex: Exercise) -> Iterator[Poly]:
     yield dual.dual_objective(dual.signed_gram(ex.problem), QUARTER if ex.problem.conventions.half else HALF)
 
 
+@mistake(HALF)
+def dual_sign_reversed(ex: Exercise) -> Iterator[Poly]:
+    yield -dual.dual(ex.problem)
+
+
 def _own_dual(ex: Exercise, own: Own) -> Poly:
-    return own.get("dual") or dual.dual(ex.problem, own.get("matrix"))
+    function: Poly = own.get("dual") or dual.dual(ex.problem, own.get("matrix"))
+    return function
 
 
 def _maximiser(ex: Exercise, own: Own) -> Iterator[Vector]:
@@ -59,7 +65,7 @@ PARTS = (
         "polynomial",
         1.5,
         lambda ex: dual.dual(ex.problem),
-        (dual_labels_dropped, cross_terms_counted_once, dual_half_dropped, dual_other_objective),
+        (dual_labels_dropped, cross_terms_counted_once, dual_half_dropped, dual_other_objective, dual_sign_reversed),
         needs=("matrix",),
         follow=lambda ex, own: [dual.dual(ex.problem, own["matrix"])],
         modulo=lambda ex: dual.balance(ex.problem),

@@ -25,6 +25,12 @@ def kernel_constant_dropped(ex: Exercise) -> Iterator[Matrix]:
         yield replace(ex.problem, kernel=Polynomial(kernel.degree, 0, kernel.gamma)).gram
 
 
+@mistake(QUARTER)
+def kernel_power_dropped(ex: Exercise) -> Iterator[Matrix]:
+    if (kernel := ex.problem.kernel) and kernel.coef0:
+        yield replace(ex.problem, kernel=Polynomial(1, kernel.coef0, kernel.gamma)).gram
+
+
 @mistake(HALF)
 def gram_with_labels(ex: Exercise) -> Iterator[Matrix]:
     yield dual.signed_gram(ex.problem)
@@ -75,7 +81,7 @@ PARTS = (
         "matrix",
         1.5,
         lambda ex: ex.problem.gram,
-        (kernel_not_applied, kernel_constant_dropped, gram_with_labels),
+        (kernel_not_applied, kernel_constant_dropped, kernel_power_dropped, gram_with_labels),
     ),
     replace(DUAL_ALPHA, needs=("gram",), follow=_alpha_from_gram, sees=("b",)),
     replace(B, marks=1, needs=("gram", "alpha"), follow=_b_from_alpha, sees=("alpha",)),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generator import dual
-from generator.exact.polynomial import Poly
+from generator.exact.polynomial import Poly, unknown
 from generator.exact.vectors import HALF, ONE
 from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
 from generator.mistakes import QUARTER, plane
@@ -41,6 +41,12 @@ def lagrangian_one_forgotten(ex: Exercise) -> Iterator[Poly]:
 @mistake(QUARTER)
 def lagrangian_labels_dropped(ex: Exercise) -> Iterator[Poly]:
     yield dual.lagrangian(replace(ex.problem, labels=(1,) * ex.problem.size))
+
+
+@mistake(HALF)
+def lagrangian_b_without_label(ex: Exercise) -> Iterator[Poly]:
+    unsigned = dual.linear_in_alpha([ONE] * ex.problem.size) - dual.balance(ex.problem)
+    yield dual.lagrangian(ex.problem) - unsigned * unknown("b") * ex.problem.conventions.sign
 
 
 @mistake(QUARTER)
@@ -84,6 +90,7 @@ PARTS = (
             lagrangian_other_sign,
             lagrangian_one_forgotten,
             lagrangian_labels_dropped,
+            lagrangian_b_without_label,
         ),
     ),
     Part(

@@ -85,7 +85,7 @@ PARTS = (
         follow=lambda ex, own: [numbered(a == ex.problem.C for a in own_alpha(ex, own))],
     ),
     replace(W, marks=1, sees=("missing_alpha",)),
-    replace(B, marks=1.5, mistakes=(*B.mistakes, b_from_bound_point), needs=("free", "w")),
+    replace(B, marks=1.5, mistakes=(*B.mistakes, b_from_bound_point), needs=("free", "w"), sees=("missing_alpha", "w")),
     Part(
         "slacks",
         "vector",
@@ -95,7 +95,7 @@ PARTS = (
         needs=("w", "b"),
         follow=lambda ex, own: [tuple(claimed(ex, own).xi)],
         conditions=("primal-feasibility", *SLACKNESS),
-        sees=("w", "b"),
+        sees=("missing_alpha", "w", "b"),
     ),
     replace(WIDTH, mistakes=(*WIDTH.mistakes, width_by_hard_margin_formula)),
 )

@@ -14,7 +14,7 @@ from generator.svm.solver import stationary_on
 
 def w_from_active_points(ex: Exercise, own: Own) -> Iterator[Vector]:
     guess = stationary_on(ex.problem, tuple(sorted(i - 1 for i in own["margin_points"])))
-    if guess and guess.w:
+    if guess and guess.w and any(guess.w):
         yield tuple(guess.w)
 
 

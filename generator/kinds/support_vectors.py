@@ -47,7 +47,7 @@ def bound(ex: Exercise, count: int) -> Fraction:
 
 
 def add_points(ex: Exercise, rng: Random, plan: float) -> Exercise | None:
-    """New points: at least one that matters and one that does not, inside the strip or on its edge if possible."""
+    """New points: one that matters and one that does not; inside the strip and on its edge if possible."""
     pool = [x for x in dict.fromkeys(nearby_point(ex, rng) for _ in range(24)) if x not in ex.problem.points]
     pairs = [(x, f) for x, f in zip(pool, ex.optimum.f(pool), strict=True) if f]
     chosen = [pair for pair in pairs if abs(pair[1]) < 1][: rng.randint(1, 2)]
@@ -97,6 +97,11 @@ def bound_counts_margin_points(ex: Exercise) -> Iterator[Fraction]:
         yield bound(ex, len(ex.on_margin))
 
 
+@mistake(HALF)
+def bound_without_added_points(ex: Exercise) -> Iterator[Fraction]:
+    yield Fraction(len(ex.support), ex.problem.size)
+
+
 def _deletions_from_own(ex: Exercise, own: Own) -> Iterator[Points]:
     """Repeating one's own support vectors counts only if they were no mere guess."""
     support = own["support_vectors"]
@@ -130,7 +135,7 @@ PARTS = (
         "scalar",
         1,
         lambda ex: bound(ex, len(ex.support)),
-        (bound_counts_margin_points,),
+        (bound_counts_margin_points, bound_without_added_points),
         needs=("support_vectors",),
         follow=lambda ex, own: [bound(ex, len(own["support_vectors"]))],
     ),

@@ -84,7 +84,7 @@ def alpha_misplaced(ex: Exercise) -> Iterator[Vector]:
 
 
 def _is_unbalanced(ex: Exercise, alpha: Alpha) -> bool:
-    if _off_margin(ex, alpha) or not differs(dot(alpha, ex.problem.labels), 0):
+    if _negative(alpha) or _off_margin(ex, alpha) or not differs(dot(alpha, ex.problem.labels), 0):
         return False
     return holds(with_alpha(ex, alpha), "stationarity-w")
 

@@ -188,7 +188,9 @@ def _oblique(points: Sequence[Sequence[float]]) -> tuple[Figure, list[XY]]:
 def _label(drawn: Figure, names: dict[XY, list[str]], places: Sequence[XY]) -> None:
     """Each label takes the nearest spot that keeps clear of marks, other labels and, if it can, lines."""
     taken = [(place, 5.5) for place in places] + [(at, 6.0) for _, at in drawn.ticks]
-    lines = [segment for style in ("plane", "own", "plane-edge", "stem") for segment in drawn.lines.get(style, ())][:30]
+    lines = [
+        segment for style in ("plane", "own", "plane-edge", "stem", "axis") for segment in drawn.lines.get(style, ())
+    ][:30]
     for place, texts in sorted(names.items(), key=lambda item: -sum(dist(item[0], p) < 25 for p in places)):
         half = 2.5 + 1.2 * sum(len(text) - 1 for text in texts) + 4 * (len(texts) - 1)
         near = [(at, size) for at, size in taken if dist(at, place) < 30 + half]
@@ -204,7 +206,7 @@ def _label(drawn: Figure, names: dict[XY, list[str]], places: Sequence[XY]) -> N
                 + 50 * outside
                 + 12 * mistakable
                 + dist(spot, place)
-                + 4 * sum(_crosses(spot, s) for s in lines)
+                + 6 * sum(_crosses(spot, s) for s in lines)
             )
 
         spots = [(place[0] + dx + (half - 5) * (dx > 1) - (half - 5) * (dx < -1), place[1] + dy) for dx, dy in _AROUND]

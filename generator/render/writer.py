@@ -17,7 +17,7 @@ from generator.errors import InputError
 from generator.exact.polynomial import Poly
 from generator.exact.surd import Surd
 from generator.exact.vectors import numbered
-from generator.exercise import Exercise, entries
+from generator.exercise import PART_LETTERS, Exercise, entries
 from generator.kinds import KINDS, parts_of
 from generator.render import formula
 from generator.render.figure import Scene, figure
@@ -119,6 +119,7 @@ def _escaped(found: re.Match[str]) -> str:
 _PLAIN = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
+        (r"_\(i j\)", "_i_j"),
         (r"norm\(([^()]*)\)", r"‖\1‖"),
         (r"sqrt\((\d+)\)", r"√\1"),
         (r"sqrt", "√"),
@@ -133,7 +134,7 @@ _PLAIN = [
         (r"!=", "≠"),
     )
 ]
-_LOW, _HIGH = str.maketrans("0123456789ijs", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₛ"), str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LOW, _HIGH = str.maketrans("0123456789ijks", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₛ"), str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def plain(markup: str) -> str:
@@ -143,7 +144,7 @@ def plain(markup: str) -> str:
         text = found[0][1:-1].strip()
         for pattern, replacement in _PLAIN:
             text = pattern.sub(replacement, text)
-        text = re.sub(r"_(\d+|[ijs])", lambda m: m[1].translate(_LOW), text)
+        text = re.sub(r"_(\d+|[ijks])", lambda m: m[1].translate(_LOW), text)
         return re.sub(r"\^(\d+)", lambda m: m[1].translate(_HIGH), text).replace("-", "−")
 
     pieces = _STRING.split(markup)  # users' text stands at the odd places
@@ -227,6 +228,7 @@ def _environment(language: Language, overrides: Path | None) -> Environment:
         "Scene": Scene,
         "dual": dual,
         "range": range,
+        "letters": [Markup(letter) for letter in PART_LETTERS],
         "five": HARD_MARGIN,
         "numbered": numbered,
     }

@@ -116,7 +116,7 @@ def optimal_alpha_within(optimum: Candidate, low: Vector, high: Bounds) -> Vecto
 def stationary_on(problem: Problem, active: tuple[int, ...]) -> Candidate | None:
     """What one gets by guessing the active points and solving the equations, whatever the signs."""
     y, scale, sign = problem.labels, problem.conventions.scale, problem.conventions.sign
-    rows = [[*(scale * y[j] * problem.gram[i][j] for j in active), sign] for i in active]
+    rows: Rows = [[*(scale * y[j] * problem.gram[i][j] for j in active), sign] for i in active]
     found = solve_linear([*rows, [*(y[j] for j in active), 0]], [*(y[i] for i in active), 0])
     if found is None:
         return None

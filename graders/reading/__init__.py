@@ -4,18 +4,20 @@ normalise → commas (which are decimal?) → answer.lark → evaluate → shape
 """
 
 import re
+from contextlib import suppress
 
 from generator.exact.vectors import Matrix
 from generator.exercise import Form
 from graders.reading import sets, shapes
 from graders.reading.commas import spellings
 from graders.reading.evaluate import evaluations
-from graders.reading.normalise import check_limits, normalise
+from graders.reading.normalise import ARROW, check_limits, normalise
 from graders.reading.syntax import parse
 from graders.reading.values import OverLimit, Reading, Refusal, UnreadableAnswer
 
 __all__ = ["Reading", "UnreadableAnswer", "is_blank", "read"]
 
+_MOST_PREMISES = 4
 _BLANK = re.compile(
     r"(\w+ ?=)?[\s?._…]*"
     r"(|k\.? ?a|n/?a|idk|todo|kein(e ahnung|e idee|e antwort| plan)|no (idea|answer|clue)"
@@ -37,7 +39,6 @@ def read(text: str, form: Form, size: int | None = None, points: Matrix | None =
     `size` is a vector's length, a matrix's order, the number of points, or the dimension of w and x.
     `points` lets points be named by their coordinates.
     """
-    cleaned = text
     try:
         check_limits(text, size)
         if is_blank(text, form):
@@ -45,8 +46,12 @@ def read(text: str, form: Form, size: int | None = None, points: Matrix | None =
         if form in ("indices", "conditions", "yes-no"):
             found = [Reading(value) for value in sets.read_set(text, form, size, points)]
         else:
-            cleaned = normalise(text, form)
-            found = _readings(cleaned, form, size)
+            *premises, conclusion = re.split(ARROW, text) if form in ("scalar", "vector", "matrix") else [text]
+            found = _readings(normalise(conclusion, form), form, size)
+            # What stands before an arrow may be working, or the answer with a remark after it.
+            for premise in premises[:_MOST_PREMISES]:
+                with suppress(Refusal):
+                    found += _readings(normalise(premise, form), form, size)
     except Refusal as refusal:
         raise UnreadableAnswer(text, form, size, refusal.reason, refusal.column_in(text)) from None
     distinct = tuple({reading.value: reading for reading in found}.values()) if len(found) > 1 else found

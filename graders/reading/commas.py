@@ -14,6 +14,8 @@ _BUDGET = 12_000  # characters parsed for one answer
 _RUN = re.compile(r"(?<![\w.])[0-9.]*[0-9](?:,[0-9][0-9.]*)+")
 _MIXED = re.compile(r"(?<![\w./^√])([0-9]{1,9}) ([0-9]{1,9})/([0-9]{1,9})(?![0-9.])")
 _ROWS = re.compile(r"[(\[][-\d,]+[)\]] ?[,;] ?[(\[][-\d,]+[)\]]")
+_NEGATED = re.compile(r"(^|[(\[,;/=]) ?-$")
+_SLASHED = re.compile(r"\([^();]*/[^();]*\)$")
 _GAP = re.compile(r"(?<=[\w)\]}]) (?=[-+]?[\w.(\[√⊘])")
 
 
@@ -24,7 +26,11 @@ def spellings(text: str, form: Form) -> Iterator[list[str]]:
         return
     spaced = ", " in text
     runs = list(_RUN.finditer(text))
-    options = [_options(run[0], spaced and text[run.end() : run.end() + 1] != "/") for run in runs]
+    options = [
+        # Nobody means a separator in `-0,8`, nor four numbers by `0,25, 0,5`.
+        _options(run[0], _NEGATED.search(text[: run.start()]) is not None or (spaced and text[run.end() :][:1] != "/"))
+        for run in runs
+    ]
 
     def spelled(choice: tuple[str, ...]) -> str:
         chosen = iter(choice)
@@ -33,22 +39,29 @@ def spellings(text: str, form: Form) -> Iterator[list[str]]:
     # The spelling with the most entries and the one with the fewest have no rival of the same length.
     separated = spelled(tuple(each[0] for each in options))
     decimal = spelled(tuple(each[-1] for each in options))
-    extremes = [separated]
-    if decimal != separated and all(run[0].count(",") == 1 for run in runs):
-        extremes.insert(0 if form == "scalar" or (form == "vector" and ";" in text) else 1, decimal)
-    for extreme in extremes:
-        yield [_mixed(extreme)]
-    if form in ("vector", "matrix") and not spaced and "," not in _RUN.sub("", text) and "," not in decimal:
-        yield [_GAP.sub(",", decimal)]
+    pairs_only = all(run[0].count(",") == 1 for run in runs)
+    unseparated = form in ("vector", "matrix") and pairs_only and "," not in decimal
+    by_spaces = [_GAP.sub(",", decimal)] * (unseparated and bool(_GAP.search(decimal)))
+    # Schools write the point (2, 1) as (2/1).
+    by_slashes = [decimal.replace("/", ";")] * (unseparated and form == "vector" and bool(_SLASHED.search(decimal)))
+    rivals = (
+        by_spaces + by_slashes * bool(re.search("/-| / ", text)) if decimal != separated and form == "vector" else []
+    )
+    groups = [[_mixed(separated), *rivals]]
+    if decimal != separated and pairs_only:
+        groups.insert(0 if form == "scalar" or (form == "vector" and ";" in text) else 1, [_mixed(decimal)])
+    yield from (*groups, by_spaces, by_slashes)
+    if form == "matrix" and " / " in text:
+        yield [separated.replace(" / ", ";")]
     if runs and prod(map(len, options)) * len(text) <= _BUDGET:
         yield [_mixed(spelled(choice)) for choice in product(*options)]
 
 
-def _options(run: str, beside_spaced_commas: bool) -> list[str]:
+def _options(run: str, zero_is_decimal: bool) -> list[str]:
     """The ways to read digits joined by commas, from all separators to the most decimal points."""
     pieces = run.split(",")
-    if beside_spaced_commas and len(pieces) == 2 and pieces[0] == "0" and pieces[1].isdigit() and int(pieces[1][:50]):
-        return [run.replace(",", ".")]  # in `0,25, 0,5` nobody means four numbers
+    if zero_is_decimal and len(pieces) == 2 and pieces[0] == "0" and pieces[1].isdigit() and int(pieces[1][:50]):
+        return [run.replace(",", ".")]
     if len(pieces) > 14:
         return [run]
     found = [pieces[0]]

@@ -79,6 +79,8 @@ class _Evaluator:
         if self.dimension is None:
             return label
         letter, index = text[0], re.sub(r"\D", "", text)[:3]
+        if len(re.sub(r"[_0-9]", "", text)) > 1:
+            return label
         if letter in "αal" and index:
             return unknown("alpha", int(index))
         if letter in "wx" and index:

@@ -12,6 +12,7 @@ MAX_LENGTH = 1500  # characters; a long vector may have 60 for each entry
 MAX_DEPTH = 20  # of brackets, signs, roots and powers within each other
 NORM = "ŵ"  # stands for ‖w‖
 REST = "rest"
+ARROW = r"<?=>|->|[⇒→⟹⇔]|\\(?:[rR]ightarrow|implies|iff|Leftrightarrow|to)\b"
 
 Rule = tuple[str, str | Callable[[re.Match[str]], str]]
 _UP, _DOWN = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
@@ -66,36 +67,59 @@ _LATEX: list[Rule] = [
     (r"\\(?:emptyset|varnothing)", "∅"),
     (r"\\(?=alpha|lambda|sqrt(?!\[)|[{}])", ""),
 ]
-_WORDS: list[Rule] = [
-    (r"(?s)^.*(?:=>|->|[⇒→⟹⇔])", ""),  # only the conclusion counts
+_SYMBOLS: list[Rule] = [
     (r"(?i)alpha|lambda", "α"),
     (r"_ ?[{(](\w+)[})]|(?<=[αw])\[(\d+)\]", r"_\1\2"),
     (r"(?i)(?:np\.|numpy\.|math\.|sympy\.)?(?:sqrt|wurzel(?: aus)?|(?:square )?root(?: of)?)", "√"),
     (r"(?:‖|\|\|?) ?w\*? ?(?:‖|\|\|?)(?:_?2(?=\^))?|norm\(w\)", f" {NORM} "),
     (r"\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)", r"(\1/\2)"),
     (r"\b(?:np\.|numpy\.)?(?:array|float(?:32|64)|int(?:32|64)|tensor|[mM]atrix|vec|c)\(", "("),
-    (r", ?dtype=\w+", ""),
+    (r", ?dtype=\w+|[✓✔]|#(?=[^\W\d])", ""),
     (r"\*\*", "^"),
-    (r"\^ ?(?:[Tt](?![^\W\d])|T|\{ ?[Tt]? ?\}|\*|\{\*\})|(?<=[)\]])(?:'|\.?T\b)|(?<=\)\^) (?=$|[=*])", ""),
+    (r"\^ ?(?:[Tt](?![^\W\d])|T|\{ ?[Tt]? ?\}|\*|\{\*\})|(?<=[)\]])(?:'|\.?T\b)|(?<=[aα])'", ""),  # transposed, optimal
     (r"(?<=[^\W\d])(_?\d*)\*(?= ?(?:[=,;)]|$))", r"\1"),  # b*
-    (r"Σ(?:_\{[^{}]*\}|_\w)?(?:\^\{[^{}]*\}|\^\w)?", " Σ "),
+    (r"(?:Σ|\b(?i:sum(?:me)?)\b)(?:_\{[^{}]*\}|_\w)?(?:\^\{[^{}]*\}|\^\w)?", " Σ "),
     (r"y_?(\d+|i) ?\*? ?f ?\( ?x_?\1 ?\)", r"m_\1"),
     (r"f ?\( ?[xz]_?(\d+) ?\)", r"f_\1"),
-    (r"(?:[∂d] ?L ?/ ?[∂d] ?[wb]_?\d*|⊘\{∂L\}\{∂[wb]_?\d*\}|∇_?[wb] ?L|\b[LWf] ?\([^()]*\))(?= ?=)", "F"),
+    (r"(?:[∂d] ?L ?/ ?[∂d] ?[wb]_?\d*|⊘\{∂L\}\{∂[wb]_?\d*\}|∇_?[wb] ?L|\b[LWf] ?\([^()]*\))(?= ?:?=)", "F"),
+    (r":=|=!", "="),
+    (r"(?i),? ?\b(?:and|und|sowie)\b|&", ", "),
+    (r"\|", ";"),
+]
+# Around numbers: words that add nothing to the value.
+_PROSE: list[Rule] = [
+    (
+        r"(?<=[\d)\]]) \((?![^()]*(?:falsch|wrong|richtig|√|⊘))(?=[^()]*[^\W\d_]\.?[^\W\d_]|[^()]*=)[^()]*\)[ .]*$",
+        "",
+    ),  # a remark
+    (r"(?i) ?(?:≠|!=|\\neq?) ?0[ .]*$|\b(?:gerundet|rounded|exakt|exact|LE|units?|(?:längen)?einheiten)\b", ""),
+    (r"(?i)^(?:<=|≤|at most|höchstens|auch)|\b(?:class|klasse)\b(?= [-+]?1)", ""),
     (r"(?i)\b(?:ca|circa|approx(?:imately)?|about|rund|etwa|ungefähr|is|ist|are|sind|beträgt)\b\.?", "="),
-    (r"(?<=[^\W\d])(_?\d*) ?:|:(?==)", r"\1="),
-    (r"(?i)\(?\b(?:gerundet|rounded|exakt|exact|LE|units?|(?:längen)?einheiten)\b\)?", ""),
+    (r"(?<=[^\W\d])(_?\d*) ?:", r"\1="),
     (r"(?i)\bminus\b", "-"),
     (r"(?i)\b(?:zero|null)\b", "0"),
     (r"(?<=\d) x (?=\d)", "*"),
+    (r"(?<=\d) (?:von|of|out of) (?=\d)", "/"),
+    (r"(?<=\d) ?%", "e-2"),
+    (r"\b(positiv|negativ)e?\b", lambda m: "+" if m[1] == "positiv" else "-"),
+    (r"^[(\[]?[-+](?:[,; ]+[-+])+[)\]]?$", lambda m: re.sub("[-+]", r"\g<0>1", m[0])),  # classes
     (
-        r"(?i)[\s,;]*(?:\b(?:and|und) )?(?:(?:\b(?:all|alle|the|der|die) )*"
+        r"(?i)[\s,;]*(?:(?:\b(?:all|alle|the|der|die) )*"
         r"\b(?:sonst|rest(?:lichen?)?|others?|otherwise|else|remaining|anderen?|übrigen?)\b"
         r"(?: α(?:_?i|s)?)?[ =]*0(?:[.,]0*)?|(?:α_?i ?= ?)?\b0 (?:sonst|otherwise|else))(?=[ .)]*$)",
         f"; {REST} = 0",
     ),
-    (r"(?i),? ?\b(?:and|und)\b|&", ", "),
-    (r"\|", ";"),
+]
+# Around polynomials and equations: connectives, labels and sign constraints.
+_FORMULAS: list[Rule] = [
+    (r"(?i)(?:=>|->|[⇒→]) ?max\w*\W*$", ""),
+    (r"(?i)^ ?(?:max(?:imi[sz]e|imiere)?(?:_α)?|es gilt|u\.? ?d\.? ?N\.?|s\.t\.|subject to):?", ""),
+    (rf"(?i),? ?(?:{ARROW}|\b(?:also|so|gives|liefert|hence|thus|daher)\b|\b(?:d\. ?h|i\.e)\.) ?", "; "),
+    (r"(?:^|(?<=[;\n]))(?: ?(?:\(\d\)(?= ?[^\W\d])|\(?[IV]+[):]|(?:[Ii]n )?[wb]_?\d? ?:))|(?<=, )w_?\d ?:", ""),
+    (r"[,;\n] ?(?:[aα](?:_?[\di])?, ?)*[aα](?:_?[\di])? ?(?:>=|≥|\\geq?) ?0(?![.,]?\d)", ""),
+    (r"(?<=\S) \(\d\)(?= ?(?:[;\n]|$))", " ?"),  # an equation's number, or a factor
+    (r"(?s)^.*(?<![^\W\d_])y(?![^\W\d_]|_?\d).*$|^.*xy.*$", lambda m: re.sub(r"x(?!_?\d)", "u", m[0])),
+    (r"(?<![^\W\d_])[αawbuvtxy]{2,}(?![^\W\d_])", lambda m: " ".join(m[0])),  # each letter is a variable
 ]
 _PUNCTUATION: list[Rule] = [
     (r"(?<=\d)\.\.\.+|(?<=\d)\.(?![\d.(])|[.!]\s*$(?<!\d!)", ""),
@@ -125,9 +149,10 @@ def _compiled(rules: list[Rule]) -> Callable[[str], str]:
     return apply
 
 
-_raised, _latex, _words, _punctuation = map(_compiled, (_RAISED, _LATEX, _WORDS, _PUNCTUATION))
+_raised, _latex, _symbols, _punctuation = map(_compiled, (_RAISED, _LATEX, _SYMBOLS, _PUNCTUATION))
+_prose, _formulas = _compiled(_PROSE), _compiled(_FORMULAS)
 _refusals = {reason: re.compile(pattern) for reason, pattern in _REFUSALS.items()}
-_ONLY_NUMBERS = re.compile(r"[-+\d\s.,;/()\[\]]*")
+_ONLY_NUMBERS = re.compile(r"[-+\s.,;/()\[\]]*\d[-+\d\s.,;/()\[\]]*")
 
 
 def check_limits(text: str, size: int | None) -> None:
@@ -152,7 +177,5 @@ def normalise(text: str, form: Form) -> str:
         if found := pattern.search(text):
             raise Refusal(reason, text, found.start())
     if not _ONLY_NUMBERS.fullmatch(text):
-        text = _words(text)
-    if form in ("polynomial", "equations"):  # every letter is a variable of its own
-        text = re.sub(r"(?<=[^\W\d_])(?=[^\W\d_])", " ", re.sub(r"^[^\W\d]{4,} ?=", "", text))
+        text = (_formulas if form in ("polynomial", "equations") else _prose)(_symbols(text).strip())
     return _punctuation(text.strip())

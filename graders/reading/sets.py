@@ -30,6 +30,7 @@ def read_set(typed: str, form: Form, size: int | None, points: Matrix | None) ->
     text = " ".join(plain_symbols(typed).replace("\n", ", ").casefold().split()).rstrip(".!")
     if hedge := re.search(r"\b(or|oder|bzw)\b", text):
         raise Refusal("hedge", text, hedge.start())
+    text = re.sub(r" \([^()]*[<>=≠≤≥][^()]*\)", "", text)  # a reason, such as (α2 < 0)
     if form == "indices":
         return _points(_LABEL.sub("", text), size, points)
     text = re.sub("[aou]e", lambda m: m[0][0], text.replace("true", "wahr")).translate(str.maketrans("äöü", "aou"))
@@ -44,8 +45,11 @@ def read_set(typed: str, form: Form, size: int | None, points: Matrix | None) ->
 def _points(text: str, size: int | None, points: Matrix | None) -> list[Points]:
     if _NOTHING.fullmatch(text):
         return [frozenset()]
-    if size and re.fullmatch(r"alle?( points| punkte)?", text):
-        return [frozenset(range(1, size + 1))]
+    if size and (
+        found_all := re.fullmatch(r"alle?(?: points| punkte)?(?: (?:ausser|except|but|bis auf) (?!all)(.+))?", text)
+    ):
+        exceptions = _points(found_all[1], size, points) if found_all[1] else [frozenset[int]()]
+        return [frozenset(range(1, size + 1)) - left_out for left_out in exceptions]
     found, refusals = [], []
     for reader in (_by_numbers, _by_coordinates):
         try:
@@ -101,11 +105,9 @@ def _by_coordinates(text: str, size: int | None, points: Matrix | None) -> list[
 
 
 def _located(inside: str, points: Matrix) -> Points:
-    """The points with these coordinates. Schools also write (2/1) for the point (2, 1)."""
+    """The points with these coordinates."""
     size = len(points[0])
-    if size > 1 and not re.search(r"[,;| ]", inside):
-        inside = inside.replace("/", ";")
-    for group in spellings(normalise(inside, "vector"), "vector"):
+    for group in spellings(normalise(f"({inside})", "vector"), "vector"):
         for spelling in group:
             try:
                 statements, _ = next(evaluations(parse(spelling, "list"), "vector", size))

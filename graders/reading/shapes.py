@@ -24,7 +24,7 @@ def readings(statements: Statements, form: Form, size: int | None, rounded: bool
     if form == "equations":
         return [Reading(_equations(statements), rounded=rounded)]
     if form == "polynomial":
-        sides = _value_sides(_single(statements))
+        sides = _formula_sides(_single(statements))
         return [Reading(as_poly(side), rounded=rounded) for side in sides]
     if form == "scalar":
         found = _agreed(_labelled_as_such(_single(statements)), _scalar)
@@ -80,12 +80,19 @@ def _value_sides(chain: Chain) -> list[Thing]:
     return sides
 
 
+def _formula_sides(chain: Chain) -> list[Thing]:
+    """A side with a word in it may hide terms, so only labels and general formulas with Σ are passed over."""
+    if any(isinstance(side, Symbolic) and not (side.bare or "Σ" in side.names) for side in chain):
+        raise Refusal("symbol")
+    return _value_sides(chain)
+
+
 def _agreed(chain: Chain, shape: Callable[[Thing], Numbers]) -> list[Numbers]:
     """A chain's most exact side, and any side that is neither equal to it nor a rounding of it."""
     sides = [shape(side) for side in _value_sides(chain)]
     if len(sides) == 1:
         return sides
-    best = min(reversed(sides), key=lambda side: sum(n.step is not None for n in side))
+    best = min(reversed(sides), key=lambda side: sum(1 + n.step for n in side if n.step is not None))
 
     def agrees(side: Numbers) -> bool:
         pairs = zip(side, best, strict=False)
@@ -155,7 +162,9 @@ def _by_labels(statements: Statements, size: int | None) -> list[Numbers]:
 def _equations(statements: Statements) -> tuple[Poly, ...]:
     equations: list[Poly] = []
     for chain in statements.chains:
-        sides = _value_sides(chain)
+        sides = _formula_sides(chain)
+        if len(sides) == 1 and isinstance(sides[0], Number):
+            continue  # `∂L/∂b = 0` only announces an equation
         if len(sides) == 1:
             if len(statements.chains) > 1 and len(chain) == 1:
                 raise Refusal("shape")
@@ -163,6 +172,8 @@ def _equations(statements: Statements) -> tuple[Poly, ...]:
         for left, right in pairwise(sides):
             count = max(len(side.items) if isinstance(side, Row) else 1 for side in (left, right))
             equations += [a - b for a, b in zip(_components(left, count), _components(right, count), strict=True)]
+    if not equations:
+        raise Refusal("symbol")
     if any(equation.degree > 1 for equation in equations):
         raise Refusal("nonlinear")
     return tuple(equation for equation in equations if equation)

@@ -5,17 +5,19 @@ from pathlib import Path
 
 from generator.errors import InputError
 from generator.exact.vectors import rational
+from generator.exercise import Exercise
 from generator.render import formula
 from generator.render.writer import plain
+from generator.svm.conditions import Candidate
 from graders.explain import explain, shown
 from graders.judge import read_part
 from graders.marks import Marked
 from graders.reading import UnreadableAnswer
 from graders.spelling import typed
 from kktsheets import console
-from kktsheets.commands.grade import publish
 from kktsheets.course.folder import Sheet
 from kktsheets.marking import Case, Marker
+from kktsheets.output.results import publish
 
 
 class _Quit(Exception):
@@ -100,7 +102,7 @@ def _choices(marker: Marker, case: Case, key: str, marked: Marked) -> list[str]:
     exercise, part = case.variant.exercises[marker.slots.by_key[key].number - 1], marked.verdict.part
     choices = []
     for text in case.doubts[key].texts if key in case.doubts else [marked.verdict.typed]:
-        for candidate in (text, text.partition("=")[2].strip()):
+        for candidate in (text, f"{text}, otherwise 0", text.partition("=")[2].strip()):
             read = read_part(exercise, part, candidate)
             options = [candidate]
             if isinstance(read, UnreadableAnswer):
@@ -113,21 +115,36 @@ def _choices(marker: Marker, case: Case, key: str, marked: Marked) -> list[str]:
     return list(dict.fromkeys(choices))
 
 
+def _numbers(exercise: Exercise) -> dict[str, str]:
+    """The student's variant in brief."""
+
+    def triple(c: Candidate) -> str:
+        return (f"w = {formula.vector(c.w)}, " if c.w else "") + f"b = {c.b}, α = {formula.vector(c.alpha)}"
+
+    problem = exercise.problem
+    data = ", ".join(f"{formula.vector(x)} {y:+d}" for x, y in zip(problem.points, problem.labels, strict=True))
+    return {
+        "Data": data + f"; C = {problem.C}" * bool(problem.C),
+        "New": ", ".join(map(formula.vector, exercise.new_points)),
+        "Proposed": triple(exercise.candidate) if exercise.candidate else "",
+        "Optimum": triple(exercise.optimum),
+    }
+
+
 def _present(marker: Marker, case: Case, key: str, marked: Marked, choices: list[str], position: str) -> None:
     position_on_sheet, verdict, person = (marker.slots.by_key[key].number - 1, marked.verdict, case.variant.student)
     writer, exercise = case.variant.writers()[position_on_sheet], case.variant.exercises[position_on_sheet]
-    points = zip(exercise.problem.points, exercise.problem.labels, strict=True)
     console.say(f"\n[{position}] {person.id} {person.name} · {key} · worth {float(marked.max_marks):g}", "bold")
     lines = {
         "Question": f"{plain(writer.say('title'))}. {plain(writer.say(f'ask.{verdict.part.name}'))}",
-        "Data": ", ".join(f"{formula.vector(x)} {y:+d}" for x, y in points),
+        **_numbers(exercise),
         "Key": plain(shown(writer, verdict.part.key(exercise), verdict.part.form, letter=verdict.part.letter)),
         "Typed": verdict.typed[:1000].replace("\n", " ⏎ ") or "(nothing)",
         "Why": " ".join(map(plain, explain(writer, verdict))),
         "Evidence": marked.evidence,
         "Files": ", ".join(
-            f"{file['source']} ({marker.sheet.records.folder / file['stored'] if file['stored'] else 'not stored'})"
-            for file in marker.submission(person.id)["files"]
+            f"{source} ({marker.sheet.records.folder / source.stored if source.stored else 'not stored'})"
+            for source in marker.submission(person.id).sources
         ),
     }
     for label, text in lines.items():

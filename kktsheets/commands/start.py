@@ -7,12 +7,13 @@ from random import Random
 from generator.errors import InputError
 from generator.render.writer import Writer
 from kktsheets import console
-from kktsheets.commands.build import build, handout_paths
+from kktsheets.commands.build import build
 from kktsheets.commands.grade import grade
 from kktsheets.course.folder import Course, Sheet
 from kktsheets.course.issuing import issue
 from kktsheets.course.records import Totals
 from kktsheets.files import safe_name, write
+from kktsheets.output.handouts import handout_paths
 from kktsheets.simulation import attempts
 from templates import Language
 

@@ -20,7 +20,9 @@ from kktsheets.workers import in_parallel
 
 
 def seed(sheet: Sheet, number: int, student: str) -> bytes:
-    message = json.dumps([sheet.name, number, student]).encode()
+    message = json.dumps(
+        [sheet.name, number, sheet.settings.exercises[number - 1].as_issued, student], sort_keys=True
+    ).encode()
     return hmac.digest(sheet.course.settings.secret.encode(), message, "sha256")
 
 

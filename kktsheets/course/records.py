@@ -49,7 +49,11 @@ class Submissions:
     students: dict[str, list[Json]] = field(default_factory=dict)
     unassigned: dict[str, Json] = field(default_factory=dict)  # files that belong to no known student
     accounts: dict[str, dict[str, str]] = field(default_factory=dict)  # LMS → student → their place in its zips
-    lists: dict[str, str] = field(default_factory=dict)  # LMS → its stored worksheet or gradebook
+    lists: dict[str, list[str]] = field(default_factory=dict)  # LMS → its stored worksheets or gradebooks
+    ilias_folder: str | None = None  # the top folder of ILIAS's multi-feedback zip
+
+    def add_list(self, lms: str, stored: str) -> None:
+        self.lists[lms] = [*(other for other in self.lists.get(lms, ()) if other != stored), stored]
 
 
 @dataclass
@@ -91,8 +95,8 @@ class Records:
     def path(self, kind: type) -> Path:
         return self.folder / f"{kind.__name__.lower()}.json"
 
-    def load(self, kind: type[Record]) -> Record:
-        path = self.path(kind)
+    def load(self, kind: type[Record], path: Path | None = None) -> Record:
+        path = path or self.path(kind)
         if not path.exists() and kind is Issued:
             raise InputError(f"{self.folder.name} has not been issued yet: run `kktsheets build` first")
         try:
@@ -114,8 +118,11 @@ class Records:
         if not path.exists() or path.read_bytes() != content:
             write(path, content, durable=True)
 
+    def earlier(self, issue: int) -> Path:
+        return self.folder / f"issued-{issue}.json"
+
     def keep_earlier(self, issued: Issued) -> Path:
-        path = self.folder / f"issued-{issued.issue}.json"
+        path = self.earlier(issued.issue)
         write(path, self.path(Issued).read_bytes(), durable=True)
         return path
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
@@ -127,7 +128,7 @@ class ExerciseSettings(Model):
             raise ValueError("`size` or `dimension` contradicts `data`; leave them out")
         return self
 
-    @property
+    @cached_property
     def request(self) -> Request:
         options = self.size, self.dimension, self.max_coordinate, self.max_denominator, self.C
         kernel, data = self.kernel.kernel if self.kernel else None, self.data.problem if self.data else None
@@ -138,7 +139,7 @@ class ExerciseSettings(Model):
         default = sum(Fraction(part.marks) for part in KINDS[self.kind].levels[self.difficulty].parts)
         return Fraction(default) if self.marks is None else self.marks
 
-    @property
+    @cached_property
     def as_issued(self) -> dict[str, Any]:
         """All that decides the exercise itself."""
         options = self.model_dump(mode="json", exclude={"marks", "data"}, exclude_none=True)

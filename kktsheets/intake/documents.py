@@ -12,7 +12,7 @@ from lxml import etree, html
 from striprtf.striprtf import rtf_to_text
 
 from generator.errors import InputError
-from graders.answer_file import AnswerFile, parse_answer_file, settle
+from graders.answer_file import AnswerFile, issue_number, parse_answer_file, settle
 from graders.keys import Slots
 from kktsheets.files import MEGABYTE, decode
 from kktsheets.intake.uploads import read_member
@@ -90,14 +90,8 @@ def _form(data: bytes, slots: Slots) -> Document:
         if key in slots.by_key
     }
     answers, _ = settle(typed, slots)
-    student, issue = form.values.get("student"), form.values.get("issue", "")
-    file = AnswerFile(
-        answers,
-        {},
-        (student,) if student else (),
-        form.values.get("sheet"),
-        int(issue[:4]) if issue.isdecimal() else None,
-    )
+    student, issue = form.values.get("student", "").strip(), issue_number(form.values.get("issue", ""))
+    file = AnswerFile(answers, {}, (student,) if student else (), form.values.get("sheet"), issue)
     if not typed:
         return Document(file, "it is a scanned or flattened PDF, without form fields")
     if form.annotated:
@@ -120,7 +114,9 @@ def _text(name: str, data: bytes) -> str:
     if PurePosixPath(name).suffix.lower() in (".html", ".htm") or re.match(
         r"(?i)\s*<(!doctype|html|body|p|div)\b", text
     ):
-        return html_text(text)
+        return html_text(
+            re.sub("<h1>.*?</h1>", "", text, count=1) if name.endswith("_text.html") else text
+        )  # Canvas's title
     return text
 
 

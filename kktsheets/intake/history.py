@@ -1,92 +1,123 @@
-"""How the files of one run change a student's submissions."""
+"""Which of a student's hand-ins counts.
+
+1. What is new replaces the current submission; a table's row only in the parts that it has columns for.
+2. What is already in the records changes nothing, unless it has been handed in again.
+3. Where it is not clear which should count, the parts that differ go to review.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import timedelta
 
-from generator.stored import Json
 from graders.answer_file import AnswerFile, Doubt, settle
 from graders.keys import Slots
-from kktsheets.files import digest
+from kktsheets.course.records import Issued
+from kktsheets.course.submission import Source, Submission
+
+_CLEARLY = timedelta(hours=1)  # files of one download differ by less
 
 
 @dataclass(frozen=True)
 class Piece:
     """One file, or one row of a table, that belongs to a student."""
 
-    source: str
-    stored: str | None  # its place in the records; None if it was refused unread
-    stamp: str
+    source: Source
     file: AnswerFile
     unread: bool = False  # it may hold answers that were not read
     suspect: bool = False  # it names another student or sheet
-    row: bool = False
-
-    @property
-    def identity(self) -> str:
-        """Equal for the same hand-in, wherever it turns up again. A row is known by its answers."""
-        content = (self.stamp if self.stamp.startswith("sent") else "") if self.row else self.stored or self.source
-        return digest(content, dict(self.file.answers), dict(self.file.doubts), self.suspect)
 
 
-def updated(history: Sequence[Json], pieces: Sequence[Piece], slots: Slots, issue: int) -> Json | None:
-    """The student's new submission, or None if these files bring nothing new.
-
-    Files not seen before replace the earlier submission. Running again on old files never undoes that.
-    """
-    arrived = {piece.identity: piece for piece in pieces}
-    seen = {(file["identity"], file["stamp"]) for submission in history for file in submission["files"]}
-    current = {file["identity"] for file in history[-1]["files"]} if history else set()
-    known = {identity for identity, _ in seen}
-    new = [piece for identity, piece in arrived.items() if identity not in known]
-    still_there = [piece for identity, piece in arrived.items() if identity in current]
-    if new:
-        return _submission(new, still_there, slots, issue)
-    if still_there:
-        # Handing in only some of several conflicting files settles the conflict.
-        conflict = any(doubt["reason"] == "two-files" for doubt in history[-1]["doubts"].values())
-        return (
-            _submission(still_there, [], slots, history[-1]["issue"])
-            if conflict and len(still_there) < len(current)
-            else None
-        )
-    if all(piece.row or (identity, piece.stamp) in seen for identity, piece in arrived.items()):
+def updated(
+    history: Sequence[Submission], pieces: Sequence[Piece], slots: Slots, issued: Issued, insist: bool
+) -> Submission | None:
+    """The student's new submission, or None if the current one stands. With `insist`, the pieces count."""
+    pieces = list({piece.source.content: piece for piece in pieces}.values())
+    if not history:
+        return _joined(pieces, [], slots, issued.issue)
+    current = history[-1]
+    counting = {source.content for source in current.sources}
+    recorded = [source for submission in history for source in submission.sources]
+    along = [piece for piece in pieces if piece.source.content in counting]
+    others = [piece for piece in pieces if piece.source.content not in counting]
+    new = [piece for piece in others if all(piece.source.content != source.content for source in recorded)]
+    if not others:
+        # Handing in only some of the conflicting files settles the conflict.
+        settles = len(along) < len(counting) and (current.conflicting or insist)
+        return _joined(along, [], slots, current.issue) if settles else None
+    if new or insist:
+        submission = _after(current, _joined(new or others, along, slots, issued.issue), new or others, slots, issued)
+        outdated = all(old.later_than(piece.source, _CLEARLY) for old in current.sources for piece in new)
+        empty = not (submission.answers or submission.doubts)
+        return _contested(current, submission, slots) if (outdated or empty) and not insist else submission
+    seen = {(source.content, source.time) for source in recorded}
+    again = [piece for piece in others if (piece.source.content, piece.source.time) not in seen]
+    if not again or (along and not all(piece.source.row for piece in again)):
         return None
-    # An earlier version with a new date: handed in again, or merely copied? A tutor has to say.
-    last = history[-1]
-    kept = [Piece(f["source"], f["stored"], f["stamp"], AnswerFile(last["answers"])) for f in last["files"][:1]]
-    merged = _submission([*arrived.values(), *kept], [], slots, last["issue"])
-    return merged | {"files": merged["files"][: len(arrived)] + last["files"]}
+    submission = _after(current, _joined(again, [], slots, issued.issue), again, slots, issued)
+    if any(_supersedes(piece.source, old) for piece in again for old in current.sources):
+        return submission
+    # An earlier version with a new date: handed in again, or merely copied? A table is often just saved anew.
+    return None if all(piece.source.row for piece in again) else _contested(current, submission, slots)
 
 
-def _submission(pieces: Sequence[Piece], beside: Sequence[Piece], slots: Slots, issue: int) -> Json:
-    """`beside` are known files that came along again; they fill what the new ones leave open."""
+def _supersedes(source: Source, old: Source) -> bool:
+    """It was changed back in its place, or an LMS or form dates it later."""
+    return source.name == old.name if source.clock == "file" else source.later_than(old)
+
+
+def _joined(pieces: Sequence[Piece], along: Sequence[Piece], slots: Slots, issue: int) -> Submission:
+    """One submission from several pieces. Those in `along` only fill what the others leave open."""
     texts: dict[str, list[str]] = defaultdict(list)
     doubts: dict[str, Doubt] = {}
-    for group in (pieces, beside):
+    for group in (pieces, along):
         taken = {*texts, *doubts}
         for piece in group:
-            for key, text in piece.file.answers.items():
-                if key not in taken:
-                    texts[key].append(text)
+            for key in piece.file.answers.keys() - taken:
+                texts[key].append(piece.file.answers[key])
+                if piece.suspect:
+                    doubts[key] = Doubt("identity")
             doubts |= {key: doubt for key, doubt in piece.file.doubts.items() if key not in taken}
-    everything = [*pieces, *beside]
     answers, conflicts = settle(texts, slots, "two-files")
     doubts = {key: Doubt(d.reason, (*d.texts, *texts.get(key, ()))) for key, d in doubts.items()} | conflicts
-    for key in slots.by_key.keys() - doubts.keys():
-        if any(piece.suspect for piece in pieces):
-            doubts[key] = Doubt("identity", tuple(texts.get(key, ())))
-        elif key not in answers and any(piece.unread for piece in everything):
-            doubts[key] = Doubt("file")
-    return {
-        "issue": min(piece.file.issue or issue for piece in pieces),
-        "files": [
-            {"source": p.source, "stored": p.stored, "stamp": p.stamp, "identity": p.identity} for p in everything
-        ],
-        "answers": {key: answers[key] for key in slots.by_key if key in answers and key not in doubts},
-        "doubts": {
-            key: {"reason": doubts[key].reason, "texts": list(doubts[key].texts)}
-            for key in slots.by_key
-            if key in doubts
-        },
+    everything = [*pieces, *along]
+    for key in slots.by_key.keys() - doubts.keys() - answers.keys():
+        if any(piece.suspect or piece.unread for piece in everything):
+            doubts[key] = Doubt("identity" if any(piece.suspect for piece in everything) else "file")
+    issue = min(piece.file.issue or issue for piece in pieces)
+    return _ordered(Submission(issue, tuple(piece.source for piece in everything), answers, doubts), slots)
+
+
+def _after(current: Submission, new: Submission, pieces: Sequence[Piece], slots: Slots, issued: Issued) -> Submission:
+    """`new`, with what carries over from `current`."""
+    covered = set().union(*(slots.by_key if piece.file.covers is None else piece.file.covers for piece in pieces))
+    kept = {key for key in (*current.answers, *current.doubts) if key not in covered and not new.texts(key)}
+    answers = {**new.answers, **{key: text for key, text in current.answers.items() if key in kept}}
+    # If the new file cannot be read, a tutor may want the earlier answers.
+    doubts = {key: Doubt("file", current.texts(key)) if d.reason == "file" else d for key, d in new.doubts.items()}
+    doubts |= {key: doubt for key, doubt in current.doubts.items() if key in kept}
+    sources = (*new.sources, *(source for source in current.sources if kept and source not in new.sources))
+    # Answers that have stayed the same through a reissue still belong to the earlier sheet.
+    reissued = [key for key, slot in slots.by_key.items() if issued.since[slot.number - 1] > current.issue]
+    same = sum(key in answers and answers[key] == current.answers.get(key) for key in reissued)
+    stale = 2 * same > len(reissued) and not any(piece.file.issue for piece in pieces)
+    return _ordered(Submission(current.issue if stale else new.issue, sources, answers, doubts), slots)
+
+
+def _contested(current: Submission, rival: Submission, slots: Slots) -> Submission:
+    differing = {key for key in slots.by_key if current.texts(key) != rival.texts(key)}
+    doubts = {
+        key: Doubt("two-files", tuple(dict.fromkeys((*current.texts(key), *rival.texts(key))))) for key in differing
     }
+    sources = tuple(dict.fromkeys((*current.sources, *rival.sources)))
+    return _ordered(replace(current, sources=sources, doubts={**current.doubts, **doubts}), slots)
+
+
+def _ordered(submission: Submission, slots: Slots) -> Submission:
+    """In the sheet's order, and with no answer where there is a doubt."""
+    answers, doubts = submission.answers, submission.doubts
+    return replace(
+        submission,
+        answers={key: answers[key] for key in slots.by_key if key in answers and key not in doubts},
+        doubts={key: doubts[key] for key in slots.by_key if key in doubts},
+    )

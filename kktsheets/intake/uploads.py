@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -23,7 +24,8 @@ _LITTER = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$|desktop\.ini$|\._
 @dataclass(frozen=True)
 class Upload:
     name: str  # from the given path on, with `/`
-    stamp: str  # when it was last changed
+    clock: str  # "file" or "zip"
+    time: str  # when it was last changed by that clock, in ISO 8601
     read: Callable[[], bytes]  # raises InputError if it is refused
 
     @property
@@ -48,14 +50,19 @@ def uploads(paths: Sequence[Path]) -> Iterator[Upload]:
             elif file.suffix.lower() == ".zip":
                 yield from _members(name, file, inner=False)
             else:
-                yield Upload(name, str(int(file.stat().st_mtime)), partial(_read_file, file))
+                yield Upload(
+                    name,
+                    "file",
+                    datetime.fromtimestamp(file.stat().st_mtime, UTC).isoformat(),
+                    partial(_read_file, file),
+                )
 
 
 def _refused(name: str, reason: str) -> Upload:
     def read() -> bytes:
         raise InputError(reason)
 
-    return Upload(name, "", read)
+    return Upload(name, "file", "", read)
 
 
 _TOO_LARGE = f"it is over the limit of {MAX_FILE // MEGABYTE} MB"
@@ -110,12 +117,16 @@ def _members(name: str, source: Path | bytes, inner: bool) -> Iterator[Upload]:
             yield _refused(name, f"it unpacks to over {MAX_RATIO} times its size, like a zip bomb")
         else:
             for member in members:
-                upload = Upload(f"{name}/{_name(member)}", str(member.date_time), partial(read_member, archive, member))
+                path = member.filename.replace("\\", "/")
+                upload = Upload(f"{name}/{path}", "zip", _time(member), partial(read_member, archive, member))
                 yield from (_unpacked(upload, inner) if upload.suffix == ".zip" and not upload.is_litter else [upload])
 
 
-def _name(member: zipfile.ZipInfo) -> str:
-    return member.filename.replace("\\", "/")
+def _time(member: zipfile.ZipInfo) -> str:
+    try:
+        return datetime(*member.date_time).isoformat() if member.date_time[0] > 1980 else ""
+    except ValueError:
+        return ""
 
 
 def _unpacked(upload: Upload, inner: bool) -> Iterator[Upload]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Self
 
 from kktsheets.course.records import Records, Submissions
@@ -16,7 +17,7 @@ _CANVAS = re.compile(
     r"(?:^|/)(?P<name>[^/\W_A-Z]*[^/\W\d_A-Z][^/\W_A-Z]*(?:_[^/\W\d_A-Z]+)*?)_(?:(?i:late)_)?(?P<number>\d+)_"
     r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)$"
 )
-_ILIAS = re.compile(r"/(?:Team \d+/)?(?P<place>(?P<name>[^/_]+_[^/]+_[^/]+)_(?P<number>\d+))/(?P<file>.*)")
+_ILIAS = re.compile(r"(?P<name>[^_]+_.+_.+)_(?P<number>\d+)")
 WORKSHEET_GRADE, WORKSHEET_MODIFIED = (("grade", "bewertung"), ("lastmodifiedgrade", "zuletztgeändertbewertung"))
 
 
@@ -33,11 +34,12 @@ class Account:
 def _accounts_in(path: str) -> Iterator[Account]:
     if found := _MOODLE.search(path):
         yield Account("moodle", found["number"], found["name"], found["place"], found["file"])
-    if found := _ILIAS.search("/" + path):
+    *folders, file = path.split("/")
+    for found in filter(None, map(_ILIAS.fullmatch, folders)):
         # Names and logins may hold `_` themselves, so every split is tried.
         words = found["name"].split("_")
         logins = tuple("_".join(words[i:]) for i in range(2, len(words)))
-        yield Account("ilias", found["number"], " ".join(words[:-1]), found["place"], found["file"], logins)
+        yield Account("ilias", found["number"], " ".join(words[:-1]), found[0], file, logins)
     if found := _CANVAS.search(path):
         place = f"{found['name']}_{found['number']}_{found['upload']}" if found["upload"] else ""
         yield Account("canvas", found["number"], found["name"], place, found["file"] or "")
@@ -63,7 +65,7 @@ class Accounts:
     @classmethod
     def recorded(cls, records: Records, submissions: Submissions, directory: Directory) -> Self:
         accounts = cls(directory)
-        for stored in submissions.lists.values():
+        for stored in chain.from_iterable(submissions.lists.values()):
             accounts.learn(stored, (records.folder / stored).read_bytes())
         return accounts
 
@@ -72,8 +74,14 @@ class Accounts:
         if not (found := lms_list(name, data)):
             return None
         lms, table = found
+        # Lists may come one for each group. A later row for the same person wins.
+        if (earlier := self.tables.get(lms)) and earlier.header == table.header:
+            number = table.column("identifier", "id")
+            table = Table(
+                table.header, list({cell(row[1], number): row for row in (*earlier.rows, *table.rows)}.values())
+            )
         self.tables[lms] = table
-        self.numbers[lms] = self._worksheet(table) if lms == "moodle" else self._gradebook(table)
+        self.numbers.setdefault(lms, {}).update(self._worksheet(table) if lms == "moodle" else self._gradebook(table))
         return lms
 
     def _first_known(self, *values: str) -> str | None:
@@ -99,12 +107,18 @@ class Accounts:
 
     def uploader(self, path: str) -> Account | None:
         """The account in a path. An ordinary name can look like Canvas's or ILIAS's, so those need more proof."""
-        for account in _accounts_in(path):
+        found = list(_accounts_in(path))
+        for account in found:
+            if account.lms == "moodle" or self.student(account):
+                return account
+        for account in found:
             ordinary = self.directory.find(account.number) and account.lms not in self.tables
-            in_download = (
-                ".zip/" in path.lower() if account.lms == "canvas" else re.search("/(Abgaben|Submissions)/", path)
+            download = (
+                r"\.zip/"
+                if account.lms == "canvas"
+                else rf"/(Abgaben|Submissions)/(Team \d+/)?{re.escape(account.place)}/"
             )
-            if account.lms == "moodle" or self.student(account) or (in_download and not ordinary):
+            if re.search(download, path) and not ordinary:
                 return account
         return None
 

@@ -12,13 +12,13 @@ from generator.errors import InputError
 from generator.exact.vectors import rational
 from graders.marks import hundredths
 from kktsheets import console
-from kktsheets.commands.build import handout_paths, make_handouts
-from kktsheets.commands.grade import publish
 from kktsheets.course.issuing import issue
 from kktsheets.course.roster import PARTICIPANT
 from kktsheets.files import read_limited, replacing, safe_name, write
 from kktsheets.lms.accounts import WORKSHEET_GRADE, Accounts
 from kktsheets.marking import Marker
+from kktsheets.output.handouts import handout_paths, make_handouts
+from kktsheets.output.results import publish
 from kktsheets.tables import MAX_BYTES, Table, cell, csv_bytes
 
 Rows = Iterator[list[object]]
@@ -48,9 +48,9 @@ def _learn(marker: Marker, accounts: Accounts, lms: str, path: Path) -> None:
         for name in zipfile.ZipFile(io.BytesIO(data)).namelist():
             if (account := accounts.uploader(name)) and (student := accounts.student(account)):
                 record.accounts.setdefault(lms, {})[student] = account.place
-                record.accounts["ilias-folder"] = {"root": name.split("/")[0]}
+                record.ilias_folder = name.split("/")[0]
     elif accounts.learn(path.name, data) == lms:
-        record.lists[lms] = marker.sheet.records.store(path.name, data)
+        record.add_list(lms, marker.sheet.records.store(path.name, data))
     else:
         raise InputError(
             f"{path} is not {'a Moodle grading worksheet' if lms == 'moodle' else 'a Canvas gradebook export'}"
@@ -115,7 +115,7 @@ class _Upload:
         if self.lms == "canvas":
             return {student: f"{place}_" for student, place in known.items()}
         default = "multi_feedback_" + re.sub(r"\W+", "_", self.marker.style.title, flags=re.ASCII)
-        root = self.marker.submissions.accounts.get("ilias-folder", {}).get("root", default)
+        root = self.marker.submissions.ilias_folder or default
         return {student: f"{root}/{place}/" for student, place in known.items()}
 
     def _zip(self, name: str, files: Mapping[str, Mapping[str, Path]]) -> None:
@@ -164,9 +164,12 @@ class _Upload:
             console.warn(
                 f"Moodle's maximum is {float(limit):g} and the sheet's {float(total):g}, so the marks are scaled."
             )
+        comment = table.column("feedbackcomments", "feedbackalskommentar")
         yield list(table.header)
         for _, row in table.rows:
             cells: list[object] = [cell(row, c) for c in range(len(table.header))]
+            if comment is not None:  # it is HTML, so it can be kept from being a formula without a visible guard
+                cells[comment] = re.sub("^[-=+@]", lambda m: f"&#{ord(m[0])};", cell(row, comment))
             number = PARTICIPANT.fullmatch(cell(row, table.column("identifier", "id")))
             marks = final.get(self.accounts.numbers["moodle"].get(number[1] if number else "") or "")
             cells[grade] = None if marks is None else float(hundredths(rational(marks) * limit / (total or 1)))

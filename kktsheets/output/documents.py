@@ -1,5 +1,6 @@
 """One student's sheet, answer file, worked solution and key."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -66,10 +67,8 @@ def handout_files(variant: Variant) -> tuple[bytes | str, ...]:
     writer, root = variant.writer(), variant.style.overrides
     whose = {"student": variant.student.id, "sheet": variant.style.sheet, "issue": str(variant.issue)}
     head = [f"{name}: {value}" for name, value in whose.items()]
-    blank, key = (
-        [*head, "", *(f"# {plain(writer.say(section))}" for section in ("answers.intro", "notation"))],
-        [*head],
-    )
+    advice = " ".join(plain(writer.say(section)) for section in ("answers.intro", "notation"))
+    blank, key = [*head, "", *(f"# {line}" for line in textwrap.wrap(advice, 90, break_on_hyphens=False))], [*head]
     questions = {}
     for number, (about, exercise) in enumerate(zip(variant.writers(), variant.exercises, strict=True), 1):
         blank += ["", f"# {plain(about.say('word.exercise'))} {number}: {plain(about.say('title'))}"]

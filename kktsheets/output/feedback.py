@@ -91,7 +91,8 @@ def rows(writer: Writer, exercise: Exercise, marked: Sequence[Marked], practisin
                 "max_marks": each.max_marks,
                 "typed": _breakable(verdict.typed[:300]),
                 "read_as": _read_as(writer, verdict),
-                "key": shown(writer, right, part.form, letter=part.letter),
+                # A part under review may still be handed in again.
+                "key": None if verdict.status == "review" else shown(writer, right, part.form, letter=part.letter),
                 "wide": part.form in ("polynomial", "equations") or len(verdict.typed) > 120,
                 "paragraphs": paragraphs,
             }
