@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from generator.errors import InputError
 from graders.keys import EXERCISE, Slot, Slots
 from graders.reading import is_blank
+from graders.reading.normalise import ARROW
 from graders.verdict import Basis
 
 MAX_CHARACTERS = 100_000
@@ -27,7 +28,7 @@ _KEYED = re.compile(r"(\d{1,2})[ .:_,)-]{0,2}([^\d\s=:(\[/*+.,;√-][^=:]{0,40}?
 _LETTERED = re.compile(r"(?:(\d{1,2})[. ]{0,2})?\(?([a-h])\) ?[=:]? ?(.*)")
 _BARE = re.compile(r"([^=:]{1,30}?) ?(?::=|[=:≈]) ?(.*)")
 _NO_SIGN = re.compile(r"(\d{1,2})\.(\w+) (.+)")
-_COMMENT = re.compile(r"^(?:#(?!\d)|//|%).*|(?<=\s)#+(?: .*|$)")
+_COMMENT = re.compile(r"^(?:#(?!\d)|//|%).*|(?<=[^=:]\s)#+(?: .*|$)|(?<=\s)#\D*$")
 _NOTE = re.compile(r"\(?[^\W\d]|[-=_*]{3}|[-*•] [^\W\d]{3}")
 _SECOND_THOUGHT = re.compile(
     r"(?i)^\W*(oder|or|bzw)\b|^(und|and|sowie|auch|plus)\b.{0,12}(\d|primal|dual|station|[ck]ompl)"
@@ -50,7 +51,7 @@ class AnswerFile:
     students: tuple[str, ...] = ()  # every id that the file claims
     sheet: str | None = None
     issue: int | None = None
-    strays: tuple[str, ...] = ()  # lines that look like answers but belong to no key
+    strays: tuple[str, ...] = ()  # lines that belong to no key, and are not prose
     has_keys: bool = False
     covers: frozenset[str] | None = None  # the keys that a table has columns for; None for all
 
@@ -73,7 +74,8 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
         raise InputError("it is over the limit of ten answers for each key")
     texts: dict[str, list[str]] = defaultdict(list)
     for entry in sorted(scan.entries, key=lambda entry: not entry.keyed):
-        value = _value(entry)
+        value, notes = _value(entry)
+        scan.strays += [(entry.slot.number, note) for note in notes if re.search(r"\d", note)]
         is_note = not entry.keyed and texts[entry.slot.key] and not entry.slot.reading(value)
         if value and not is_note:
             texts[entry.slot.key].append(value)
@@ -89,7 +91,7 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
         tuple(dict.fromkeys(scan.headers["student"])),
         sheets[0] if sheets else None,
         issue_number(issues[0]) if issues else None,
-        tuple(line for _, line in scan.strays),
+        tuple(line for _, line in scan.strays if not _NOTE.match(line)),
         bool(scan.entries),
     )
 
@@ -158,7 +160,7 @@ class _Scan:
             self.open = None
         elif self.open:
             self.open.lines.append(text)
-        elif text and ("=" in text.strip("=") or not _NOTE.match(text)):
+        elif text and ("=" in text.strip("=") or not _NOTE.match(text) or (self.number and re.search(r"\d", text))):
             self.strays.append((self.number, text))
 
     def _entry(self, text: str) -> bool:
@@ -202,17 +204,16 @@ class _Scan:
         return True
 
 
-def _value(entry: _Entry) -> str:
-    """The key's line and as many of the next as belong to it. What is left must be notes."""
-    first, *rest = [line for line in entry.lines if line] or [""]
-    if not rest:
-        return first
-    lines = [first, *rest[:_MAX_CONTINUED]]
-    if any(_SECOND_THOUGHT.search(line) for line in rest):
-        return "\n".join(lines)
-    for count in range(len(lines), 0, -1):
+def _value(entry: _Entry) -> tuple[str, list[str]]:
+    """The key's line with as many of the next as belong to it; and the notes that are left."""
+    lines = [line for line in entry.lines if line] or [""]
+    if len(lines) == 1 or any(_SECOND_THOUGHT.search(line) for line in lines[1:]):
+        return "\n".join(lines), []
+    # A note such as `Probe: … => 1` has a conclusion of its own, which is not the answer.
+    remarks = (i for i, line in enumerate(lines) if i and _NOTE.match(line) and re.search(ARROW, line))
+    most = min(len(lines), _MAX_CONTINUED, *([] if entry.slot.form == "equations" else remarks))
+    for count in range(most, 0, -1):
         if all(map(_NOTE.match, lines[count : count + 1])) and entry.slot.reading(text := "\n".join(lines[:count])):
-            return text
-    if entry.slot.form in ("conditions", "equations", "polynomial") and not is_blank(first, entry.slot.form):
-        return "\n".join(lines)
-    return "\n".join([first, *(line for line in lines[1:] if not re.match(r"\(?[^\W\d]{3,}", line))])
+            return text, lines[count:]
+    wordy = entry.slot.form in ("conditions", "equations", "polynomial") and not is_blank(lines[0], entry.slot.form)
+    return "\n".join([lines[0], *(line for line in lines[1:] if wordy or re.search(r"\d", line))]), []

@@ -65,7 +65,11 @@ def grids(name: str, data: bytes) -> Iterator[list[Row]]:
         raise InputError(f"it is over the limit of {MAX_BYTES // MEGABYTE} MB for a table")
     for grid in _worksheets(data) if name.lower().endswith(WORKBOOKS) else _separated(decode(data)):
         rows = ((number, list(map(_text, row))) for number, row in enumerate(grid, 1))
-        yield [(number, cells) for number, cells in rows if any(cells)]
+        yield [(number, cells) for number, cells in rows if any(cells) and not _is_remark(cells)]
+
+
+def _is_remark(cells: list[str]) -> bool:
+    return cells[0].startswith(("# ", "```")) and not any(cells[1:])
 
 
 def _separated(text: str) -> Iterator[Iterable[Sequence[object]]]:

@@ -11,6 +11,7 @@ import pytest
 import xlsxwriter
 from helpers import COMMAND, Course, pdf_text, run, tree
 
+from generator.render import writer
 from kktsheets.course.roster import Student, load_roster
 
 
@@ -94,8 +95,10 @@ def test_a_changed_exercise_needs_a_reissue_but_changed_marks_do_not(course):
     assert issued(course)["students"]["1001"][1:] == before["students"]["1001"][1:]
     course.grade()
     assert course.statuses("1001") == {"1.margin_points": "review", "1.alpha": "review"}
-    course.grade({"a.txt": course.key("1001")})
-    assert course.statuses("1001") == {}
+    run("review", course.sheet, typing="a\n")  # judged by the sheet that was answered
+    assert course.results["1001"]["marks"] == 20
+    course.grade({"b.txt": course.key("1002")})
+    assert course.statuses("1002") == {}
 
 
 def test_names_print_as_they_are_and_ids_stay_inside_out(course):
@@ -116,9 +119,11 @@ def test_a_courses_template_overrides_the_built_in_one(course):
     run("build", course.sheet)
     assert "Exercise 3: Our own title" in pdf_text(course.out / "handout" / "1001" / "sheet.pdf")
     course.put("templates/sheet.typ.j2", "Only {{ name }}")
+    writer._environment.cache_clear()  # as in a new process
     run("build", course.sheet)
     assert pdf_text(course.out / "handout" / "1001" / "sheet.pdf") == "Only Sample Student 1"
     course.put("templates/sheet.typ.j2", "{{ nmae }}")
+    writer._environment.cache_clear()
     assert "nmae" in run("build", course.sheet, status=2)
 
 
@@ -170,7 +175,8 @@ JOERG = Student("00123", "Jörg Muster", "j@example.org", "A")
     ("text", "encoding", "student"),
     [
         (
-            "Teilnehmende, WS\n\nMatrikelnummer;Vorname;Nachname;E-Mail;Gruppe\n00123;Jörg;Muster;j@example.org;A\n;;;;\n",
+            "Teilnehmende, WS\n\nMatrikelnummer;Vorname;Nachname;E-Mail;Gruppe\n"
+            "00123;Jörg;Muster;j@example.org;A\n;;;;\n",
             "cp1252",
             JOERG,
         ),
@@ -192,7 +198,8 @@ JOERG = Student("00123", "Jörg Muster", "j@example.org", "A")
             Student("j@example.org", "Jörg Muster", "j@example.org"),
         ),
         (
-            'Student,ID,SIS User ID,SIS Login ID,Section,Sheet (3)\n    Points Possible,,,,,10\n"One, Student",101,S001,sone,A,\n"Student, Test",9,,x,A,\n',
+            "Student,ID,SIS User ID,SIS Login ID,Section,Sheet (3)\n    Points Possible,,,,,10\n"
+            '"One, Student",101,S001,sone,A,\n"Student, Test",9,,x,A,\n',
             "utf-8",
             Student("S001", "One, Student", "", "A", "sone", "101"),
         ),
@@ -224,10 +231,11 @@ def test_kinds_lists_parts_and_options():
         ("a.csv", "x1,x2,y\n0,0,-1\n2,2,1\n3,0,1\n"),
         ("a.csv", "Daten\n\nNr;Klasse;x;y\n1;A;0,0;0\n2;B;2,0;2\n3;B;3;0\n"),
         ("a.csv", "0,0,0\n2,2,1\n3,0,1"),
+        ("a.csv", "```\nlabel,x2,x1,note\n,cm,cm,\n-1,0,0,ok\n1,2,2,ok\n1,0,3,\n```"),
         ("a.txt", "0 0 -\n2 2 +\n3 0 +"),
         ("a.yaml", "points: [[0, 0], [2, 2], [3, 0]]\nlabels: [no, yes, yes]"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_solve_reads_tables(tmp_path, name, text):
     found = json.loads(run("solve", Course(tmp_path).put(name, text), "--json"))
@@ -237,6 +245,18 @@ def test_solve_reads_tables(tmp_path, name, text):
         ["5/18", "1/6", "1/9"],
         "6*sqrt(5)/5",
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,label\n0,1-\n2,1", "numbers and names"),
+        ("x,label\n#N/A,1\n2,1\n0,-1", "row 2"),
+        ("a,b,label\n0,1,\n2,0,", "no label"),
+    ],
+)
+def test_solve_does_not_guess(tmp_path, text, message):
+    assert message in run("solve", Course(tmp_path).put("a.csv", text), status=2)
 
 
 def test_solve_and_check(tmp_path):

@@ -36,18 +36,23 @@ CLEAN = "1.margin_points = 1, 2, 3\n1.alpha = (5/18, 1/6, 1/9)\n2.w = (2/3, 1/3)
         "2.B: -1\n1.α: (5/18, 1/6, 1/9)\n2 W = (2/3, 1/3)\n1.Margin Points := 1, 2, 3",
         "Aufgabe 1\nmargin_points = 1, 2, 3\nalpha = (5/18, 1/6, 1/9)\n\nAufgabe 2: w = (2/3, 1/3)\nb = -1",
         "Exercise 1\n(a) 1, 2, 3\n(b) α = (5/18, 1/6, 1/9)\n2a) (2/3, 1/3)\n2 (b): b = -1",
-        "Hallo!\n1.margin_points = 1, 2,\n 3\n1.alpha =\n\n(5/18,\n 1/6, 1/9)\nProbe: 1/6 + 1/9 = 5/18\n2.w = (2/3, 1/3) # sure\n2.b = 1 - 2\n= -1\nViele Grüße",
-        "1.margin_points = 1 2 3\n1.alpha =\nα1 = 5/18\nα2 = 1/6\nα3 = 1/9\n2.w1 = 2/3\n2.w2 = 1/3\n2.b = -1\n2.b = -1.0",
+        "Hallo!\n1.margin_points = 1, 2,\n 3\n1.alpha =\n\n(5/18,\n 1/6, 1/9)\n"
+        "Probe: 1/6 + 1/9 = 5/18\n2.w = (2/3, 1/3) # sure\n2.b = 1 - 2\n= -1\nViele Grüße",
+        "1.margin_points = 1 2 3\n1.alpha =\nα1 = 5/18\nα2 = 1/6\nα3 = 1/9\n"
+        "2.w1 = 2/3\n2.w2 = 1/3\n2.b = -1\n2.b = -1.0",
         "1.margin_points = 1, 2, 3   1.alpha = (5/18, 1/6, 1/9); 2.w = (2/3, 1/3)   2.b = -1",
+        CLEAN + "\nProbe: y1 f(x1) => 1",
         CLEAN + "\nb = y - w·x\n3.lagrangian =",
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_answer_files_as_people_type_them(text):
     assert values(text) == values(CLEAN)
 
 
 def test_nothing_is_guessed():
+    assert values("2.w = (2, 1)\nbeta = -1")[1]["2.b"].texts == ("beta = -1",)
+    assert values("Aufgabe 2\nb ist -1")[1]["2.b"].texts == ("b ist -1",)
     assert values("2.b = -1\n2.b = 1")[1]["2.b"].texts == ("-1", "1")
     assert values("1.margin_points = 1\n1.alhpa = (1, 2, 3)")[1]["1.alpha"].texts == ("1.alhpa = (1, 2, 3)",)
     assert (
@@ -284,6 +289,7 @@ def test_tables_of_different_parts_add_up_and_an_edit_can_be_undone(course):
     answers = list(course.answers("1001").items())
     first, second = dict(answers[:6]), dict(answers[6:])
     course.grade({"a.csv": row_of(first)})
+    assert course.statuses("1001") == dict.fromkeys(second, "review")
     for change, marks in (({}, 16), ({"4.width": "99"}, 14.5), ({}, 16)):
         course.grade({"b.csv": row_of(second | change)})
         assert course.results["1001"]["marks"] == marks

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 from random import Random
 
 import pytest
@@ -217,9 +217,7 @@ def test_guessing_and_copying_do_not_pay(kind):
                 answers["1.violated"] = "none"
             earned += sum(each.marks for each in mark([ex], [Fraction(100)], answers, {}, {})[0])
         assert earned / len(exercises) <= 12, guess
-    copied = [
-        v.status for mine, theirs in zip(exercises, exercises[1:], strict=False) for v in judge(mine, keys(theirs))
-    ]
+    copied = [v.status for mine, theirs in pairwise(exercises) for v in judge(mine, keys(theirs))]
     assert copied.count("correct") <= 0.2 * len(copied)
 
 

@@ -15,7 +15,8 @@ WORKSHEETS = {
         "32.00",
     ),
     "de": (
-        "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Zuletzt geändert (Bewertung),Feedback als Kommentar",
+        "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,"
+        "Zuletzt geändert (Bewertung),Feedback als Kommentar",
         "Teilnehmer/in",
         '"32,00"',
     ),

@@ -61,14 +61,22 @@ def _from_table(name: str, data: bytes) -> tuple[list[list[str]], list[str]]:
     start = next((i for i, (_, cells) in enumerate(rows) if _is_point(cells)), None)
     if start is None:
         raise InputError("no points found; each row needs the coordinates and a label")
-    body = [row for row in rows[start:] if not row[1][0].startswith("#")]
+    body = rows[start:]
     columns = [c for c in range(max(len(cells) for _, cells in body)) if any(cell(cells, c) for _, cells in body)]
-    above = rows[start - 1][1] if start else []
-    header = [squeezed(cell(above, c)) for c in range(columns[-1] + 1)] if cell(above, columns[-1]) else []
+    # The header names the label, or is the full row right above the points. A row of units may stand between.
+    above = [list(map(squeezed, cells)) for _, cells in reversed(rows[:start]) if cell(cells, columns[-1])]
+    header = next((cells for cells in above if set(cells) & set(_LABEL)), above[0] if above else [])
     named = [header.index(name) for name in _LABEL if name in header]
     # Under the headings x, y, z the y is a coordinate.
     label = named[0] if named and (header[named[0]] != "y" or "x" not in header or len(columns) == 2) else columns[-1]
-    coordinates = [c for c in columns if c != label and not (header and header[c] in _NUMBERING)]
+    numeric = [
+        c
+        for c in columns
+        if any(_is_number(cell(cells, c)) or isinstance(cell(cells, c), DateCell) for _, cells in body)
+    ]
+    coordinates = [c for c in numeric if c != label and not (header and cell(header, c) in _NUMBERING)]
+    if all(re.fullmatch(r"x\d", cell(header, c)) for c in coordinates):
+        coordinates.sort(key=header.__getitem__)
     for number, cells in body:
         for c in coordinates:
             if isinstance(cell(cells, c), DateCell):

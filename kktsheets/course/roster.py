@@ -114,7 +114,7 @@ def people(table: Table) -> list[tuple[int, Student]]:
         identity = cell(row, usable[0]) or cell(row, canvas)
         return Student(identity, name, cell(row, email), cell(row, group), cell(row, login), cell(row, canvas))
 
-    return [(number, student(number, row)) for number, row in rows if not row[0].startswith("# ")]
+    return [(number, student(number, row)) for number, row in rows]
 
 
 def _folded(text: str) -> str:

@@ -49,6 +49,8 @@ def class_labels(given: list[Any]) -> tuple[list[Any], str | None]:
         keys: list[Any] = [rational(name) for name in names]
     except ValueError:
         keys = [name.casefold() for name in names]
+        if any(re.fullmatch("[-+]?[01]", name) for name in names):
+            raise ValueError(f"the labels mix numbers and names: {', '.join(sorted(set(names))[:6]):.80}") from None
     classes = sorted(set(keys))
     if set(classes) <= {1, -1}:
         return keys, None

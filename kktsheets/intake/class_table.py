@@ -45,7 +45,7 @@ def entries(name: str, data: bytes, slots: Slots, columns_only: bool) -> tuple[l
                 f"its column {unknown[0]} is no part of this sheet; the keys are {', '.join(slots.by_key)}"
             )
         if columns and (absent := [key for key, slot in slots.by_key.items() if slot not in columns.values()]):
-            remarks.append(f"it has no column for {', '.join(absent)}")
+            remarks.append(f"it has no column for {', '.join(absent)}; add an empty one to count a part as blank")
         text_column = None if columns or columns_only else _text_column(table, slots)
         if columns or text_column is not None:
             rows += _rows(table, columns, text_column, slots)

@@ -84,18 +84,23 @@ def _joined(pieces: Sequence[Piece], along: Sequence[Piece], slots: Slots, issue
     for key in slots.by_key.keys() - doubts.keys() - answers.keys():
         if any(piece.suspect or piece.unread for piece in everything):
             doubts[key] = Doubt("identity" if any(piece.suspect for piece in everything) else "file")
+        elif key not in _covered(everything, slots):
+            doubts[key] = Doubt("no-column")
     issue = min(piece.file.issue or issue for piece in pieces)
     return _ordered(Submission(issue, tuple(piece.source for piece in everything), answers, doubts), slots)
 
 
+def _covered(pieces: Sequence[Piece], slots: Slots) -> set[str]:
+    return {key for piece in pieces for key in (slots.by_key if piece.file.covers is None else piece.file.covers)}
+
+
 def _after(current: Submission, new: Submission, pieces: Sequence[Piece], slots: Slots, issued: Issued) -> Submission:
     """`new`, with what carries over from `current`."""
-    covered = set().union(*(slots.by_key if piece.file.covers is None else piece.file.covers for piece in pieces))
-    kept = {key for key in (*current.answers, *current.doubts) if key not in covered and not new.texts(key)}
+    kept = {key for key in slots.by_key.keys() - _covered(pieces, slots) if not new.texts(key)}
     answers = {**new.answers, **{key: text for key, text in current.answers.items() if key in kept}}
     # If the new file cannot be read, a tutor may want the earlier answers.
     doubts = {key: Doubt("file", current.texts(key)) if d.reason == "file" else d for key, d in new.doubts.items()}
-    doubts |= {key: doubt for key, doubt in current.doubts.items() if key in kept}
+    doubts = {key: doubt for key in slots.by_key if (doubt := (current.doubts if key in kept else doubts).get(key))}
     sources = (*new.sources, *(source for source in current.sources if kept and source not in new.sources))
     # Answers that have stayed the same through a reissue still belong to the earlier sheet.
     reissued = [key for key, slot in slots.by_key.items() if issued.since[slot.number - 1] > current.issue]
