@@ -1,0 +1,1 @@
+"""Speed, measured side by side, and the long checks that are too slow for the test suite."""

@@ -41,7 +41,7 @@ def in_any_notation(value: Value, form: Form, writer: Writer, rng: Random) -> st
     if form == "polynomial" and isinstance(value, Poly):
         return rng.choice([typed(value, form, writer), plain(writer.math(formula.polynomial(value)))])
     if form == "scalar":
-        spell = rng.choice([_exact, _unicode, _latex, _decimal, _comma])
+        spell = rng.choice([_exact, _unicode, latex, _decimal, _comma])
         chained = rng.random() < 0.3 and _comma(value) != _exact(value)
         return f"{_unicode(value)} ≈ {_comma(value)}" if chained else spell(value)
     if form == "vector":
@@ -62,7 +62,7 @@ def _vector(value: tuple[Real, ...], rng: Random) -> str:
             _nested(value, _comma, "({})", "; "),
             _nested(value, _decimal, "array([{}])", ", "),
             _nested(value, _decimal, "[{}]", " "),
-            _nested(value, _latex, "\\begin{{pmatrix}}{}\\end{{pmatrix}}", " \\\\ "),
+            _nested(value, latex, "\\begin{{pmatrix}}{}\\end{{pmatrix}}", " \\\\ "),
             f"1/{unit}·" * (unit > 1) + _nested(tuple(unit * entry for entry in value), _exact, "({})", "; "),
             *([", ".join([*reversed(labelled), "sonst 0"])] if 0 < len(labelled) < len(value) else []),
         ]
@@ -94,7 +94,7 @@ def _unicode(number: Real) -> str:
     return {"1/2": "½", "1/4": "¼", "1/3": "⅓", "−1/2": "−½"}.get(text, text)
 
 
-def _latex(number: Real) -> str:
+def latex(number: Real) -> str:
     top, _, bottom = _exact(abs(number)).replace("*", "").replace("sqrt(", "\\sqrt{").replace(")", "}").partition("/")
     return "-" * bool(number < 0) + (f"\\frac{{{top}}}{{{bottom}}}" if bottom else top)
 

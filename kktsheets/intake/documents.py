@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
-from lxml import etree, html
+from lxml import etree
 from striprtf.striprtf import rtf_to_text
 
 from generator.errors import InputError
@@ -121,15 +121,12 @@ def _text(name: str, data: bytes) -> str:
 
 
 def html_text(markup: str) -> str:
-    root = html.document_fromstring(re.sub(r"^\s*<\?xml[^>]*>", "", markup) or "<p/>")
-    for element in root.iter():
-        if not any(each.tag == "pre" for each in (element, *element.iterancestors())) and re.search(
-            "<(br|p|div|li)\\b", markup
-        ):
-            element.text, element.tail = (text and text.replace("\n", " ") for text in (element.text, element.tail))
-        if element.tag == "s":
-            element.tag = "del"
-    return "".join(_flattened(root, {}))
+    # In HTML only tags end a line, unless the text is preformatted or has no such tags at all.
+    if re.search(r"(?i)<(br|p|li)\b", markup) and "<pre" not in markup.lower():
+        markup = re.sub(r"[\r\n]", " ", markup)
+    markup = re.sub(r"(?i)<(/?)s>", r"<\1del>", re.sub(r"^\s*<\?xml[^>]*>", "", markup))
+    root = etree.fromstring(markup.encode(), etree.HTMLParser(encoding="utf-8"))
+    return "" if root is None else "".join(_flattened(root, {}))
 
 
 def _office(data: bytes) -> str:

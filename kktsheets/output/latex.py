@@ -40,7 +40,7 @@ def export_latex(folder: Path, variants: Sequence[Variant]) -> None:
     if not shutil.which("pandoc"):
         raise InputError(_PANDOC)
     for variant, files in zip(
-        variants, in_parallel(_files, variants, len(variants), "Converting", weight=8), strict=True
+        variants, in_parallel(latex_files, variants, len(variants), "Converting", weight=8), strict=True
     ):
         for name, content in files.items():
             write(folder / safe_name(variant.student.id) / name, content)
@@ -50,7 +50,7 @@ def export_latex(folder: Path, variants: Sequence[Variant]) -> None:
     )
 
 
-def _files(variant: Variant) -> dict[str, bytes | str]:
+def latex_files(variant: Variant) -> dict[str, bytes | str]:
     files: dict[str, bytes | str] = {}
 
     def picture(source: str, stem: str = "figure") -> str:

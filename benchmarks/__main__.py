@@ -1,0 +1,24 @@
+"""python -m benchmarks [NAME ...]: all figures of docs/performance.md, or the named ones."""
+
+import platform
+import sys
+
+from benchmarks import classes, core, practice
+from kktsheets.workers import cores
+
+BENCHMARKS = {
+    "build": classes.beside_pdflatex,
+    "judge": core.beside_math_verify,
+    "sample": core.sampling_beside_typst,
+    "solve": core.solver,
+    "refuse": classes.refusals,
+    "practice": practice.under_load,
+    "increment": classes.one_more,
+    "scale": classes.ten_times_the_class,
+}
+
+if __name__ == "__main__":
+    print(f"{cores()} cores, {platform.machine()}, Python {platform.python_version()}")
+    for name in sys.argv[1:] or BENCHMARKS:
+        for line in BENCHMARKS[name]():
+            print(f"{name}: {line}", flush=True)
