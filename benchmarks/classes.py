@@ -56,7 +56,9 @@ def beside_pdflatex(students: int = 200) -> Iterator[str]:
         files = [path for s in marker.issued.roster for path in write_documents(marker.variant(s), sheet.parent / s)]
 
         def pdflatex(path: Path) -> None:
-            subprocess.run(["pdflatex", "-interaction=batchmode", path.name], cwd=path.parent, check=True, capture_output=True)
+            subprocess.run(
+                ["pdflatex", "-interaction=batchmode", path.name], cwd=path.parent, check=True, capture_output=True
+            )
 
         with ThreadPoolExecutor(cores()) as threads:
             theirs = seconds(lambda: list(threads.map(pdflatex, files)))
@@ -85,8 +87,9 @@ def ten_times_the_class() -> Iterator[str]:
             run("simulate", sheet, sheet.parents[1] / "inbox")
             graded = run("grade", sheet, sheet.parents[1] / "inbox")
         measured.append((built[0], graded[0]))
-        yield f"{students} students: build {built[0]:.0f} s, {built[1]:.0f} MB; grade {graded[0]:.0f} s, {graded[1]:.0f} MB"
-    yield f"build takes {measured[1][0] / measured[0][0]:.1f} times as long, grade {measured[1][1] / measured[0][1]:.1f}"
+        yield "{} students: build {:.0f} s, {:.0f} MB; grade {:.0f} s, {:.0f} MB".format(students, *built, *graded)
+    ratios = (large / small for small, large in zip(*measured, strict=True))
+    yield "build takes {:.1f} times as long, grade {:.1f}".format(*ratios)
 
 
 def refusals() -> Iterator[str]:
@@ -94,7 +97,12 @@ def refusals() -> Iterator[str]:
     with course(1) as sheet:
         root = sheet.parents[1]
         run("build", sheet)
-        texts = {"empty": "", "9^9^9": "3.b = 9^9^9", "nesting": "3.b = " + "(" * 50_000, "roots": "3.b = " + "√" * 1400 + "2"}
+        texts = {
+            "empty": "",
+            "9^9^9": "3.b = 9^9^9",
+            "nesting": "3.b = " + "(" * 50_000,
+            "roots": "3.b = " + "√" * 1400 + "2",
+        }
         for name, text in (texts | {"100 MB": "1" * 100_000_000}).items():
             (root / "10000.txt").write_text(text, encoding="utf-8")
             yield "{}: {:.2f} s, {:.0f} MB".format(name, *run("grade", sheet, root / "10000.txt"))

@@ -53,7 +53,10 @@ def beside_math_verify() -> Iterator[str]:
         for part in parts_of(exercise):
             if part.form in ("scalar", "vector") and tried[part.name].text:
                 reading = read_part(exercise, part, tried[part.name].text)
-                values = [Fraction(x).limit_denominator(99) if reading.rounded and isinstance(x, Fraction) else x for x in entries(reading.value)]
+                values = [
+                    Fraction(x).limit_denominator(99) if reading.rounded and isinstance(x, Fraction) else x
+                    for x in entries(reading.value)
+                ]
                 answers[part.name] = spelled(tuple(values) if part.form == "vector" else values[0])
                 theirs.append((spelled(part.key(exercise)), answers[part.name]))
         ours.append((exercise, answers))
@@ -61,7 +64,10 @@ def beside_math_verify() -> Iterator[str]:
     math_verify.verify(*map(math_verify.parse, theirs.pop()))
     mine = seconds(lambda: [judge(*each) for each in ours]) / sum(len(answers) for _, answers in ours)
     other = seconds(lambda: [math_verify.verify(*map(math_verify.parse, pair)) for pair in theirs]) / len(theirs)
-    yield f"{mine * 1e3:.2f} ms an answer with diagnosis; math-verify {other * 1e3:.2f} ms; {other / mine:.1f} times as fast"
+    parsed = [list(map(math_verify.parse, pair)) for pair in theirs]
+    comparing = seconds(lambda: [math_verify.verify(*pair) for pair in parsed]) / len(parsed)
+    yield f"math-verify without its parsing: {comparing * 1e3:.2f} ms; {comparing / mine:.1f} times as fast"
+    yield f"{mine * 1e3:.2f} ms an answer with diagnosis; math-verify {other * 1e3:.1f} ms; ratio {other / mine:.0f}"
 
 
 def sampling_beside_typst() -> Iterator[str]:
@@ -84,7 +90,9 @@ def solver() -> Iterator[str]:
         "Iris, overlapping pair, C = 1": lambda: kktsheets.solve(x[50:], 2 * y[50:] - 3, C=1),
         "500 points in 5 dimensions, hard margin": lambda: kktsheets.solve(cloud, clean),
         "the same with noisy labels, C = 1": lambda: kktsheets.solve(cloud, noisy, C=1),
-        "the same to 2 places, quadratic kernel": lambda: kktsheets.solve(cloud.round(2), noisy, C=1, kernel=kktsheets.Polynomial()),
+        "the same to 2 places, quadratic kernel": lambda: kktsheets.solve(
+            cloud.round(2), noisy, C=1, kernel=kktsheets.Polynomial()
+        ),
     }
     for name, work in cases.items():
         yield f"{name}: {seconds(work):.2f} s"

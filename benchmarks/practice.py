@@ -33,7 +33,9 @@ async def _student(client: httpx.AsyncClient, practice: Practice, n: int, pause:
 
 
 async def _class(address: str, practice: Practice, pause: float) -> list[float]:
-    async with httpx.AsyncClient(base_url=address, trust_env=False, timeout=30, limits=httpx.Limits(max_keepalive_connections=0)) as client:
+    async with httpx.AsyncClient(
+        base_url=address, trust_env=False, timeout=30, limits=httpx.Limits(max_keepalive_connections=0)
+    ) as client:
         students = await asyncio.gather(*(_student(client, practice, n, pause) for n in range(STUDENTS)))
     return [wait for waits in students for wait in waits]
 
@@ -42,7 +44,9 @@ def under_load() -> Iterator[str]:
     with course(1) as path:
         sheet = Sheet.open(path)
         practice = Practice(sheet.style, tuple(each.request for each in sheet.settings.exercises))
-        with subprocess.Popen([*COMMAND, "serve", str(path), "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
+        with subprocess.Popen(
+            [*COMMAND, "serve", str(path), "--port", "0"], stdout=subprocess.PIPE, text=True
+        ) as server:
             try:
                 address = server.stdout.readline().split()[3]
                 for pause in (2, 1, 0):

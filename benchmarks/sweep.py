@@ -39,7 +39,7 @@ def findings(exercise: Exercise, rng: Random) -> list[tuple[str, str]]:
         for mistake in part.mistakes:
             if wrong := list(mistake.yields(exercise)):
                 text = in_any_notation(rng.choice(wrong), part.form, WRITER, rng)
-                verdict = judge(exercise, keys | {part.name: text})[position]
+                verdict = judge(exercise, {part.name: text})[position]
                 caught = mistake.name in verdict.mistakes and verdict.share < 1
                 outcome = "FAULT" if not caught else "named" if verdict.mistake else "among several"
                 found.append((outcome, f"{mistake.name} as {text}: {verdict.basis} {verdict.mistakes}"))

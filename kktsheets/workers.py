@@ -7,6 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from functools import cache
 from itertools import islice
 from typing import TypeVar
 
@@ -28,6 +29,9 @@ def pool(size: int) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _follow_parent)
 
 
+_shared_pool = cache(pool)  # the steps of one command share their workers
+
+
 def in_parallel(
     function: Callable[[Job], Result], jobs: Iterable[Job], total: int, what: str, weight: float = 1
 ) -> Iterator[Result]:
@@ -37,14 +41,18 @@ def in_parallel(
 
 
 def _pooled(function: Callable[[Job], Result], jobs: Iterator[Job], size: int) -> Iterator[Result]:
-    with pool(size) as executor:
-        waiting: deque[Future[list[Result]]] = deque()
+    executor = _shared_pool(size)
+    waiting: deque[Future[list[Result]]] = deque()
+    try:
         while chunk := list(islice(jobs, _CHUNK)):
             waiting.append(executor.submit(_each, function, chunk))
             if len(waiting) > 3 * size:
                 yield from waiting.popleft().result()
+        while waiting:
+            yield from waiting.popleft().result()
+    finally:
         for future in waiting:
-            yield from future.result()
+            future.cancel()
 
 
 def _each(function: Callable[[Job], Result], chunk: list[Job]) -> list[Result]:

@@ -7,6 +7,7 @@ import numpy as np
 from generator.svm.conditions import Candidate
 
 XY = tuple[float, float]
+Segment = tuple[XY, XY]
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 _CELLS = 48
 
@@ -25,7 +26,7 @@ def _crossings(corners: list[XY], values: list[float]) -> list[XY]:
     ]
 
 
-def level_line(box: Box, w: XY, b: float) -> list[tuple[XY, XY]]:
+def level_line(box: Box, w: XY, b: float) -> list[Segment]:
     ends = _crossings(_corners(box), [w[0] * x + w[1] * y + b for x, y in _corners(box)])
     return [(ends[0], ends[1])] if ends else []
 
@@ -40,7 +41,7 @@ def band(box: Box, w: XY, b: float) -> list[XY]:
     return sorted(corners, key=lambda p: float(np.arctan2(p[1] - centre[1], p[0] - centre[0])))
 
 
-def level_curve(box: Box, c: Candidate, level: float) -> list[tuple[XY, XY]]:
+def level_curve(box: Box, c: Candidate, level: float) -> list[Segment]:
     """Marching squares on a kernel's decision function."""
     problem, kernel = c.problem, c.problem.kernel
     assert kernel

@@ -7,19 +7,14 @@ from itertools import combinations, count
 from math import ceil, cos, dist, floor, hypot, log10, radians, sin
 
 from generator.exact.vectors import Real
-from generator.render.contours import XY, Box, band, level_curve, level_line
+from generator.render.contours import XY, Box, Segment, band, level_curve, level_line
+from generator.render.labels import placed
 from generator.svm.conditions import Candidate
 from generator.svm.problem import Problem
 
 SIDE = 150.0  # of the plotting area
 _LEFT, _TOP, _RIGHT, _BOTTOM = 19.0, 7.0, 7.0, 13.0
 _MAX_LABELLED = 20
-_AROUND = [
-    (r * 1.1 * cos(radians(a)), -r * sin(radians(a)))
-    for r in (10.5, 14, 19)
-    for a in (40, 320, 140, 220, 0, 180, 90, 270)
-]
-Segment = tuple[XY, XY]
 
 
 @dataclass(frozen=True)
@@ -69,7 +64,8 @@ def figure(problem: Problem, scene: Scene) -> Figure | None:
             names[round(place[0], 1), round(place[1], 1)].append(
                 f"x_{i}" if i <= problem.size else f"z_{i - problem.size}"
             )
-    _label(drawn, names, places)
+    lines = [s for style in ("plane", "own", "plane-edge", "stem", "axis") for s in drawn.lines.get(style, ())]
+    drawn.labels += placed(names, places, [at for _, at in drawn.ticks], lines, (drawn.width, drawn.height))
     return drawn
 
 
@@ -183,43 +179,6 @@ def _oblique(points: Sequence[Sequence[float]]) -> tuple[Figure, list[XY]]:
     ticks += [(y, place(x1, y, z0), 10, 2) for y in ys[::2]]
     drawn.ticks += [(f"{value:g}", (at[0] + dx, at[1] + dy)) for value, at, dx, dy in ticks]
     return drawn, [place(*x) for x in points]
-
-
-def _label(drawn: Figure, names: dict[XY, list[str]], places: Sequence[XY]) -> None:
-    """Each label takes the nearest spot that keeps clear of marks, other labels and, if it can, lines."""
-    taken = [(place, 5.5) for place in places] + [(at, 6.0) for _, at in drawn.ticks]
-    lines = [
-        segment for style in ("plane", "own", "plane-edge", "stem", "axis") for segment in drawn.lines.get(style, ())
-    ][:30]
-    for place, texts in sorted(names.items(), key=lambda item: -sum(dist(item[0], p) < 25 for p in places)):
-        half = 2.5 + 1.2 * sum(len(text) - 1 for text in texts) + 4 * (len(texts) - 1)
-        near = [(at, size) for at, size in taken if dist(at, place) < 30 + half]
-
-        def cost(spot: XY, place: XY = place, half: float = half, near: list[tuple[XY, float]] = near) -> float:
-            overlap = sum(
-                max(0, min(half + size - abs(spot[0] - at[0]), 9.5 - abs(spot[1] - at[1]))) for at, size in near
-            )
-            outside = not (half < spot[0] < drawn.width - half and 4 < spot[1] < drawn.height - 4)
-            mistakable = any(dist(other, place) > 1 and dist(spot, other) < dist(spot, place) + 2 for other in places)
-            return (
-                20 * overlap
-                + 50 * outside
-                + 12 * mistakable
-                + dist(spot, place)
-                + 6 * sum(_crosses(spot, s) for s in lines)
-            )
-
-        spots = [(place[0] + dx + (half - 5) * (dx > 1) - (half - 5) * (dx < -1), place[1] + dy) for dx, dy in _AROUND]
-        spot = next((spot for spot in spots[:8] if cost(spot) < 12), None) or min(spots, key=cost)
-        drawn.labels.append((", ".join(texts), spot))
-        taken.append((spot, half))
-
-
-def _crosses(spot: XY, segment: Segment) -> bool:
-    (x0, y0), (x1, y1) = segment
-    along = ((spot[0] - x0) * (x1 - x0) + (spot[1] - y0) * (y1 - y0)) / (dist(*segment) ** 2 or 1)
-    t = max(0.0, min(1.0, along))
-    return dist(spot, (x0 + t * (x1 - x0), y0 + t * (y1 - y0))) < 5
 
 
 def _closest(places: Sequence[XY]) -> float:

@@ -17,7 +17,7 @@ from generator.errors import InputError
 from generator.exact.polynomial import Poly
 from generator.exact.surd import Surd
 from generator.exact.vectors import numbered
-from generator.exercise import PART_LETTERS, Exercise, entries
+from generator.exercise import PART_LETTERS, Exercise
 from generator.kinds import KINDS, parts_of
 from generator.render import formula
 from generator.render.figure import Scene, figure
@@ -44,7 +44,12 @@ class Writer:
     ) -> None:
         self.language, self.symbols, self.overrides = language, symbols, overrides
         self._environment = _environment(language, overrides)
-        self._values: dict[str, Any] = {"language": language, "target": target, **_notation(conventions)}
+        self._values: dict[str, Any] = {
+            **self._environment.globals,
+            "language": language,
+            "target": target,
+            **_notation(conventions),
+        }
 
     def given(self, **values: Any) -> Self:
         writer = copy(self)
@@ -175,20 +180,28 @@ def _finalize(value: Any) -> Markup:
 
 
 def _tuples(rows: list[Any]) -> Markup:
-    """Points or segments of a figure, as the items of a Typst array."""
-    return Markup("".join("(" + ",".join(f"{x:.2f}" for x in entries(row)) + ")," for row in rows))
+    """A figure's points, segments or (text, point) pairs, as the items of a Typst array."""
+
+    def item(first: Any, second: Any) -> str:
+        if isinstance(first, float):
+            return f"{first:.2f},{second:.2f}"
+        return f"{string(first) if isinstance(first, str) else item(*first)},{item(*second)}"
+
+    return Markup("".join(f"({item(*row)})," for row in rows))
 
 
-def _render(environment: Environment, section: str, values: Mapping[str, Any]) -> Markup:
+def _render(environment: Environment, section: str, values: dict[str, Any]) -> Markup:
     """A kind's own section takes precedence over the shared one of that name."""
     assert isinstance(environment.loader, Sections)
     own = f"{values.get('kind')}/{section}"
-    return Markup(environment.get_template(own if own in environment.loader else section).render(values).strip())
+    template = environment.get_template(own if own in environment.loader else section)
+    # A shared context is not copied, which matters with 200 sections in a document.
+    return Markup("".join(template.root_render_func(template.new_context(values, shared=True))).strip())
 
 
 @pass_context
 def _say(context: Context, section: str, /, **values: Any) -> Markup:
-    return _render(context.environment, section, {**context.get_all(), **values})
+    return _render(context.environment, section, {**context.parent, **context.vars, **values})
 
 
 @cache

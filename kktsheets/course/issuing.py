@@ -50,7 +50,7 @@ def issue(sheet: Sheet, reissue: bool = False) -> Issued:
         for s in due
     )
     draw = partial(_variant, str(sheet.path), [exercise.request for exercise in wanted], conventions)
-    drawn = in_parallel(draw, jobs, len(due), "Drawing exercises", weight=len(wanted) / 50)
+    drawn = in_parallel(draw, jobs, len(due), "Drawing exercises")
     issued = replace(
         old,
         issue=number,

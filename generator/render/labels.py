@@ -1,0 +1,67 @@
+"""Where in a plot the points' labels go."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import cos, dist, radians, sin
+
+from generator.render.contours import XY, Segment
+
+# The spots around a point, the nearest ring and the diagonals first.
+_AROUND = [
+    (r * 1.1 * cos(radians(a)), -r * sin(radians(a)))
+    for r in (10.5, 14, 19)
+    for a in (40, 320, 140, 220, 0, 180, 90, 270)
+]
+_REACH = 30
+_GOOD_ENOUGH = 12
+
+
+@dataclass(frozen=True)
+class _Surroundings:
+    """What lies near one point."""
+
+    place: XY
+    half: float  # the label's width
+    taken: list[tuple[XY, float]]  # marks and labels, each with half its width
+    rivals: list[XY]  # other points, to which the label might seem to belong
+    lines: list[Segment]
+    size: XY  # of the figure
+
+    def cost(self, spot: XY) -> float:
+        (x, y), own = spot, dist(spot, self.place)
+        overlap = sum(max(0, min(self.half + half - abs(x - at[0]), 9.5 - abs(y - at[1]))) for at, half in self.taken)
+        outside = not (self.half < x < self.size[0] - self.half and 4 < y < self.size[1] - 4)
+        mistakable = any(dist(spot, rival) < own + 2 for rival in self.rivals)
+        crossings = sum(_distance(spot, line) < 5 for line in self.lines)
+        return own + 20 * overlap + 50 * outside + 12 * mistakable + 6 * crossings
+
+    def best(self) -> XY:
+        costs = {}
+        for dx, dy in _AROUND:
+            spot = self.place[0] + dx + (self.half - 5) * ((dx > 1) - (dx < -1)), self.place[1] + dy
+            costs[spot] = self.cost(spot)
+            if costs[spot] < _GOOD_ENOUGH:
+                break
+        return min(costs, key=costs.__getitem__)
+
+
+def placed(
+    names: Mapping[XY, list[str]], marks: Sequence[XY], ticks: Sequence[XY], lines: Sequence[Segment], size: XY
+) -> Iterator[tuple[str, XY]]:
+    """Each label takes the nearest spot that keeps clear of marks, other labels and, if it can, lines."""
+    taken = [*((mark, 5.5) for mark in marks), *((tick, 6.0) for tick in ticks)]
+    for place in sorted(names, key=lambda place: -sum(dist(place, mark) < 25 for mark in marks)):
+        texts = names[place]
+        half = 2.5 + 1.2 * sum(len(text) - 1 for text in texts) + 4 * (len(texts) - 1)
+        near = [(at, width) for at, width in taken if dist(at, place) < _REACH + half]
+        rivals = [mark for mark in marks if 1 < dist(mark, place) < 1.5 * _REACH]
+        spot = _Surroundings(place, half, near, rivals, [s for s in lines if _distance(place, s) < _REACH], size).best()
+        taken.append((spot, half))
+        yield ", ".join(texts), spot
+
+
+def _distance(spot: XY, segment: Segment) -> float:
+    (x0, y0), (x1, y1) = segment
+    along = ((spot[0] - x0) * (x1 - x0) + (spot[1] - y0) * (y1 - y0)) / (dist(*segment) ** 2 or 1)
+    t = max(0.0, min(1.0, along))
+    return dist(spot, (x0 + t * (x1 - x0), y0 + t * (y1 - y0)))
