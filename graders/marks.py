@@ -35,6 +35,14 @@ class Marked:
     def marks(self) -> Fraction:
         return hundredths(self.verdict.share * self.max_marks)
 
+    def at_fault(self, fault: Exception) -> "Marked":
+        """Marking rule 6, for a fault that shows only after judging. What is settled stays so."""
+        verdict = self.verdict
+        settled = verdict.share == 1 or verdict.basis in ("blank", "tutor")
+        bare = replace(verdict, reading=None, unreadable=None, mistakes=(), violations=(), off=())
+        held = bare if settled else replace(bare, status="review", basis="fault", share=ZERO)
+        return replace(self, verdict=held, evidence=repr(fault))
+
 
 def hundredths(marks: Fraction) -> Fraction:
     return Fraction(floor(marks * 100 + HALF), 100)

@@ -196,7 +196,13 @@ def _parts(stored: Json) -> tuple[Part, ...]:
 
 
 def _written(variant: Variant, marked: list[list[Marked]], with_pdf: bool) -> tuple[Json, bytes | None]:
-    return result(variant, marked), feedback_pdf(variant, marked) if with_pdf else None
+    def write_up(rows: list[list[Marked]]) -> tuple[Json, bytes | None]:
+        return result(variant, rows), feedback_pdf(variant, rows) if with_pdf else None
+
+    try:
+        return write_up(marked)
+    except Exception as fault:  # One answer that cannot be put into words must not stop the class.
+        return write_up([[each.at_fault(fault) for each in row] for row in marked])
 
 
 def _assess(job: tuple[Case, bool]) -> tuple[Json, bytes | None, bool]:

@@ -78,7 +78,8 @@ def test_adding_a_student_changes_nobody_else(course, built):
 def test_each_sheet_in_print_starts_on_a_fresh_leaf(course):
     course.put("sheets/short.yaml", "exercises: [{kind: margin-width}]")
     run("build", course.root / "sheets" / "short.yaml")
-    with pikepdf.open(course.root / "out" / "short" / "print.pdf") as printed:
+    with pikepdf.open(course.root / "out" / "short" / "print.pdf", attempt_recovery=False) as printed:
+        assert printed.check_pdf_syntax() == []
         assert [bool(page.obj.get("/Resources", {}).keys()) for page in printed.pages] == [True, False] * 3
 
 

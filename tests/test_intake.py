@@ -316,3 +316,12 @@ def test_a_doubtful_replacement_goes_to_review_and_can_be_undone(course, kind):
 def test_a_folders_name_counts_only_where_nothing_else_does(course):
     course.grade({"1001/a.txt": course.key("1002"), "1003/b.txt": course.key("1003").partition("\n")[2]})
     assert {student: entry["marks"] for student, entry in course.results.items()} == {"1002": 16, "1003": 16}
+
+
+def test_huge_numbers_and_a_fault_in_the_wording_stop_nothing(course, monkeypatch):
+    huge = "(" + ", ".join(f"1/{p}^130" for p in (991, 997, 983, 977, 971)) + ")"
+    course.grade({"a.txt": course.key("1001", alpha=huge, w="(10^399, √(7^400 + 1))", b="1e-399")})
+    assert "review" not in course.statuses("1001").values()
+    monkeypatch.setattr("graders.explain._details", lambda writer, verdict: 1 / 0)
+    course.grade({"b.txt": course.key("1002", width="17")})
+    assert course.statuses("1002") == {"4.width": "review"}

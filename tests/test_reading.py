@@ -1,4 +1,6 @@
+import doctest
 import json
+import re
 
 import pytest
 import sympy
@@ -246,3 +248,15 @@ def test_each_plausible_reading_is_kept(text, form):
     with pytest.raises(UnreadableAnswer) as refusal:
         read(text, form, 2)
     assert len(refusal.value.readings) == 2
+
+
+def test_the_examples_in_the_docs():
+    docs = CASES.parents[1] / "docs"
+    assert doctest.testfile(str(docs / "api.md"), module_relative=False, encoding="utf-8") == (0, 8)
+    rows = [
+        line for line in (docs / "students.md").read_text(encoding="utf-8").splitlines() if re.match(r"\|.*`", line)
+    ]
+    forms = ["scalar", "vector", "indices", "conditions", "matrix", "polynomial", "equations"] * 2
+    for row, form in zip(rows, forms, strict=True):
+        for example in re.findall("`(.*?)`", row.replace("\\|", "|")):
+            assert read(example, form, {"vector": None, "matrix": 2}.get(form, 3)).value is not None

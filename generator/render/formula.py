@@ -10,12 +10,12 @@ from generator.exact.surd import Surd
 from generator.exact.vectors import Real
 from generator.exercise import Value
 
-_MAX_DIGITS = 24  # a longer fraction is shown as a decimal
+_TOO_LONG = 10**23  # a longer fraction is shown as a decimal
 
 
 def decimal(number: Real, digits: int = 4) -> str:
     exact = number.approximation() if isinstance(number, Surd) else number
-    context = Context(prec=max(digits, len(str(int(abs(exact))))))
+    context = Context(prec=max(digits, min(15, len(f"{Decimal(int(exact)):f}"))))
     rounded = context.divide(Decimal(exact.numerator), Decimal(exact.denominator)).normalize(context)
     if -9 < rounded.adjusted() < 15:
         return f"{rounded:f}"
@@ -25,11 +25,15 @@ def decimal(number: Real, digits: int = 4) -> str:
 def number(value: Real, decimals: bool = False) -> str:
     """With `decimals`, as a student who rounds would write it."""
     if isinstance(value, Surd):
+        decimals = decimals or not all(_is_short(n * c) for n, c in value.terms)
         return decimal(value) if decimals else signed_sum((c < 0, _root(n, abs(c))) for n, c in value.terms)
     if decimals and value.denominator > 1:
         return decimal(value, 8 if 10**8 % value.denominator == 0 else 4)
-    text = str(value)
-    return text if len(text) <= _MAX_DIGITS else decimal(value, 8)
+    return str(value) if _is_short(value) else decimal(value, 8)
+
+
+def _is_short(value: Fraction) -> bool:
+    return abs(value.numerator) * value.denominator < _TOO_LONG
 
 
 def _root(radicand: int, coefficient: Fraction) -> str:
@@ -48,7 +52,7 @@ def approximately(value: Real) -> str:
 
 def equals(value: Fraction) -> str:
     """`= 2/3`, or `≈ 0.66666667` where the fraction is too long to read."""
-    return f"{'=' if len(str(value)) <= _MAX_DIGITS else '≈'} {number(value)}"
+    return f"{'=' if _is_short(value) else '≈'} {number(value)}"
 
 
 def upright(value: Fraction) -> str:

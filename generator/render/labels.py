@@ -9,11 +9,11 @@ from generator.render.contours import XY, Segment
 # The spots around a point, the nearest ring and the diagonals first.
 _AROUND = [
     (r * 1.1 * cos(radians(a)), -r * sin(radians(a)))
-    for r in (10.5, 14, 19)
+    for r in (12.5, 16, 20)
     for a in (40, 320, 140, 220, 0, 180, 90, 270)
 ]
 _REACH = 30
-_GOOD_ENOUGH = 12
+_GOOD_ENOUGH = 14
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from kktsheets.course.folder import Sheet
 from kktsheets.course.records import Issued
 from kktsheets.files import digest, replacing, safe_name, write
 from kktsheets.output.documents import Variant, handout_files
-from kktsheets.output.pdf_form import join_for_print
+from kktsheets.output.print_pdf import join_for_print
 from kktsheets.output.stamps import Stamps, look
 from kktsheets.workers import in_parallel
 

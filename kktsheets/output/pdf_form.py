@@ -1,13 +1,11 @@
-"""The sheet as an answer form: adding its fields, reading them back, and joining sheets for print."""
+"""The sheet as an answer form: adding its fields, and reading them back."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from typing import BinaryIO
 
 import pikepdf
-from pikepdf import Array, Dictionary, Name, Object, Pdf
+from pikepdf import Array, Dictionary, Name, Object
 
 from generator.errors import InputError
 
@@ -61,7 +59,9 @@ def with_fields(document: bytes, hidden: Mapping[str, str], descriptions: Mappin
         for name, text in hidden.items():
             pdf.docinfo[f"/kktsheets-{name}"] = text
         saved = io.BytesIO()
-        _save(pdf, saved)
+        pdf.save(
+            saved, deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none, fix_metadata_version=False
+        )
         return saved.getvalue()
 
 
@@ -77,12 +77,6 @@ def _field(page: Object, name: str, value: str, rectangle: Object, shown: int, f
         Ff=flags,
         DA=_APPEARANCE,
         P=page,
-    )
-
-
-def _save(pdf: Pdf, stream: BinaryIO) -> None:
-    pdf.save(
-        stream, deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none, fix_metadata_version=False
     )
 
 
@@ -133,18 +127,3 @@ def _full_name(field: Object) -> str:
         names += [str(field.T)] if "/T" in field else []
         field = field.get("/Parent", Dictionary())
     return ".".join(reversed(names))
-
-
-def join_for_print(sheets: Iterable[Path], stream: BinaryIO) -> None:
-    """Without fields, and with an even number of pages each, so that every sheet starts on a fresh leaf."""
-    with pikepdf.new() as joined:
-        for path in sheets:
-            with pikepdf.open(path) as sheet:
-                for page in sheet.pages:
-                    if "/Annots" in page.obj:
-                        del page.obj["/Annots"]
-                    joined.pages.append(page)
-                if len(sheet.pages) % 2:
-                    box = pikepdf.Rectangle(sheet.pages[0].mediabox)
-                    joined.add_blank_page(page_size=(box.width, box.height))
-        _save(joined, stream)

@@ -1,0 +1,77 @@
+"""Make docs/kinds.md and the pictures of the README and the gallery: python -m docs.pictures"""
+
+import io
+from fractions import Fraction
+from pathlib import Path
+
+import pypdfium2
+from PIL import Image, ImageOps
+
+from generator.exercise import Kind
+from generator.kinds import KINDS
+from generator.render.typeset import typeset
+from generator.render.writer import plain
+from generator.stored import to_json
+from generator.svm.problem import Conventions
+from generator.variants import Request, make_exercise
+from graders.marks import mark
+from graders.spelling import typed
+from kktsheets.course.folder import Style
+from kktsheets.course.roster import Student
+from kktsheets.output.documents import Variant
+from kktsheets.output.feedback import feedback_pdf
+
+DOCS = Path(__file__).parent
+STYLE = Style("Machine Learning", "Duality and KKT", "week01", "en", ("α", "b"), Conventions(), None)
+INTRODUCTION = """# The kinds
+
+Each kind has three difficulties, both languages, a worked solution and follow-through, and takes
+[your own data](course-files.md#a-sheet). The pictures show `medium`. Each mistake stands with the share of
+the part's marks that it keeps. This page is made by `python -m docs.pictures`.
+"""
+
+
+def variant(*kinds: str) -> Variant:
+    stored = [to_json(make_exercise(Request(kind), Conventions(), kind.encode())) for kind in kinds]
+    totals = [sum(Fraction(part.marks) for part in KINDS[kind].levels["medium"].parts) for kind in kinds]
+    return Variant(STYLE, Student("1001", "Sample Student 1"), stored, totals, 1)
+
+
+def save(image: Image.Image, name: str) -> None:
+    image.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(DOCS / "img" / name, optimize=True)
+
+
+def section(kind: Kind) -> str:
+    (writer,) = variant(kind.name).writers()
+    source = f"{writer.say('preamble')}\n#set page(height: auto, margin: 4mm, width: 178mm, footer: none)\n"
+    save(Image.open(io.BytesIO(typeset(f"{source}{writer.say('sheet.exercise')}", form="png"))), f"{kind.name}.png")
+    rows = []
+    for part in kind.levels["hard"].parts:
+        mistakes = "; ".join(f"{plain(writer.title(f'mistake.{m.name}'))} ({m.credit})" for m in part.mistakes)
+        only = "" if part in kind.levels["medium"].parts else " (`hard` only)"
+        rows.append(f"| `{part.name}`{only} | {part.marks:g} | {mistakes} |")
+    picture = f'<img src="img/{kind.name}.png" width="620" alt="An exercise of the kind {kind.name}">'
+    table = "\n".join(["| Part | Marks | Recognised mistakes |", "|---|---|---|", *rows])
+    return f"## {kind.name}\n\n{kind.summary[0].upper()}{kind.summary[1:]}.\n\n{picture}\n\n{table}\n"
+
+
+def front_page() -> None:
+    """A sheet, beside the feedback on a weight off the margin and on a b from the wrong point."""
+    student, answers = variant("find-alpha", "compute-b"), {}
+    for n, exercise in enumerate(student.exercises, 1):
+        for part in KINDS[exercise.kind].levels["medium"].parts:
+            made = [m for m in part.mistakes if m.name in ("weight-off-margin", "b-from-point-off-margin")]
+            value = next(iter(made[0].yields(exercise))) if made else part.key(exercise)
+            answers[f"{n}.{part.name}"] = typed(value, part.form, student.writer())
+    feedback = feedback_pdf(student, mark(student.exercises, student.totals, answers, {}, {}))
+    pages = [pypdfium2.PdfDocument(pdf)[0].render(1.5).to_pil() for pdf in (typeset(student.sheet_source()), feedback)]
+    both = Image.new("RGB", (2 * pages[0].width + 24, pages[0].height + 4), "white")
+    for i, page in enumerate(pages):
+        both.paste(ImageOps.expand(page, 2, "#ccc"), (i * (page.width + 20), 0))
+    save(both, "sheet-and-feedback.png")
+
+
+if __name__ == "__main__":
+    (DOCS / "img").mkdir(exist_ok=True)
+    front_page()
+    (DOCS / "kinds.md").write_text("\n".join([INTRODUCTION, *map(section, KINDS.values())]), encoding="utf-8")

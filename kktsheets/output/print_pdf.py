@@ -1,0 +1,71 @@
+"""All sheets in one PDF, written as a stream.
+
+A PDF library holds the whole result in memory, 180 kB for each sheet. Here pikepdf reads one sheet at a
+time, and its objects go straight to the file under new numbers.
+"""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import BinaryIO
+
+import pikepdf
+
+_CATALOG, _PAGES = 1, 2
+_REFERENCE = re.compile(rb"\((?:\\.|[^\\)])*\)|(\d+) 0 R\b")  # or a string, which is passed over
+
+
+def join_for_print(sheets: Iterable[Path], stream: BinaryIO) -> None:
+    """Without form fields, and with an even number of pages each, so that every sheet starts on a fresh leaf."""
+    out = _Output(stream)
+    pages = [number for path in sheets for number in out.copy_pages(path)]
+    out.put(_CATALOG, b"<< /Type /Catalog /Pages %d 0 R >>" % _PAGES)
+    out.put(_PAGES, b"<< /Type /Pages /Count %d /Kids [%s] >>" % (len(pages), b" ".join(b"%d 0 R" % n for n in pages)))
+    out.finish()
+
+
+class _Output:
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream, self._offsets = stream, [0] * (_PAGES + 1)
+        stream.write(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
+
+    def put(self, number: int, body: bytes) -> None:
+        self._offsets[number] = self._stream.tell()
+        self._stream.write(b"%d 0 obj\n%s\nendobj\n" % (number, body))
+
+    def copy_pages(self, path: Path) -> list[int]:
+        with pikepdf.open(path) as sheet:
+            if len(sheet.pages) % 2:
+                box = pikepdf.Rectangle(sheet.pages[0].mediabox)
+                sheet.add_blank_page(page_size=(box.width, box.height))
+            for page in sheet.pages:
+                page.obj.Annots = pikepdf.Array()
+            numbers, waiting = {sheet.Root.Pages.objgen[0]: _PAGES}, list[int]()
+
+            def renumbered(old: int) -> int:
+                if old not in numbers:
+                    numbers[old] = len(self._offsets)
+                    self._offsets.append(0)
+                    waiting.append(old)
+                return numbers[old]
+
+            pages = [renumbered(page.obj.objgen[0]) for page in sheet.pages]
+            for old in waiting:  # which grows as references turn up
+                body, data = _parts(sheet.get_object(old, 0))
+                body = _REFERENCE.sub(lambda m: b"%d 0 R" % renumbered(int(m[1])) if m[1] else m[0], body)
+                self.put(numbers[old], body + data)
+            return pages
+
+    def finish(self) -> None:
+        start, count = self._stream.tell(), len(self._offsets)
+        self._stream.write(b"xref\n0 %d\n0000000000 65535 f \n" % count)
+        self._stream.writelines(b"%010d 00000 n \n" % offset for offset in self._offsets[1:])
+        self._stream.write(b"trailer\n<< /Size %d /Root %d 0 R >>\nstartxref\n%d\n%%%%EOF\n" % (count, _CATALOG, start))
+
+
+def _parts(thing: pikepdf.Object) -> tuple[bytes, bytes]:
+    if isinstance(thing, pikepdf.Stream):
+        data = thing.read_raw_bytes()
+        head = pikepdf.Dictionary({**thing.stream_dict, "/Length": len(data)})
+        return head.unparse(resolved=True), b"\nstream\n%s\nendstream" % data
+    return thing.unparse(resolved=True), b""
