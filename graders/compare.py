@@ -54,11 +54,12 @@ class Comparison:
             return self.reading.rounded and all(map(rounding.contains, self.spans(tolerance), entries(value)))
         if self.part.form not in ("polynomial", "equations"):
             return False
+        # With every unknown still there, nothing was substituted, and two roundings could cancel two slips.
+        if self.part.form == "polynomial" and self.reading.rounded and self.reading.value.variables == value.variables:
+            return not any(self._terms_off(self.reading.value, value, tolerance))
         typed, wanted = self._canonical(self.reading.value), self._canonical(value)
-        if len(typed) != len(wanted):
-            return False
-        direct = self.part.form == "polynomial" and not any(self._terms_off(self.reading.value, value, tolerance))
-        return direct or not any(any(self._terms_off(p, q, tolerance)) for p, q in zip(typed, wanted, strict=True))
+        pairs = zip(typed, wanted, strict=False)
+        return len(typed) == len(wanted) and not any(any(self._terms_off(p, q, tolerance)) for p, q in pairs)
 
     def is_optimal(self, tolerance: Tolerance = rounding.fine) -> bool:
         """Marking rule 1: the key, or any other value that meets the conditions."""

@@ -98,7 +98,7 @@ class _Work:
             for other in verdict.unreadable.readings if verdict.unreadable else ():
                 if any(map(typed.equals, self._following(part, own | {name: other}))):
                     return Verdict(part, "review", "depends", reading=reading, follows=(name,))
-        if reading.rounded and not _is_trivial(reading.value):
+        if reading.rounded and reading.value != 0 and not _is_trivial(reading.value):
             if typed.is_optimal(rounding.coarse):
                 return Verdict(part, "partial", "coarse", HALF, reading=reading)
             if any(typed.equals(value, rounding.coarse) for value in followed):

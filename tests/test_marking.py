@@ -358,3 +358,9 @@ def test_one_number_in_every_box_and_an_empty_set_earn_nothing():
     assert [v.share for v in judge(ex, {"w": "(1, 1)", "b": "1"})] == [0, 1]
     assert outcome(exercise("solve-svm", A), margin_points="1", w="(0, 0)") == WRONG
     assert outcome(exercise("support-vectors", DEGENERATE, added=4), support_vectors="none", loo_bound="0") == WRONG
+
+
+def test_stationarity_follows_from_a_lagrangian_only_where_it_is_linear():
+    ex = exercise("lagrangian", A)
+    assert outcome(ex, lagrangian="w1^2 + a1 b - 2 a2 b", stationarity_b="a1 = 2 a2") == FOLLOWS
+    assert outcome(ex, lagrangian="w2^2 b", stationarity_b="a1 = 2 a2") == WRONG

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generator import dual
-from generator.exact.polynomial import Poly, unknown
+from generator.exact.polynomial import Poly, Variable, unknown
 from generator.exact.vectors import HALF, ONE
 from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
 from generator.mistakes import QUARTER, plane
@@ -69,12 +69,18 @@ def constraint_labels_dropped(ex: Exercise) -> Iterator[Equations]:
     yield (dual.linear_in_alpha([ONE] * ex.problem.size),)
 
 
+def _derivatives(own: Own, variables: list[Variable]) -> Iterator[Equations]:
+    equations = tuple(own["lagrangian"].derivative(variable) for variable in variables)
+    if all(equation.degree == 1 for equation in equations):
+        yield equations
+
+
 def _derivatives_in_w(ex: Exercise, own: Own) -> Iterator[Equations]:
-    yield tuple(own["lagrangian"].derivative(("w", k)) for k in range(1, ex.problem.dimension + 1))
+    return _derivatives(own, [("w", k) for k in range(1, ex.problem.dimension + 1)])
 
 
 def _derivative_in_b(ex: Exercise, own: Own) -> Iterator[Equations]:
-    yield (own["lagrangian"].derivative(("b", 0)),)
+    return _derivatives(own, [("b", 0)])
 
 
 CONSTRAINT = Part("constraint", "equations", 0.5, lambda ex: (dual.balance(ex.problem),), (constraint_labels_dropped,))
