@@ -38,7 +38,7 @@ def variant(*kinds: str) -> Variant:
 
 
 def save(image: Image.Image, name: str) -> None:
-    image.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(DOCS / "img" / name, optimize=True)
+    image.convert("RGB").save(DOCS / "img" / name, optimize=True)
 
 
 def section(kind: Kind) -> str:
