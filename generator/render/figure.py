@@ -12,7 +12,7 @@ from generator.render.labels import placed
 from generator.svm.conditions import Candidate
 from generator.svm.problem import Problem
 
-SIDE = 138.0  # of the plotting area
+SIDE = 132.0  # of the plotting area
 _LEFT, _TOP, _RIGHT, _BOTTOM = 19.0, 7.0, 7.0, 13.0
 _MAX_LABELLED = 20
 
