@@ -1,6 +1,7 @@
 """kktsheets solve and kktsheets check"""
 
 import json
+import sys
 from pathlib import Path
 
 from generator.errors import InputError
@@ -27,6 +28,7 @@ def solve(
 ) -> None:
     problem, meaning = load_problem(path, cost, kernel)
     solution = solver.solve(problem)
+    sys.set_int_max_str_digits(0)  # exact solutions of measured data can be that long
     exercise = Exercise("solve-svm", "medium", problem, solution)
     width = sqrt(4 / solution.norm_squared) if solution.norm_squared else None
     if as_json:
