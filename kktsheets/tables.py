@@ -84,9 +84,7 @@ def _separated(text: str) -> Iterator[Iterable[Sequence[object]]]:
 
 def _worksheets(data: bytes) -> Iterator[Iterable[Sequence[object]]]:
     try:
-        workbook = CalamineWorkbook.from_filelike(
-            io.BytesIO(_vetted(data) if data.startswith(b"PK") else data), load_merged_cells=False
-        )
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(_vetted(data) if data.startswith(b"PK") else data))
         for name in workbook.sheet_names:
             yield workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:
