@@ -1,5 +1,7 @@
 """The command line. Each command imports its work only when it runs, so that --help is quick."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -207,6 +209,7 @@ def check(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny; threads only cost time to start
+    atexit.register(gc.freeze)  # a last search for garbage would take a fifth of a second
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

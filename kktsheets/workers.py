@@ -1,5 +1,7 @@
-"""Work on all cores. Workers only compute; the parent alone writes files."""
+"""Work on all cores. The parent computes too, but it alone writes files."""
 
+import atexit
+import gc
 import multiprocessing
 import os
 import signal
@@ -15,8 +17,10 @@ from kktsheets.console import progress
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-_CHUNK = 4
-_JOBS_PER_WORKER = 16  # fewer are done sooner than a process starts
+_CHUNK = 2  # jobs
+_QUEUED = 3  # chunks for each worker, so that none runs dry while the parent is busy with its own
+_HELD = 64  # chunks of results that may wait for an earlier one
+_JOBS_PER_CORE = 16  # fewer are done sooner than a process starts
 
 
 def cores() -> int:
@@ -36,17 +40,21 @@ def in_parallel(
     function: Callable[[Job], Result], jobs: Iterable[Job], total: int, what: str, weight: float = 1
 ) -> Iterator[Result]:
     """Results in order, with few in memory at once. `weight` is a job's cost relative to one PDF."""
-    size = min(cores(), int(total * weight) // _JOBS_PER_WORKER)
-    return progress(_pooled(function, iter(jobs), size) if size > 1 else map(function, jobs), what, total)
+    workers = min(cores(), int(total * weight) // _JOBS_PER_CORE) - 1  # the parent takes one core itself
+    return progress(_shared(function, iter(jobs), workers) if workers > 0 else map(function, jobs), what, total)
 
 
-def _pooled(function: Callable[[Job], Result], jobs: Iterator[Job], size: int) -> Iterator[Result]:
-    executor = _shared_pool(size)
+def _shared(function: Callable[[Job], Result], jobs: Iterator[Job], workers: int) -> Iterator[Result]:
+    executor = _shared_pool(workers)
     waiting: deque[Future[list[Result]]] = deque()
     try:
         while chunk := list(islice(jobs, _CHUNK)):
-            waiting.append(executor.submit(_each, function, chunk))
-            if len(waiting) > 3 * size:
+            if sum(not future.done() for future in waiting) < _QUEUED * workers:
+                waiting.append(executor.submit(_each, function, chunk))
+            else:
+                waiting.append(Future())
+                waiting[-1].set_result(_each(function, chunk))
+            while waiting and (waiting[0].done() or len(waiting) > _HELD):
                 yield from waiting.popleft().result()
         while waiting:
             yield from waiting.popleft().result()
@@ -62,6 +70,7 @@ def _each(function: Callable[[Job], Result], chunk: list[Job]) -> list[Result]:
 def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and end when it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    atexit.register(gc.freeze)  # as in cli.main
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():

@@ -7,12 +7,16 @@ import subprocess
 import sys
 
 import pikepdf
+import pypdfium2
 import pytest
 import xlsxwriter
 from helpers import COMMAND, Course, pdf_text, run, tree
 
 from generator.render import writer
+from kktsheets.course.folder import Sheet
 from kktsheets.course.roster import Student, load_roster
+from kktsheets.marking import Marker
+from kktsheets.output.documents import handout_files
 
 
 def issued(course):
@@ -274,3 +278,28 @@ def test_solve_and_check(tmp_path):
     assert "Primal feasibility fails at x₃: y₃f(x₃) = −3/7 < 1." in printed
     assert "optimal." in run("check", data, "--w", "1,-1", "--b", "-1", "--alpha", "0.5 0.5 1")
     assert "--alpha: A vector with 3 entries" in run("check", data, "--b", "1", "--alpha", "1", status=2)
+
+
+def test_a_document_is_the_same_whatever_was_typeset_before(course):
+    marker = Marker(Sheet.open(course.sheet))
+    first, *others = (marker.variant(student) for student in marker.issued.roster)
+    for other in others:
+        handout_files(other)
+    after_others = handout_files(first)
+    program = "import sys; from generator.render.typeset import typeset as t; o = sys.stdout.buffer; "
+    program += "o.write(t(sys.stdin.buffer.read().decode()))"
+    alone = subprocess.run(
+        [sys.executable, "-c", program], input=first.solution_source().encode(), capture_output=True, check=True
+    )
+    assert after_others[2] == alone.stdout
+    for page in pypdfium2.PdfDocument(after_others[0]):
+        text = page.get_textpage().get_text_range()
+        assert f"· {first.student.id}" in text
+        assert not any(other.student.id in text for other in others)
+
+
+def test_a_fault_in_a_template_is_shown_with_its_line(course):
+    course.put("templates/kinds/compute-b.typ.j2", "%% title\nA title #no-such-function(1)\n")
+    printed = run("build", course.sheet, status=2)
+    assert "unknown variable: no-such-function" in printed and "A title #no-such-function(1)" in printed
+    assert "#eval" not in printed

@@ -1,5 +1,6 @@
 """Jinja templates to Typst source, in one language and one course's symbols."""
 
+import json
 import re
 from collections.abc import Mapping
 from copy import copy
@@ -20,7 +21,7 @@ from generator.exact.vectors import numbered
 from generator.exercise import PART_LETTERS, Exercise
 from generator.kinds import KINDS, parts_of
 from generator.render import formula
-from generator.render.figure import Scene, figure
+from generator.render.figure import Figure, Scene, figure
 from generator.render.working import Working
 from generator.svm.conditions import HARD_MARGIN
 from generator.svm.problem import Conventions
@@ -179,15 +180,12 @@ def _finalize(value: Any) -> Markup:
     return Markup(f"#{string(str(value))};" if value != "" else "")
 
 
-def _tuples(rows: list[Any]) -> Markup:
-    """A figure's points, segments or (text, point) pairs, as the items of a Typst array."""
-
-    def item(first: Any, second: Any) -> str:
-        if isinstance(first, float):
-            return f"{first:.2f},{second:.2f}"
-        return f"{string(first) if isinstance(first, str) else item(*first)},{item(*second)}"
-
-    return Markup("".join(f"({item(*row)})," for row in rows))
+def _geometry(drawn: Figure) -> Markup:
+    """A figure but for its labels, as JSON, which Typst reads far faster than its own arrays."""
+    lines = [(pen, [(*p, *q) for p, q in segments]) for pen, segments in drawn.lines.items() if segments]
+    marks, ticks = ([(text, *place) for text, place in placed] for placed in (drawn.marks, drawn.ticks))
+    literal = json.dumps([drawn.width, drawn.height, drawn.strip, lines, marks, ticks]).replace('"', '\\"')
+    return Markup(f'json(bytes("{literal}"))')
 
 
 def _render(environment: Environment, section: str, values: dict[str, Any]) -> Markup:
@@ -233,7 +231,7 @@ def _environment(language: Language, overrides: Path | None) -> Environment:
     ):
         environment.filters[function.__name__] = lambda *args, f=function, **options: Markup(f(*args, **options))
     environment.filters["string"] = lambda text: string(str(text))
-    environment.filters["tuples"] = _tuples
+    environment.filters["geometry"] = _geometry
     environment.filters["plain"] = plain
     environment.globals = {
         "say": _say,

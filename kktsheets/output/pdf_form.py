@@ -27,23 +27,21 @@ def with_fields(document: bytes, hidden: Mapping[str, str], descriptions: Mappin
     """Turn the marked boxes into text fields named by their keys, and add hidden ones that say whose it is."""
     with pikepdf.open(io.BytesIO(document)) as pdf:
         exercises: dict[str, Object] = {}
-        for page in pdf.pages:
-            for box in page.obj.get("/Annots", Array()):
-                target = str(box.get("/A", Dictionary()).get("/URI", ""))
-                if not target.startswith(_MARKER):
-                    continue
-                key, rectangle = target.removeprefix(_MARKER), box.Rect
-                number, name = key.split(".")
-                if number not in exercises:
-                    exercises[number] = pdf.make_indirect(Dictionary(T=number, Kids=Array()))
-                for entry in list(box.keys()):
-                    del box[entry]
-                tall = pikepdf.Rectangle(Array(rectangle)).height > 30
-                field = _field(page.obj, name, "", rectangle, _PRINTED, _NO_SPELLCHECK | _MULTILINE * tall)
-                for entry, value in field.items():
-                    box[entry] = value
-                box.Parent, box.TU = exercises[number], pikepdf.String(descriptions.get(key, key))
-                exercises[number].Kids.append(box)
+        for page in (page.obj for page in pdf.pages):
+            annotations = list(page.get("/Annots", Array()))
+            for i, link in enumerate(annotations):
+                target = str(link.get("/A", Dictionary()).get("/URI", ""))
+                if target.startswith(_MARKER):
+                    key = target.removeprefix(_MARKER)
+                    number, name = key.split(".")
+                    if number not in exercises:
+                        exercises[number] = pdf.make_indirect(Dictionary(T=number, Kids=Array()))
+                    tall = pikepdf.Rectangle(Array(link.Rect)).height > 30
+                    field = _field(page, name, "", link.Rect, _PRINTED, _NO_SPELLCHECK | _MULTILINE * tall)
+                    field.Parent, field.TU = exercises[number], pikepdf.String(descriptions.get(key, key))
+                    annotations[i] = pdf.make_indirect(field)
+                    exercises[number].Kids.append(annotations[i])
+            page.Annots = Array(annotations)
         first = pdf.pages[0].obj
         carried = [
             pdf.make_indirect(_field(first, name, value, Array([0, 0, 1, 1]), _HIDDEN, _READ_ONLY))
