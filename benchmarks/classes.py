@@ -8,7 +8,9 @@ import zipfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import psutil
@@ -45,24 +47,29 @@ def course(students: int) -> Iterator[Path]:
         yield Path(folder, "sheets", "week01.yaml")
 
 
-def beside_pdflatex(students: int = 200) -> Iterator[str]:
-    with course(students) as sheet:
-        ours = run("build", sheet)[0]
-        yield f"{students} students in {ours:.1f} s, {ours / students * 1e3:.0f} ms each"
-        if not (shutil.which("pdflatex") and shutil.which("pandoc")):
-            yield "no comparison: it needs pdflatex with TikZ, and pandoc"
-            return
+def beside_pdflatex(students: int = 200, rounds: int = 4) -> Iterator[str]:
+    """The two take turns, so that a slow spell of the machine hits both: a whole build, then a share of pdflatex."""
+    if not (shutil.which("pdflatex") and shutil.which("pandoc")):
+        yield "it needs pdflatex with TikZ, and pandoc"
+        return
+    with course(students) as sheet, ThreadPoolExecutor(cores()) as threads:
+        run("build", sheet)
         marker = Marker(Sheet.open(sheet))
         files = [path for s in marker.issued.roster for path in write_documents(marker.variant(s), sheet.parent / s)]
+        builds, theirs = [], 0.0
+        for share in range(rounds):
+            for made in ("out", "records"):
+                shutil.rmtree(sheet.parents[1] / made)
+            builds.append(seconds(partial(subprocess.run, [*COMMAND, "build", sheet], check=True, capture_output=True)))
+            mine = files[share * len(files) // rounds : (share + 1) * len(files) // rounds]
+            theirs += seconds(partial(list, threads.map(_pdflatex, mine)))
+    ours = fmean(builds)
+    yield f"{students} students in {ours:.1f} s, the mean of {rounds} runs from {min(builds):.1f} to {max(builds):.1f}"
+    yield f"one pass of pdflatex on the same content: {theirs:.1f} s; {theirs / ours:.1f} times as fast"
 
-        def pdflatex(path: Path) -> None:
-            subprocess.run(
-                ["pdflatex", "-interaction=batchmode", path.name], cwd=path.parent, check=True, capture_output=True
-            )
 
-        with ThreadPoolExecutor(cores()) as threads:
-            theirs = seconds(lambda: list(threads.map(pdflatex, files)))
-        yield f"one pass of pdflatex on the same content: {theirs:.1f} s; {theirs / ours:.1f} times as fast"
+def _pdflatex(path: Path) -> None:
+    subprocess.run(["pdflatex", "-interaction=batchmode", path.name], cwd=path.parent, check=True, capture_output=True)
 
 
 def one_more() -> Iterator[str]:

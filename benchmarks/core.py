@@ -16,10 +16,11 @@ from generator.render.typeset import typeset
 from generator.stored import to_json
 from generator.svm.problem import Conventions
 from generator.variants import Request, make_exercise
-from graders.judge import judge, read_part
-from graders.spelling import latex
-from kktsheets.course.folder import Style
-from kktsheets.course.roster import Student
+from graders.judge import judge
+from graders.keys import read_part
+from graders.notations import latex
+from kktsheets.course.student import Student
+from kktsheets.course.style import Style
 from kktsheets.output.documents import Variant
 from kktsheets.simulation import attempts
 

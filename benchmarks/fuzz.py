@@ -15,7 +15,8 @@ import atheris
 with atheris.instrument_imports(include=["graders", "generator.exact", "kktsheets.intake"]):
     from generator.errors import InputError
     from generator.kinds import KINDS, parts_of
-    from generator.render.writer import Writer, plain
+    from generator.render.plain import plain
+    from generator.render.writer import Writer
     from generator.svm.problem import Conventions
     from generator.variants import Request, make_exercise
     from graders.explain import explain

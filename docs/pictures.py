@@ -9,15 +9,15 @@ from PIL import Image, ImageOps
 
 from generator.exercise import Kind
 from generator.kinds import KINDS
+from generator.render.plain import plain
 from generator.render.typeset import typeset
-from generator.render.writer import plain
 from generator.stored import to_json
 from generator.svm.problem import Conventions
 from generator.variants import Request, make_exercise
 from graders.marks import mark
 from graders.spelling import typed
-from kktsheets.course.folder import Style
-from kktsheets.course.roster import Student
+from kktsheets.course.student import Student
+from kktsheets.course.style import Style
 from kktsheets.output.documents import Variant
 from kktsheets.output.feedback import feedback_pdf
 
@@ -47,7 +47,7 @@ def section(kind: Kind) -> str:
     save(Image.open(io.BytesIO(typeset(f"{source}{writer.say('sheet.exercise')}", form="png"))), f"{kind.name}.png")
     rows = []
     for part in kind.levels["hard"].parts:
-        mistakes = "; ".join(f"{plain(writer.title(f'mistake.{m.name}'))} ({m.credit})" for m in part.mistakes)
+        mistakes = "; ".join(f"{plain(writer.first_line(f'mistake.{m.name}'))} ({m.credit})" for m in part.mistakes)
         only = "" if part in kind.levels["medium"].parts else " (`hard` only)"
         rows.append(f"| `{part.name}`{only} | {part.marks:g} | {mistakes} |")
     picture = f'<img src="img/{kind.name}.png" width="620" alt="An exercise of the kind {kind.name}">'

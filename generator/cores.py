@@ -39,8 +39,13 @@ class Core:
 
     points: tuple[tuple[int, ...], ...]
     labels: tuple[int, ...]
-    alpha: Vector
+    numerators: tuple[int, ...]  # of α
+    denominator: int
     C: Fraction | None
+
+    @property
+    def alpha(self) -> Vector:
+        return tuple(Fraction(numerator, self.denominator) for numerator in self.numerators)
 
 
 @cache
@@ -101,17 +106,12 @@ def _screen(shape: CoreShape, x: Floats, y: Floats, cost: Fraction | None) -> li
     multiples = np.column_stack([alpha, b])[:, :, None] * np.arange(1, high + 1)
     fits = np.asarray((np.abs(multiples - multiples.round()) < _EPSILON).all(axis=1))
     common = fits.argmax(axis=1) + 1
+    simple = fits.any(axis=1) & (common >= low)
+    tops = (alpha * common[:, None]).round()
+    columns = (each[simple].astype(int).tolist() for each in (x, y, tops, common))
     return [
-        (
-            round(float(norm[i]), 6),
-            Core(
-                tuple(map(tuple, x[i].astype(int).tolist())),
-                tuple(y[i].astype(int).tolist()),
-                tuple(Fraction(round(a * common[i]), int(common[i])) for a in alpha[i]),
-                cost,
-            ),
-        )
-        for i in np.flatnonzero(fits.any(axis=1) & (common >= low))
+        (round(size, 6), Core(tuple(map(tuple, points)), tuple(labels), tuple(numerators), unit, cost))
+        for size, points, labels, numerators, unit in zip(norm[simple].tolist(), *columns, strict=True)
     ]
 
 

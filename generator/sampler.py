@@ -8,7 +8,7 @@ from random import Random
 
 from generator.cores import Core, CoreShape, catalogue
 from generator.errors import InputError
-from generator.exact.vectors import ZERO, Real, Vector, denominator, dot
+from generator.exact.vectors import ZERO, Real, Vector, dot
 from generator.svm.problem import Conventions, Polynomial, Problem
 
 Point = tuple[int, ...]
@@ -75,8 +75,7 @@ def draw(shape: Shape, groups: list[list[Core]], conventions: Conventions, rng: 
     core = rng.choice(rng.choice(groups))
     flip = rng.choice((1, -1))
     points, labels = _placed(core, shape, rng), [flip * y for y in core.labels]
-    unit = denominator(core.alpha)
-    beta = [y * a.numerator * (unit // a.denominator) for a, y in zip(core.alpha, labels, strict=True)]
+    unit, beta = core.denominator, list(map(mul, core.numerators, labels))
     support = list(points)
     w = [sum(map(mul, beta, column)) for column in zip(*support, strict=True)]
 
@@ -101,7 +100,7 @@ def draw(shape: Shape, groups: list[list[Core]], conventions: Conventions, rng: 
                 break
         else:
             return None
-    alpha = [*(a / conventions.scale for a in core.alpha), *[ZERO] * (shape.size - len(core.alpha))]
+    alpha = [*(a / conventions.scale for a in core.alpha), *[ZERO] * (shape.size - len(core.points))]
     order = rng.sample(range(shape.size), shape.size)
     return Sample(
         tuple(points[i] for i in order),

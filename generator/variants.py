@@ -1,17 +1,19 @@
 """From an entry of the sheet file and a seed to one student's exercise."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations
 from random import Random
 from typing import Literal
 
 from generator.errors import InputError
-from generator.exercise import Difficulty, Exercise, Kind, Part, Value, entries
+from generator.exercise import Difficulty, Exercise, Kind
 from generator.kinds import KINDS, parts_of
 from generator.sampler import Sample, Shape, cores_for, draw
+from generator.screening import is_telling
+from generator.stored import Json, to_json
 from generator.svm.problem import Conventions, Polynomial, Problem
 from generator.svm.solver import Solution, certify, solve
 
@@ -56,11 +58,22 @@ def make_exercise(request: Request, conventions: Conventions, seed: bytes, pool:
         solved = Exercise(kind.name, request.difficulty, problem, certify(problem, sample.alpha))
         if exercise := kind.pose(solved, rng, plan):
             screened += 1
-            if all(_telling(exercise, part, screened <= _FUSSY_ATTEMPTS) for part in parts_of(exercise)):
+            if all(is_telling(exercise, part, screened <= _FUSSY_ATTEMPTS) for part in parts_of(exercise)):
                 return exercise
     raise InputError(
         "too few datasets meet these options: lower `size`, or raise `max_coordinate`, `max_denominator` or `dimension`"
     )
+
+
+def stored_variant(requests: Sequence[Request], conventions: Conventions, seeds: Sequence[bytes | Json]) -> list[Json]:
+    """A student's exercises as they are stored. One that stands in place of its seed is kept."""
+    variant = []
+    for number, (request, seed) in enumerate(zip(requests, seeds, strict=True), 1):
+        try:
+            variant.append(to_json(make_exercise(request, conventions, seed)) if isinstance(seed, bytes) else seed)
+        except InputError as error:
+            raise InputError(f"exercise {number} ({request.kind}): {error}") from None
+    return variant
 
 
 def dataset(problem: Problem) -> object:
@@ -124,28 +137,3 @@ def _pool(kind: Kind, sample: Sample) -> Pool:
     else:
         shown = sample.labels, sample.alpha
     return "open" if hashlib.sha256(repr(shown).encode()).digest()[0] < 64 else "issued"
-
-
-def _telling(exercise: Exercise, part: Part, fussy: bool) -> bool:
-    """Whether no mistake passes as right and, if fussy, no two mistakes give one answer."""
-    # A family's members are wrong by its definition.
-    listed = [mistake for mistake in part.mistakes if not mistake.fits]
-    wrong = [(m.name, _outline(part, value)) for m in listed for value in m.yields(exercise)]
-    if not wrong:
-        return True
-    key = _outline(part, part.key(exercise))
-    # A zero vector would be taken for a guess, not for the mistake.
-    if any(_alike(key, value) or (part.form == "vector" and not any(value)) for _, value in wrong):
-        return False
-    return not fussy or not any(m != n and _alike(a, b) for (m, a), (n, b) in combinations(wrong, 2))
-
-
-def _outline(part: Part, value: Value) -> Value:
-    return list(map(float, entries(value))) if part.form in ("scalar", "vector", "matrix") else value
-
-
-def _alike(a: Value, b: Value) -> bool:
-    """Whether a student's rounding could turn one into the other. Floats suffice to be wary."""
-    if not isinstance(a, list):
-        return bool(a == b)
-    return all(abs(x - y) <= max(0.03 * abs(x), min(0.012, 0.12 * abs(x))) for x, y in zip(a, b, strict=True))

@@ -10,7 +10,7 @@ from generator.exact.interval import ends
 from generator.exact.polynomial import Monomial, Poly, reduced
 from generator.exact.surd import Surd
 from generator.exact.vectors import ONE, ZERO, Real
-from generator.exercise import Exercise, Part, Value, entries
+from generator.exercise import FORMULAS, NUMERIC, Exercise, Part, Value, entries
 from generator.mistakes.plane import offsets
 from generator.parts import claimed
 from generator.svm.conditions import holds
@@ -19,7 +19,6 @@ from graders.reading import Reading, rounding
 from graders.reading.values import Number
 
 Tolerance = Callable[[Number], Real]
-NUMERIC = ("scalar", "vector", "matrix")
 
 
 class Term(NamedTuple):
@@ -52,7 +51,7 @@ class Comparison:
             return True
         if self.part.form in NUMERIC:
             return self.reading.rounded and all(map(rounding.contains, self.spans(tolerance), entries(value)))
-        if self.part.form not in ("polynomial", "equations"):
+        if self.part.form not in FORMULAS:
             return False
         # With every unknown still there, nothing was substituted, and two roundings could cancel two slips.
         if self.part.form == "polynomial" and self.reading.rounded and self.reading.value.variables == value.variables:

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from generator.exercise import Exercise, Part, entries
-from graders.compare import NUMERIC
+from generator.exact.vectors import as_float
+from generator.exercise import NUMERIC, SETS, Exercise, Part, entries
 from graders.judge import judge
 from graders.reading import Reading
 from graders.verdict import Verdict
@@ -58,7 +58,7 @@ class CopyFinder:
         """The students whose key is near every answer. Floats only suggest; `_solves` decides."""
         near = np.ones(len(self._students), dtype=bool)
         for verdict in verdicts:
-            if verdict.reading and (typed := _outline(verdict.part, verdict.reading)):
+            if verdict.reading and (typed := _signature(verdict.part, verdict.reading)):
                 keys = self._keys_of(n, verdict.part)
                 near &= (np.abs(keys - typed) <= 0.011 * (1 + np.abs(keys))).all(axis=1)
                 if not near.any():
@@ -68,7 +68,7 @@ class CopyFinder:
     def _keys_of(self, n: int, part: Part) -> NDArray[np.float64]:
         if (n, part.name) not in self._keys:
             keys = (Reading(part.key(self._exercise(student, n))) for student in self._students)
-            self._keys[n, part.name] = np.array([_outline(part, key) for key in keys])
+            self._keys[n, part.name] = np.array([_signature(part, key) for key in keys])
         return self._keys[n, part.name]
 
     def _solves(self, source: str, n: int, verdicts: Sequence[Verdict]) -> bool:
@@ -77,17 +77,17 @@ class CopyFinder:
 
 
 def _evidence(verdict: Verdict) -> int:
-    if verdict.basis != "wrong" or verdict.mistakes or verdict.part.form in ("indices", "conditions"):
+    if verdict.basis != "wrong" or verdict.mistakes or verdict.part.form in SETS:
         return 0
     return len(verdict.off) or len(verdict.reading.numbers if verdict.reading else ())
 
 
-def _outline(part: Part, reading: Reading) -> list[float]:
+def _signature(part: Part, reading: Reading) -> list[float]:
     """Floats that are near each other for equal answers; none for forms with many spellings."""
     if part.form in NUMERIC:
-        return [float(max(-(10**9), min(10**9, entry))) for entry in entries(reading.value)]
+        return list(map(as_float, entries(reading.value)))
     if part.form == "indices":
         return [float(i in reading.value) for i in range(1, 13)]
     if part.form == "polynomial" and not part.modulo:
-        return [float(min(10**9, sum(map(abs, reading.value.terms.values()))))]
+        return [as_float(sum(map(abs, reading.value.terms.values())))]
     return []

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from generator.exercise import Form, Value, entries
-from generator.render import formula
+from generator.exercise import FORMULAS, SETS, Form
+from generator.render.values import shown
 from generator.render.writer import Writer
 from graders.reading import Reading, UnreadableAnswer
 from graders.verdict import Verdict
@@ -27,7 +27,7 @@ def explain(writer: Writer, verdict: Verdict) -> list[Markup]:
     return [marks, *paragraphs] if verdict.status == "follow-through" else [*paragraphs, marks]
 
 
-def diagnosis(writer: Writer, verdict: Verdict) -> list[Markup]:
+def hints(writer: Writer, verdict: Verdict) -> list[Markup]:
     """For practice: what happened, without the right values, so that the student can try again."""
     writer = _knowing(writer, verdict)
     paragraphs = _what_happened(writer, verdict)
@@ -53,23 +53,13 @@ def _what_happened(writer: Writer, verdict: Verdict) -> list[Markup]:
 
 def _details(writer: Writer, verdict: Verdict) -> Iterator[Markup]:
     form = verdict.part.form
-    section = "off.term" if form in ("polynomial", "equations") else f"off.{verdict.part.name}"
+    section = "off.term" if form in FORMULAS else f"off.{verdict.part.name}"
     off = verdict.off
     # A recognised mistake has said what went wrong; one worked entry is enough to show it.
-    for i in off[: 1 if verdict.mistakes and form not in ("indices", "conditions") else _MOST_DETAILS]:
+    for i in off[: 1 if verdict.mistakes and form not in SETS else _MOST_DETAILS]:
         yield writer.say(section, i=i)
     if len(off) > _MOST_DETAILS and not verdict.mistakes:
         yield writer.say("more-off", count=len(off) - _MOST_DETAILS)
-
-
-def shown(writer: Writer, value: Value, form: Form, decimals: bool = False, letter: str = "x") -> Markup:
-    """A value as it is typeset: the key, or how an answer was read."""
-    if form in ("indices", "conditions", "yes-no"):
-        members = sorted(value) if form == "indices" else value
-        return writer.say(f"value.{form}", value=members, letter=Markup(letter))
-    if form == "equations":
-        return Markup(", ").join(writer.math(formula.equation(equation)) for equation in entries(value))
-    return writer.math(formula.value(value, decimals))
 
 
 def read_as(writer: Writer, reading: Reading, form: Form, letter: str = "x") -> Markup:

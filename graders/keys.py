@@ -5,9 +5,8 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from generator.exercise import PART_LETTERS, Exercise, Form
+from generator.exercise import FORMULAS, PART_LETTERS, Exercise, Form, Part
 from generator.kinds import parts_of
-from graders.judge import size_of
 from graders.reading import Reading, UnreadableAnswer, read
 
 _ALIASES = {
@@ -92,3 +91,19 @@ class Slots:
 
 def _spelling(name: str) -> str:
     return re.sub(r"[\s_*\\$.-]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def size_of(exercise: Exercise, part: Part) -> int | None:
+    """What the reader may know of the expected answer."""
+    if part.form in ("vector", "matrix"):
+        return len(part.key(exercise))
+    if part.form == "indices":
+        return len(part.among(exercise))
+    return exercise.problem.dimension if part.form in FORMULAS else None
+
+
+def read_part(exercise: Exercise, part: Part, typed: str) -> Reading | UnreadableAnswer:
+    try:
+        return read(typed, part.form, size_of(exercise, part), part.among(exercise))
+    except UnreadableAnswer as unreadable:
+        return unreadable.with_traceback(None)

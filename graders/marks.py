@@ -66,27 +66,26 @@ def mark(
     """`answers`, `doubts` and `decisions` go by keys such as `1.alpha`."""
     retyped = {key: d.retyped for key, d in decisions.items() if d.retyped is not None and not d.outdated}
     texts = {key: text for key, text in answers.items() if key not in doubts} | retyped
-    verdicts = []
-    for n, exercise in enumerate(exercises, 1):
-        keys = {part.name: f"{n}.{part.name}" for part in parts_of(exercise)}
-        undecided = {
-            name for name, key in keys.items() if key in doubts and key not in retyped and key not in decisions
-        }
-        row = judge(exercise, {name: texts.get(key, "") for name, key in keys.items()})
-        verdicts.append([_waiting(verdict, undecided) for verdict in row])
+    undecided = doubts.keys() - decisions.keys()
+    verdicts = [_judged(exercise, n, texts, undecided) for n, exercise in enumerate(exercises, 1)]
     copy = finder.find(verdicts) if finder else None
-    marked = []
-    for n, (exercise, total, judged) in enumerate(zip(exercises, totals, verdicts, strict=True), 1):
-        row_marked = []
-        for verdict, max_marks in zip(judged, shares(exercise, total), strict=True):
-            key = f"{n}.{verdict.part.name}"
-            typed = "\n".join(doubts[key].texts) if key in doubts else answers.get(key, "")
-            each = Marked(
-                replace(verdict, typed=typed) if typed != verdict.typed else verdict, max_marks, retyped.get(key)
-            )
-            row_marked.append(_decided(each, n - 1, doubts.get(key), decisions.get(key), copy))
-        marked.append(row_marked)
-    return marked
+
+    def marked(n: int, verdict: Verdict, max_marks: Fraction) -> Marked:
+        key = f"{n}.{verdict.part.name}"
+        typed = "\n".join(doubts[key].texts) if key in doubts else answers.get(key, "")
+        each = Marked(replace(verdict, typed=typed), max_marks, retyped.get(key))
+        return _decided(each, decisions[key]) if key in decisions else _undecided(each, n - 1, doubts.get(key), copy)
+
+    return [
+        [marked(n, *pair) for pair in zip(row, shares(exercise, total), strict=True)]
+        for n, (exercise, total, row) in enumerate(zip(exercises, totals, verdicts, strict=True), 1)
+    ]
+
+
+def _judged(exercise: Exercise, n: int, texts: Mapping[str, str], undecided: set[str]) -> list[Verdict]:
+    keys = {part.name: f"{n}.{part.name}" for part in parts_of(exercise)}
+    verdicts = judge(exercise, {name: texts.get(key, "") for name, key in keys.items()})
+    return [_waiting(verdict, {name for name, key in keys.items() if key in undecided}) for verdict in verdicts]
 
 
 def _waiting(verdict: Verdict, undecided: set[str]) -> Verdict:
@@ -99,32 +98,31 @@ def _waiting(verdict: Verdict, undecided: set[str]) -> Verdict:
     return verdict
 
 
-def _decided(
-    marked: Marked, position: int, doubt: Doubt | None, decision: Decision | None, copy: Copy | None
-) -> Marked:
-    verdict = marked.verdict
-
-    def to_review(basis: Basis, evidence: str | None = None) -> Marked:
-        held = Verdict(verdict.part, "review", basis, typed=verdict.typed, reading=verdict.reading)
-        return replace(marked, verdict=held, evidence=evidence)
-
-    if decision and decision.outdated:
-        return to_review("changed", f"An earlier answer was decided thus: {decision.reason}")
-    if decision and decision.share is not None:
-        kept = (
-            verdict
-            if decision.share < 1
-            else Verdict(verdict.part, "correct", "tutor", typed=verdict.typed, reading=verdict.reading)
-        )
-        kept = replace(kept, status=status_for(decision.share), share=decision.share, unreadable=None)
-        return replace(marked, verdict=replace(kept, basis="tutor", remark=decision.reason))
-    if decision:
+def _decided(marked: Marked, decision: Decision) -> Marked:
+    verdict, share = marked.verdict, decision.share
+    if decision.outdated:
+        return _to_review(marked, "changed", f"An earlier answer was decided thus: {decision.reason}")
+    if share is None:  # it has been judged as retyped
         return marked
+    if share == 1:  # nothing that was said against it holds any longer
+        verdict = Verdict(verdict.part, "correct", "tutor", typed=verdict.typed, reading=verdict.reading)
+    verdict = replace(verdict, status=status_for(share), basis="tutor", share=share, unreadable=None)
+    return replace(marked, verdict=replace(verdict, remark=decision.reason))
+
+
+def _undecided(marked: Marked, position: int, doubt: Doubt | None, copy: Copy | None) -> Marked:
+    verdict = marked.verdict
     if doubt:
-        return to_review(doubt.reason)
+        return _to_review(marked, doubt.reason)
     if copy and (
         verdict.status == "follow-through" or (position in copy.exercises and verdict.status in ("wrong", "partial"))
     ):
         numbers = ", ".join(str(n + 1) for n in copy.exercises)
-        return to_review("copy", f"The answers to exercises {numbers} solve the variant of {copy.source}.")
+        return _to_review(marked, "copy", f"The answers to exercises {numbers} solve the variant of {copy.source}.")
     return replace(marked, evidence=verdict.remark) if verdict.basis == "fault" else marked
+
+
+def _to_review(marked: Marked, basis: Basis, evidence: str | None = None) -> Marked:
+    verdict = marked.verdict
+    held = Verdict(verdict.part, "review", basis, typed=verdict.typed, reading=verdict.reading)
+    return replace(marked, verdict=held, evidence=evidence)

@@ -43,6 +43,11 @@ class Verdict:
         """The mistake's name, if only one fits."""
         return self.mistakes[0] if len(self.mistakes) == 1 else None
 
+    @property
+    def only_rounded(self) -> bool:
+        """It differs from the optimum, but by rounding alone."""
+        return self.basis in ("rounded", "coarse") and not self.follows
+
 
 def status_for(share: Fraction) -> Status:
     return "correct" if share == 1 else "partial" if share else "wrong"

@@ -1,9 +1,6 @@
 """The command line. Each command imports its work only when it runs, so that --help is quick."""
 
-import atexit
-import gc
 import io
-import os
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -13,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from generator.errors import InputError
+from kktsheets.process import tune_process
 
 app = typer.Typer(
     help="Exercise sheets on SVM duality and the KKT conditions, with a grader that names the broken condition.",
@@ -208,8 +206,7 @@ def check(
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny; threads only cost time to start
-    atexit.register(gc.freeze)  # a last search for garbage would take a fifth of a second
+    tune_process()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

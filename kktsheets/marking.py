@@ -1,12 +1,12 @@
-"""The marks of a class, from the records alone."""
+"""From the records alone: each student's case, ready to be marked, and the tutors' decisions on it."""
 
-import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache
+from itertools import chain
 
 from generator.errors import InputError
 from generator.exercise import Part
@@ -14,18 +14,15 @@ from generator.kinds import KINDS
 from generator.stored import Json
 from generator.svm.problem import Conventions
 from graders.answer_file import Doubt
-from graders.copies import CopyFinder, suspect_exercises
+from graders.copies import CopyFinder
 from graders.keys import Slots
 from graders.marks import Decision, Marked, mark
+from kktsheets.course.directory import Directory
 from kktsheets.course.folder import Sheet
 from kktsheets.course.records import Issued, Overrides, Submissions
-from kktsheets.course.roster import Directory, load_roster
+from kktsheets.course.roster import load_roster
 from kktsheets.course.submission import Submission
-from kktsheets.files import digest, safe_name, write
 from kktsheets.output.documents import Variant
-from kktsheets.output.feedback import feedback_pdf, result
-from kktsheets.output.stamps import Stamps, look
-from kktsheets.workers import in_parallel
 
 
 @dataclass(frozen=True)
@@ -120,6 +117,10 @@ class Marker:
         }
         return Case(self._answered(student, submission.issue), answers, doubts, decisions)
 
+    def marked(self, case: Case) -> dict[str, Marked]:
+        """By key, and with the search for copies."""
+        return dict(zip(self.slots.by_key, chain.from_iterable(case.marked(self.finder)), strict=True))
+
     def _answer(self, student: str, key: str) -> Json:
         """What a decision is made on. If this changes, the decision is raised again."""
         submission = self.submission(student)
@@ -148,65 +149,6 @@ class Marker:
             self.overrides.students.setdefault(student, []).append(decision)
             self.sheet.records.save(self.overrides)
 
-    def results(self, with_feedback: bool = False) -> dict[str, Json]:
-        """Each graded student's entry for results.json. Only what has changed is marked again."""
-        out = self.sheet.out
-        shared = digest(look(self.style), self.totals, digest(self.sheet.records.path(Issued).read_bytes()))
-        stamps = {
-            s: digest(
-                shared,
-                self.directory.students[s],
-                self.submissions.students.get(s, [])[-1:],
-                self.overrides.students.get(s),
-            )
-            for s in self.graded
-        }
-        known: dict[str, Json] = {}
-        with suppress(OSError, ValueError):
-            known = json.loads((out / ".marked.json").read_bytes())
-        entries = {s: known[stamp] for s, stamp in stamps.items() if stamp in known}
-        pdfs = Stamps(out, "feedback")
-        paths = {student: out / "feedback" / f"{safe_name(student)}.pdf" for student in stamps}
-        undrawn = set(pdfs.stale(stamps, lambda student: paths[student].exists())) if with_feedback else set()
-        due = [student for student in stamps if student not in entries or student in undrawn]
-        for student, (entry, pdf) in zip(due, self._assessed(due, with_feedback), strict=True):
-            entries[student] = entry
-            if pdf:
-                write(paths[student], pdf)
-        if due:
-            write(out / ".marked.json", json.dumps({stamps[student]: entries[student] for student in stamps}))
-        if with_feedback:
-            pdfs.save(stamps)
-        return {student: entries[student] for student in stamps}
-
-    def _assessed(self, students: list[str], with_pdf: bool) -> Iterator[tuple[Json, bytes | None]]:
-        jobs = ((self.case(student), with_pdf) for student in students)
-        done = in_parallel(_assess, jobs, len(students), "Marking", weight=0.5 if with_pdf else 0.1)
-        for student, (entry, pdf, suspect) in zip(students, done, strict=True):
-            # Only this process knows the whole class, which the search for copies needs.
-            case = self.case(student) if suspect else None
-            marked = case.marked(self.finder) if case else []
-            if case and any(each.verdict.basis == "copy" for row in marked for each in row):
-                entry, pdf = _written(case.variant, marked, with_pdf)
-            yield entry, pdf
-
 
 def _parts(stored: Json) -> tuple[Part, ...]:
     return KINDS[stored["kind"]].levels[stored["difficulty"]].parts
-
-
-def _written(variant: Variant, marked: list[list[Marked]], with_pdf: bool) -> tuple[Json, bytes | None]:
-    def write_up(rows: list[list[Marked]]) -> tuple[Json, bytes | None]:
-        return result(variant, rows), feedback_pdf(variant, rows) if with_pdf else None
-
-    try:
-        return write_up(marked)
-    except Exception as fault:  # One answer that cannot be put into words must not stop the class.
-        return write_up([[each.at_fault(fault) for each in row] for row in marked])
-
-
-def _assess(job: tuple[Case, bool]) -> tuple[Json, bytes | None, bool]:
-    case, with_pdf = job
-    marked = case.marked()
-    suspect = bool(suspect_exercises([[each.verdict for each in row] for row in marked]))
-    return *_written(case.variant, marked, with_pdf), suspect

@@ -1,4 +1,4 @@
-"""Tables as people save them, and CSV in which no text becomes a formula."""
+"""Tables as people save them."""
 
 import csv
 import datetime
@@ -86,7 +86,7 @@ def _worksheets(data: bytes) -> Iterator[Iterable[Sequence[object]]]:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(_vetted(data) if data.startswith(b"PK") else data))
         for name in workbook.sheet_names:
-            yield workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            yield workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"it is not a spreadsheet that can be read ({error})") from None
 
@@ -116,17 +116,3 @@ def _text(value: object) -> str:
     if literal := re.fullmatch(r'="(.*)"', text):
         return literal[1]
     return text[1:] if re.match(r"'[-=+@\d]", text) else text  # the guard against formulas
-
-
-def inert(value: object) -> str:
-    """A cell that no spreadsheet runs."""
-    if isinstance(value, float):
-        return f"{value:.2f}".rstrip("0").rstrip(".")
-    text = "" if value is None else str(value)
-    return f"'{text}" if isinstance(value, str) and re.match(r"\s*(?:[=+@]|-.)|[\t\r]", text, re.DOTALL) else text
-
-
-def csv_bytes(rows: Iterable[Sequence[object]], bom: bool = False) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([inert(value) for value in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig" if bom else "utf-8", errors="replace")

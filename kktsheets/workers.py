@@ -1,22 +1,16 @@
 """Work on all cores. The parent computes too, but it alone writes files."""
 
-import atexit
-import gc
 import multiprocessing
 import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from functools import cache
 from itertools import islice
-from typing import TypeVar
 
 from kktsheets.console import progress
+from kktsheets.process import Job, Result, become_worker, do_each
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 _CHUNK = 2  # jobs
 _QUEUED = 3  # chunks for each worker, so that none runs dry while the parent is busy with its own
 _HELD = 64  # chunks of results that may wait for an earlier one
@@ -30,7 +24,7 @@ def cores() -> int:
 
 def pool(size: int) -> ProcessPoolExecutor:
     # Spawned, not forked: the same on every system, and no worker inherits the records' lock.
-    return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _follow_parent)
+    return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), become_worker)
 
 
 _shared_pool = cache(pool)  # the steps of one command share their workers
@@ -50,10 +44,10 @@ def _shared(function: Callable[[Job], Result], jobs: Iterator[Job], workers: int
     try:
         while chunk := list(islice(jobs, _CHUNK)):
             if sum(not future.done() for future in waiting) < _QUEUED * workers:
-                waiting.append(executor.submit(_each, function, chunk))
+                waiting.append(executor.submit(do_each, function, chunk))
             else:
                 waiting.append(Future())
-                waiting[-1].set_result(_each(function, chunk))
+                waiting[-1].set_result(do_each(function, chunk))
             while waiting and (waiting[0].done() or len(waiting) > _HELD):
                 yield from waiting.popleft().result()
         while waiting:
@@ -61,20 +55,3 @@ def _shared(function: Callable[[Job], Result], jobs: Iterator[Job], workers: int
     finally:
         for future in waiting:
             future.cancel()
-
-
-def _each(function: Callable[[Job], Result], chunk: list[Job]) -> list[Result]:
-    return list(map(function, chunk))
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end when it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    atexit.register(gc.freeze)  # as in cli.main
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=wait, daemon=True).start()

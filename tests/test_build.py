@@ -12,9 +12,10 @@ import pytest
 import xlsxwriter
 from helpers import COMMAND, Course, pdf_text, run, tree
 
-from generator.render import writer
+from generator.render import environment
 from kktsheets.course.folder import Sheet
-from kktsheets.course.roster import Student, load_roster
+from kktsheets.course.roster import load_roster
+from kktsheets.course.student import Student
 from kktsheets.marking import Marker
 from kktsheets.output.documents import handout_files
 
@@ -124,11 +125,11 @@ def test_a_courses_template_overrides_the_built_in_one(course):
     run("build", course.sheet)
     assert "Exercise 3: Our own title" in pdf_text(course.out / "handout" / "1001" / "sheet.pdf")
     course.put("templates/sheet.typ.j2", "Only {{ name }}")
-    writer._environment.cache_clear()  # as in a new process
+    environment.for_typst.cache_clear()  # as in a new process
     run("build", course.sheet)
     assert pdf_text(course.out / "handout" / "1001" / "sheet.pdf") == "Only Sample Student 1"
     course.put("templates/sheet.typ.j2", "{{ nmae }}")
-    writer._environment.cache_clear()
+    environment.for_typst.cache_clear()
     assert "nmae" in run("build", course.sheet, status=2)
 
 

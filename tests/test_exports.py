@@ -11,7 +11,8 @@ from helpers import A, B, exercise, pdf_text, run
 from lxml import etree
 
 from generator.kinds import KINDS, parts_of
-from generator.render.writer import Writer, plain
+from generator.render.plain import plain
+from generator.render.writer import Writer
 from kktsheets.lms.cloze import gaps
 
 GAP = re.compile(r"\{(\d+):([A-Z_]+):(.*?)(?<!\\)\}")

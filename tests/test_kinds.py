@@ -16,8 +16,9 @@ from generator.errors import InputError
 from generator.kinds import KINDS, parts_of
 from generator.kinds.check_kkt import broken
 from generator.render.figure import Scene, figure
+from generator.render.plain import plain
 from generator.render.typeset import typeset
-from generator.render.writer import Writer, plain
+from generator.render.writer import Writer
 from generator.stored import from_json, to_json
 from generator.svm.conditions import HARD_MARGIN
 from generator.svm.problem import Conventions, make_problem
@@ -25,7 +26,8 @@ from generator.svm.solver import NotSeparable, solve
 from generator.variants import Request, dataset, make_exercise
 from graders.copies import CopyFinder
 from graders.explain import explain
-from graders.judge import judge, size_of
+from graders.judge import judge
+from graders.keys import size_of
 from graders.marks import mark
 from graders.spelling import typed
 from kktsheets.output.documents import with_keys
@@ -90,7 +92,9 @@ def test_documents_typeset_and_read_as_by_hand(kind):
 
 def test_every_mistake_has_wording_in_both_languages():
     for mistake in {m.name for kind in KINDS.values() for part in kind.levels["hard"].parts for m in part.mistakes}:
-        assert plain(Writer("en").title(f"mistake.{mistake}")) != plain(Writer("de").title(f"mistake.{mistake}"))
+        assert plain(Writer("en").first_line(f"mistake.{mistake}")) != plain(
+            Writer("de").first_line(f"mistake.{mistake}")
+        )
 
 
 @pytest.mark.parametrize("kind", FIRST_FOUR)

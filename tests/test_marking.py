@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 from helpers import DEGENERATE, OBTUSE, SQUARE, XOR, A, B, F, exercise
 
-from generator.render.writer import Writer, plain
+from generator.render.plain import plain
+from generator.render.writer import Writer
 from generator.svm.problem import Conventions, Polynomial
 from generator.svm.solver import solve
 from graders.answer_file import Doubt
@@ -321,7 +322,7 @@ def test_unreadable_is_not_wrong():
 
 
 def test_a_fault_of_the_grader_goes_to_review(monkeypatch):
-    monkeypatch.setattr("graders.judge._recognised", lambda typed: 1 / 0)
+    monkeypatch.setattr("graders.credit._recognised", lambda typed: 1 / 0)
     found = judge(exercise("compute-b", A), {"w": "(7, 7)", "b": "-1"})
     assert [(v.status, v.basis) for v in found] == [("review", "fault"), ("correct", "exact")]
 

@@ -64,9 +64,9 @@ def test_gradebook(course):
         ("11.5", "provisional", "open"),
         ("", "final", "no"),
     ]
-    assert CalamineWorkbook.from_path(course.root / "out" / "gradebook.xlsx").get_sheet_by_index(0).to_python()[1][
-        :5:4
-    ] == ["1001", 16]
+    assert CalamineWorkbook.from_path(course.root / "out" / "gradebook.xlsx").get_sheet_by_index(
+        0, load_merged_cells=False
+    ).to_python()[1][:5:4] == ["1001", 16]
 
 
 def test_a_course_of_format_1_opens_and_grades_alike(tmp_path):

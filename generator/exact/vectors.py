@@ -64,6 +64,11 @@ def whole(vector: Sequence[Fraction]) -> Vector:
     return times(scale, vector)
 
 
+def as_float(number: Real) -> float:
+    """For plots and screening. A student's number may be too large for a float."""
+    return float(max(-(10**9), min(10**9, number)))
+
+
 def numbered(flags: Iterable[object]) -> frozenset[int]:
     """The numbers, from 1, of the points whose flag is set."""
     return frozenset(number for number, flag in enumerate(flags, 1) if flag)

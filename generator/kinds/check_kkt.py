@@ -11,11 +11,10 @@ from generator.exact.vectors import HALF, Vector, denominator, dot, replaced, ti
 from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
 from generator.mistakes import QUARTER
 from generator.sampler import Shape
-from generator.svm.conditions import HARD_MARGIN, Candidate, holds, violations
+from generator.svm.conditions import DUAL, HARD_MARGIN, IN_B, IN_W, PRIMAL, SLACKNESS, Candidate, holds, violations
 from generator.svm.solver import spread, stationary_on
 
 Move = Callable[[Exercise, Random], Iterator[Candidate]]
-IN_W, IN_B, PRIMAL, DUAL, SLACKNESS = HARD_MARGIN
 _FACTORS = (Fraction(2), HALF, Fraction(3, 2), Fraction(3), Fraction(2, 3))
 
 

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from generator.exact.vectors import as_float
 from generator.svm.conditions import Candidate
 
 XY = tuple[float, float]
@@ -49,13 +50,8 @@ def level_curve(box: Box, c: Candidate, level: float) -> list[Segment]:
     xs, ys = (np.linspace(low, high, _CELLS + 1) + (high - low) * 1e-4 for low, high in (box[::2], box[1::2]))
     grid = np.stack(np.meshgrid(xs, ys * (1 + 1e-4), indexing="ij"), axis=2)[:, :, : problem.dimension]
     inner = float(kernel.gamma) * grid @ np.array(problem.points, dtype=float).T + float(kernel.coef0)
-    beta = np.array(
-        [
-            float(max(-(10**9), min(10**9, a * problem.conventions.scale)))
-            for a in (*problem.signed(c.alpha), c.b / problem.conventions.scale)
-        ]
-    )
-    f = inner**kernel.degree @ beta[:-1] + problem.conventions.sign * beta[-1] - level
+    beta = np.array([as_float(a * problem.conventions.scale) for a in problem.signed(c.alpha)])
+    f = inner**kernel.degree @ beta + problem.conventions.sign * as_float(c.b) - level
     cells = np.stack([f[:-1, :-1], f[1:, :-1], f[1:, 1:], f[:-1, 1:]], axis=2)
     segments = []
     for i, j in np.argwhere((cells > 0).any(axis=2) & (cells <= 0).any(axis=2)):

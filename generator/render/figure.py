@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, count
 from math import ceil, cos, dist, floor, hypot, log10, radians, sin
 
-from generator.exact.vectors import Real
+from generator.exact.vectors import Real, as_float
 from generator.render.contours import XY, Box, Segment, band, level_curve, level_line
 from generator.render.labels import placed
 from generator.svm.conditions import Candidate
@@ -115,8 +115,8 @@ def _flat(points: Sequence[Sequence[float]], problem: Problem, scene: Scene) -> 
     drawn, box, place = _grid(points, on_line=problem.dimension == 1)
     for style, c in (("plane", scene.plane), ("own", scene.own)):
         if c and c.w is not None:
-            w = (*map(_float, c.w), 0.0)
-            _draw_plane(drawn, box, place, (w[0], w[1]), problem.conventions.sign * _float(c.b), style)
+            w = (*map(as_float, c.w), 0.0)
+            _draw_plane(drawn, box, place, (w[0], w[1]), problem.conventions.sign * as_float(c.b), style)
         elif c:
             for level in (0, 1, -1):
                 drawn.lines[style + "-curve" * abs(level)] += [
@@ -127,7 +127,7 @@ def _flat(points: Sequence[Sequence[float]], problem: Problem, scene: Scene) -> 
 
 def _side_view(points: Sequence[Sequence[float]], c: Candidate, style: str) -> tuple[Figure, list[XY]]:
     """Distances from the plane are true; across it runs the axis that spreads the points best."""
-    w = [_float(x) for x in c.w or ()]
+    w = [as_float(x) for x in c.w or ()]
     norm = hypot(*w) or 1.0
     normal = [x / norm for x in w]
     heights = [sum(n * x for n, x in zip(normal, point, strict=True)) for point in points]
@@ -139,7 +139,7 @@ def _side_view(points: Sequence[Sequence[float]], c: Candidate, style: str) -> t
     flat = max(map(view, range(len(w))), key=lambda seen: _closest(seen[:_MAX_LABELLED]))
     drawn, box, place = _grid(flat, numbers=False)
     drawn.view = "side"
-    _draw_plane(drawn, box, place, (0.0, norm), c.problem.conventions.sign * _float(c.b), style)
+    _draw_plane(drawn, box, place, (0.0, norm), c.problem.conventions.sign * as_float(c.b), style)
     return drawn, [place(point) for point in flat]
 
 
@@ -183,8 +183,3 @@ def _oblique(points: Sequence[Sequence[float]]) -> tuple[Figure, list[XY]]:
 
 def _closest(places: Sequence[XY]) -> float:
     return min(dist(p, q) for p, q in combinations(places, 2))
-
-
-def _float(number: Real) -> float:
-    """A student's number may be too large for a float."""
-    return float(max(-(10**9), min(10**9, number)))

@@ -15,23 +15,10 @@ from generator.exact.vectors import Real, dot, times, total
 from generator.exercise import Exercise
 from generator.mistakes.plane import offsets, other_objective, width_of
 from generator.render.elimination import Elimination, eliminate
-from generator.render.formula import (
-    approximately,
-    chain,
-    column,
-    combination,
-    factor,
-    number,
-    polynomial,
-    products,
-    scaled,
-)
+from generator.render.formula import approximately, column, combination, factor, number, polynomial, products, scaled
+from generator.render.substitution import Substitution, labelled, line
 from generator.svm.conditions import Candidate
 from generator.svm.solver import stationary_on
-
-
-def _line(*sides: str) -> Markup:
-    return Markup(chain(*sides))
 
 
 @dataclass(frozen=True)
@@ -44,12 +31,16 @@ class Maximum:
     system: Elimination
 
 
-class Working:
+class Working(Substitution):
     def __init__(self, exercise: Exercise, use_w: bool = True) -> None:
+        super().__init__(exercise.problem)
         self._w = exercise.solution.w if use_w else None
-        self._ex, self._problem = exercise, exercise.problem
-        self._scale, self._sign = self._problem.conventions.scale, self._problem.conventions.sign
+        self._ex = exercise
         self._sum = "" if self._scale == 1 else "1/2 "
+
+    @property
+    def _default(self) -> Candidate:
+        return self._ex.optimum
 
     def without_w(self) -> "Working":
         """For exercises that ask for inner products only."""
@@ -58,29 +49,14 @@ class Working:
     def w_by_other_objective(self) -> tuple[Real, ...]:
         return times(other_objective(self._ex), self._ex.w)
 
-    def f_terms(self, c: Candidate, x: Sequence[Real], decimals: bool = False) -> str:
-        if c.w is None:
-            beta = self._problem.signed(self._scale * a for a in c.alpha)
-            pairs = [(a, self._problem.inner(z, x)) for a, z in zip(beta, self._problem.points, strict=True)]
-        else:
-            pairs = list(zip(c.w, x, strict=True))
-        return products([*pairs, (self._sign * c.b, 1)], decimals)
-
-    def margin(self, i: int, c: Candidate | None = None, decimals: bool = False) -> Markup:
-        c = c or self._ex.optimum
-        terms = self.f_terms(c, self._problem.points[i - 1], decimals)
-        return _line(
-            f"y_{i} f(x_{i})", *_labelled(self._problem.labels[i - 1], terms), number(c.margins[i - 1], decimals)
-        )
-
     def new_margin(self, j: int) -> Markup:
         x, y = self._ex.new_points[j - 1], self._ex.new_labels[j - 1]
         terms = self.f_terms(self._ex.optimum, x)
-        return _line(f"y f(z_{j})", *_labelled(y, terms), number(y * self._ex.optimum.f([x])[0]))
+        return line(f"y f(z_{j})", *labelled(y, terms), number(y * self._ex.optimum.f([x])[0]))
 
     def inner_product(self, i: int, j: int, new: bool = False) -> Markup:
         x, z = self._problem.points[i - 1], (self._ex.new_points if new else self._problem.points)[j - 1]
-        return _line(f"⟨x_{i}, {'z' if new else 'x'}_{j}⟩", products(zip(x, z, strict=True)), number(dot(x, z)))
+        return line(f"⟨x_{i}, {'z' if new else 'x'}_{j}⟩", products(zip(x, z, strict=True)), number(dot(x, z)))
 
     def matrix_entry(self, position: int) -> Markup:
         """An entry of yᵢyⱼ⟨xᵢ, xⱼ⟩ or, with a kernel, of its Gram matrix; counted row by row."""
@@ -89,10 +65,10 @@ class Working:
         terms = products(zip(problem.points[i], problem.points[j], strict=True))
         if kernel := problem.kernel:
             inside = products([(kernel.gamma, dot(problem.points[i], problem.points[j])), (kernel.coef0, 1)])
-            return _line(f"K(x_{i + 1}, x_{j + 1})", f"({inside})^{kernel.degree}", number(problem.gram[i][j]))
+            return line(f"K(x_{i + 1}, x_{j + 1})", f"({inside})^{kernel.degree}", number(problem.gram[i][j]))
         sign = problem.labels[i] * problem.labels[j]
         name = f"y_{i + 1} y_{j + 1} ⟨x_{i + 1}, x_{j + 1}⟩"
-        return _line(name, *_labelled(sign, terms), number(sign * problem.gram[i][j]))
+        return line(name, *labelled(sign, terms), number(sign * problem.gram[i][j]))
 
     def kernel(self) -> Markup:
         kernel = self._problem.kernel
@@ -101,7 +77,7 @@ class Working:
 
     def decision(self, j: int) -> Markup:
         c, z = Candidate(self._problem, None, self._ex.solution.b, self._ex.alpha), self._ex.new_points[j - 1]
-        return _line(f"f(z_{j})", self.f_terms(c, z), number(c.f([z])[0]))
+        return line(f"f(z_{j})", self.f_terms(c, z), number(c.f([z])[0]))
 
     def weighted_sum(self, alpha: Sequence[Real] | None = None, as_w: bool = True) -> Markup:
         problem, alpha = self._problem, alpha or self._ex.alpha
@@ -112,17 +88,8 @@ class Working:
             else products((a, x[0]) for a, x in pairs)
         )
         if as_w:
-            return _line(f"{self._sum}sum_i α_i y_i x_i", scaled(self._scale, terms), column(problem.weights(alpha)))
-        return _line("sum_i α_i y_i x_i", terms, column(problem.weighted_sum(alpha)))
-
-    def component(self, k: int, alpha: Sequence[Real], decimals: bool = False, as_w: bool = True) -> Markup:
-        pairs = [(a, x[k - 1]) for a, x in zip(self._problem.signed(alpha), self._problem.points, strict=True)]
-        scale = self._scale if as_w else 1
-        return _line(scaled(scale, products(pairs, decimals)), number(scale * dot(*zip(*pairs, strict=True)), decimals))
-
-    def balance(self, alpha: Sequence[Real] | None = None, decimals: bool = False) -> Markup:
-        signed = self._problem.signed(alpha or self._ex.alpha)
-        return _line("sum_i α_i y_i", combination(((a, "") for a in signed), decimals), number(total(signed), decimals))
+            return line(f"{self._sum}sum_i α_i y_i x_i", scaled(self._scale, terms), column(problem.weights(alpha)))
+        return line("sum_i α_i y_i x_i", terms, column(problem.weighted_sum(alpha)))
 
     def hidden_alpha(self) -> Markup:
         hidden = self._ex.hidden or 0
@@ -147,38 +114,38 @@ class Working:
             )
         else:
             sides = f"{inner} - y_{s}", f"{terms} - {factor(y)}"
-        return _line("b", *sides, number(offsets(self._ex)[s - 1]))
+        return line("b", *sides, number(offsets(self._ex)[s - 1]))
 
     def norm_from_alpha(self) -> Markup:
         terms = scaled(self._scale, combination((a, "") for a in self._ex.alpha))
-        return _line(f"{self._sum}sum_i α_i", terms, number(self._ex.solution.norm_squared))
+        return line(f"{self._sum}sum_i α_i", terms, number(self._ex.solution.norm_squared))
 
     def norm_from_w(self) -> Markup:
         squares = " + ".join(f"{x}^2" if x.denominator == 1 and x > 0 else f"({number(x)})^2" for x in self._ex.w if x)
-        return _line("norm(w)^2", squares, number(self._ex.solution.norm_squared))
+        return line("norm(w)^2", squares, number(self._ex.solution.norm_squared))
 
     def width(self) -> Markup:
         span, norm = self._problem.conventions.span, self._ex.solution.norm_squared
-        return _line(f"{span}/norm(w)", f"{span}/sqrt({number(norm)})", approximately(width_of(self._ex, norm)))
+        return line(f"{span}/norm(w)", f"{span}/sqrt({number(norm)})", approximately(width_of(self._ex, norm)))
 
     def primal_value(self) -> Markup:
         half, norm = self._problem.conventions.objective, self._ex.solution.norm_squared
-        return _line(combination([(half, "norm(w)^2")]), products([(half, norm)]), number(half * norm))
+        return line(combination([(half, "norm(w)^2")]), products([(half, norm)]), number(half * norm))
 
     def dual_value(self) -> Markup:
         summed, value = total(self._ex.alpha), dual.value_at(dual.dual(self._problem), self._ex.alpha)
-        return _line("W(α)", f"{number(summed)} - {number(summed - value)}", number(value))
+        return line("W(α)", f"{number(summed)} - {number(summed - value)}", number(value))
 
     def slack(self, i: int) -> Markup:
         m = self._ex.optimum.margins[i - 1]
-        return _line(f"ξ_{i}", f"1 - {factor(m)}", number(1 - m)) if m < 1 else _line(f"ξ_{i}", "0")
+        return line(f"ξ_{i}", f"1 - {factor(m)}", number(1 - m)) if m < 1 else line(f"ξ_{i}", "0")
 
     def lagrangian_terms(self) -> list[Markup]:
         return [Markup(f"α_{i} ({polynomial(m - 1)})") for i, m in enumerate(dual.margin_polynomials(self._problem), 1)]
 
     def kernel_terms(self) -> list[Markup]:
         sections = dual.kernel_sections(self._problem)
-        return [_line(f"K(x_{s}, x)", polynomial(sections[s - 1])) for s in sorted(self._ex.support)]
+        return [line(f"K(x_{s}, x)", polynomial(sections[s - 1])) for s in sorted(self._ex.support)]
 
     def expansion(self) -> Markup:
         beta = self._problem.signed(self._scale * a for a in self._ex.alpha)
@@ -195,7 +162,7 @@ class Working:
             else f"2/{factor(dot(step, step))} {column(step)}"
         )
         numbers = numbers if dot(step, step).denominator == 1 and dot(step, step) != 1 else column(self._ex.w)
-        return _line("w", f"(2 (x_{p} - x_{n}))/norm(x_{p} - x_{n})^2", numbers, column(self._ex.w))
+        return line("w", f"(2 (x_{p} - x_{n}))/norm(x_{p} - x_{n})^2", numbers, column(self._ex.w))
 
     def alpha_system(self) -> Elimination:
         """Stationarity, for the multipliers of the points on the margin."""
@@ -236,9 +203,9 @@ class Working:
         function = dual.dual(self._problem).substitute(zero | {first: value})
         gradient = {v: function.derivative(v) for v in function.variables}
         return Maximum(
-            _line(f"α_{first[1]}", polynomial(value)),
+            line(f"α_{first[1]}", polynomial(value)),
             function,
-            tuple(_line(f"(∂ W)/(∂ α_{v[1]})", polynomial(g), "0") for v, g in gradient.items()),
+            tuple(line(f"(∂ W)/(∂ α_{v[1]})", polynomial(g), "0") for v, g in gradient.items()),
             eliminate([-g for g in gradient.values()], self._values(c)),
         )
 
@@ -249,8 +216,3 @@ class Working:
     def _values(c: Candidate) -> dict[Variable, Fraction]:
         vectors = {"alpha": c.alpha, "w": c.w or ()}
         return {("b", 0): c.b} | {(name, i): x for name, xs in vectors.items() for i, x in enumerate(xs, 1)}
-
-
-def _labelled(y: int, terms: str) -> list[str]:
-    """y·(terms), left out where there is nothing to calculate."""
-    return [scaled(y, terms)] if " " in terms else []

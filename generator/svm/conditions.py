@@ -126,7 +126,7 @@ CONDITIONS: dict[str, Callable[[Candidate], Iterator[Witness]]] = {
     "box-constraint": box_constraint,
     "slack-complementarity": slack_complementarity,
 }
-HARD_MARGIN = tuple(CONDITIONS)[:5]
+HARD_MARGIN = IN_W, IN_B, PRIMAL, DUAL, SLACKNESS = tuple(CONDITIONS)[:5]
 
 
 def violations(candidate: Candidate, names: Iterable[str] = CONDITIONS) -> tuple[Violation, ...]:

@@ -102,8 +102,10 @@ def divide(a: Thing, b: Thing) -> Thing:
 
 
 def root(a: Thing) -> Thing:
+    if symbolic := _symbolic(a):
+        return symbolic
     if not isinstance(a, Number):
-        return _symbolic(a) or _refuse("shape")
+        raise Refusal("shape")
     return _number(_defined(lambda: sqrt(a.value)), a)
 
 
@@ -133,10 +135,6 @@ def as_poly(a: Thing) -> Poly:
     if isinstance(a, Number) and not isinstance(a.value, Surd):
         return lift(a.value)
     raise Refusal("symbol" if isinstance(a, Symbolic) else "shape")
-
-
-def _refuse(reason: str) -> Thing:
-    raise Refusal(reason)
 
 
 def _each(row: Row, function: Callable[[Thing], Thing]) -> Row:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from lark import Tree
 
 from generator.exact.polynomial import unknown, unknowns
-from generator.exercise import Form
+from generator.exercise import FORMULAS, Form
 from graders.reading.arithmetic import Row, Symbolic, Thing, add, divide, literal, multiply, negate, power, root
 from graders.reading.normalise import MAX_DEPTH, NORM
 from graders.reading.syntax import Node
@@ -32,7 +32,7 @@ class Statements:
 
 def evaluations(tree: Node, form: Form, size: int | None) -> Iterator[tuple[Statements, bool]]:
     """The statements in each style that matters, and whether a decimal occurred."""
-    dimension = (size or 1) if form in ("polynomial", "equations") else None
+    dimension = (size or 1) if form in FORMULAS else None
     strict = _Evaluator("strict", dimension)
     yield strict.statements(tree), strict.rounded
     for style in sorted(strict.doubts):
@@ -120,6 +120,9 @@ class _Evaluator:
 
     def _fraction(self, top: Node, bottom: Node) -> Thing:
         return divide(self.value(top), self.value(bottom))
+
+    def _ratio(self, text: str) -> Thing:
+        return divide(*map(literal, text[2:-1].split("}{")))
 
     def _power(self, base: Node, exponent: Node) -> Thing:
         is_norm = self.dimension and base.children == [NORM]

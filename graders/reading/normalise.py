@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from itertools import accumulate
 
-from generator.exercise import Form
+from generator.exercise import FORMULAS, Form
 from graders.reading.values import OverLimit, Refusal
 
 MAX_LENGTH = 1500  # characters; a long vector may have 60 for each entry
@@ -111,7 +111,7 @@ _PROSE: list[Rule] = [
     ),
 ]
 # Around polynomials and equations: connectives, labels and sign constraints.
-_FORMULAS: list[Rule] = [
+_CONNECTIVES: list[Rule] = [
     (r"(?i)(?:=>|->|[⇒→]) ?max\w*\W*$", ""),
     (r"(?i)^ ?(?:max(?:imi[sz]e|imiere)?(?:_α)?|es gilt|u\.? ?d\.? ?N\.?|s\.t\.|subject to):?", ""),
     (rf"(?i),? ?(?:{ARROW}|\b(?:also|so|gives|liefert|hence|thus|daher)\b|\b(?:d\. ?h|i\.e)\.) ?", "; "),
@@ -150,7 +150,7 @@ def _compiled(rules: list[Rule]) -> Callable[[str], str]:
 
 
 _raised, _latex, _symbols, _punctuation = map(_compiled, (_RAISED, _LATEX, _SYMBOLS, _PUNCTUATION))
-_prose, _formulas = _compiled(_PROSE), _compiled(_FORMULAS)
+_prose, _formulas = _compiled(_PROSE), _compiled(_CONNECTIVES)
 _refusals = {reason: re.compile(pattern) for reason, pattern in _REFUSALS.items()}
 _ONLY_NUMBERS = re.compile(r"[-+\s.,;/()\[\]]*\d[-+\d\s.,;/()\[\]]*")
 
@@ -177,5 +177,5 @@ def normalise(text: str, form: Form) -> str:
         if found := pattern.search(text):
             raise Refusal(reason, text, found.start())
     if not _ONLY_NUMBERS.fullmatch(text):
-        text = (_formulas if form in ("polynomial", "equations") else _prose)(_symbols(text).strip())
+        text = (_formulas if form in FORMULAS else _prose)(_symbols(text).strip())
     return _punctuation(text.strip())

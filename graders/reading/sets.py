@@ -7,16 +7,13 @@ from lark import Token
 
 from generator.exact.vectors import Matrix, numbered
 from generator.exercise import Form, Value
-from generator.svm.conditions import HARD_MARGIN
-from graders.reading import shapes
-from graders.reading.commas import spellings
-from graders.reading.evaluate import evaluations
-from graders.reading.normalise import normalise, plain_symbols
+from generator.svm.conditions import DUAL, HARD_MARGIN, IN_B, IN_W, PRIMAL, SLACKNESS
+from graders.reading.expressions import read_expression
+from graders.reading.normalise import plain_symbols
 from graders.reading.syntax import parse
 from graders.reading.values import OverLimit, Refusal
 
 MAX_INDEX = 2000
-IN_W, IN_B, PRIMAL, DUAL, SLACKNESS = HARD_MARGIN
 Points = frozenset[int]
 
 _NOTHING = re.compile(r"\{ ?\}|\[ ?\]|\( ?\)|[∅ø]|(kein(e[rn]?)?|none|nothing|no points?|empty|leer)( punkte?)?")
@@ -106,18 +103,13 @@ def _by_coordinates(text: str, size: int | None, points: Matrix | None) -> list[
 
 def _located(inside: str, points: Matrix) -> Points:
     """The points with these coordinates."""
-    size = len(points[0])
-    for group in spellings(normalise(f"({inside})", "vector"), "vector"):
-        for spelling in group:
-            try:
-                statements, _ = next(evaluations(parse(spelling, "list"), "vector", size))
-                value = shapes.readings(statements, "vector", size, False)[0].value
-                return numbered(point == value for point in points)
-            except OverLimit:
-                raise
-            except Refusal:
-                continue
-    return frozenset()
+    try:
+        value = read_expression(f"({inside})", "vector", len(points[0]))[0].value
+    except OverLimit:
+        raise
+    except Refusal:
+        return frozenset()
+    return numbered(point == value for point in points)
 
 
 def _conditions(text: str) -> list[frozenset[str]]:

@@ -28,7 +28,7 @@ def readings(statements: Statements, form: Form, size: int | None, rounded: bool
         return [Reading(as_poly(side), rounded=rounded) for side in sides]
     if form == "scalar":
         found = _agreed(_labelled_as_such(_single(statements)), _scalar)
-    elif form == "vector" and _is_labelled(statements, size):
+    elif form == "vector" and _is_labelled(statements):
         found = _by_labels(statements, size)
     else:
         found = _agreed(_as_one_chain(statements), partial(_vector if form == "vector" else _matrix, size=size))
@@ -130,7 +130,7 @@ def _labels(chain: Chain) -> list[str]:
     return [side.names[0] for side in chain if isinstance(side, Symbolic) and side.bare]
 
 
-def _is_labelled(statements: Statements, size: int | None) -> bool:
+def _is_labelled(statements: Statements) -> bool:
     first = statements.chains[0]
     return any(map(_INDEXED.fullmatch, _labels(first))) and not any(isinstance(side, Row) for side in first)
 

@@ -23,6 +23,12 @@ class Reading:
     numbers: tuple[Number, ...] = ()  # the entries of a scalar, vector or matrix, row by row
     rounded: bool = False  # a decimal went into it
 
+    def with_entries(self, entries: tuple[Real, ...]) -> Value:
+        """Other numbers in the shape of a scalar or vector. Any other value stays as it is."""
+        if not entries or (isinstance(self.value, tuple) and isinstance(self.value[0], tuple)):
+            return self.value
+        return entries if isinstance(self.value, tuple) else entries[0]
+
 
 class Refusal(Exception):
     """Why a text has no reading. `reason` names a section of the wording; `at` is a place in `text`."""
@@ -64,7 +70,8 @@ class UnreadableAnswer(InputError):
         self.column, self.readings = column, readings
 
     def __str__(self) -> str:
-        from generator.render.writer import Writer, plain
+        from generator.render.plain import plain
+        from generator.render.writer import Writer
         from graders.explain import why_unreadable
 
         return plain(why_unreadable(Writer("en"), self))

@@ -21,8 +21,7 @@ def export(path: Path, to: str, lms_file: Path | None, sheets: bool, variants: i
         marker = Marker(sheet, None if sheet.records.path(Issued).exists() else issue(sheet))
         if to in ("latex", "html"):
             chosen = [marker.directory.require(student)] if student else marker.issued.roster
-            (export_latex if to == "latex" else export_html)(
-                sheet.out / "export" / to, list(map(marker.variant, chosen))
-            )
+            export_to = export_latex if to == "latex" else export_html
+            export_to(sheet.out / "export" / to, list(map(marker.variant, chosen)))
         else:
             export_upload(marker, to, lms_file, sheets)

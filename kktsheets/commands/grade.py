@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from generator.render.writer import plain
+from generator.render.plain import plain
 from generator.stored import Json
 from kktsheets import console
 from kktsheets.course.folder import Sheet
@@ -36,7 +36,7 @@ def _summary(marker: Marker, results: Mapping[str, Json]) -> None:
         rows = ((plain(writer.say(f"condition.{name}")), count) for name, count in tally.conditions.most_common())
         console.table(["Condition got wrong", "Students"], rows)
     if tally.mistakes:
-        rows = ((plain(writer.title(f"mistake.{name}")), count) for name, count in tally.mistakes.most_common(5))
+        rows = ((plain(writer.first_line(f"mistake.{name}")), count) for name, count in tally.mistakes.most_common(5))
         console.table(["Commonest mistakes", "Students"], rows)
     if marker.missing:
         console.say(f"Missing ({len(marker.missing)}): {console.some(marker.missing)}")

@@ -1,23 +1,21 @@
 """kktsheets gradebook"""
 
-import io
 from collections.abc import Sequence
-from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
-
-import xlsxwriter
 
 from generator.errors import InputError
 from generator.exact.vectors import ZERO, rational
 from generator.stored import Json
 from kktsheets import console
 from kktsheets.course.folder import Course, Sheet
-from kktsheets.course.roster import Student, load_roster
+from kktsheets.course.roster import load_roster
 from kktsheets.course.settings import SheetSettings
+from kktsheets.course.student import Student
 from kktsheets.files import write
 from kktsheets.marking import Marker
-from kktsheets.tables import csv_bytes
+from kktsheets.output.assessment import assess
+from kktsheets.output.spreadsheets import csv_bytes, xlsx_bytes
 
 Graded = tuple[str, Fraction, dict[str, Json]]  # a sheet's name, its marks in all, its results
 
@@ -30,7 +28,7 @@ def gradebook(folder: Path, threshold: str | None) -> None:
         sheet = _sheet(course, record.parent.name)
         with sheet.records.locked():
             marker = Marker(sheet)
-            results = marker.results()
+            results = assess(marker)
         if results:
             sheets.append((sheet.name, sum(marker.totals, ZERO), results))
             students = students | {s: marker.directory.students[s] for s in results if s not in students}
@@ -40,24 +38,13 @@ def gradebook(folder: Path, threshold: str | None) -> None:
         raise InputError("no sheet has been graded yet")
     possible = sum((total for _, total, _ in sheets), ZERO)
     needed = None if threshold is None else _marks_needed(threshold, possible)
-    header = [
-        "id",
-        "name",
-        "email",
-        "group",
-        *(name for name, _, _ in sheets),
-        "total",
-        "max_marks",
-        "percent",
-        "status",
-    ]
+    names = [name for name, _, _ in sheets]
+    header = ["id", "name", "email", "group", *names, "total", "max_marks", "percent", "status"]
     rows: list[Sequence[object]] = [header + ["admitted"] * (needed is not None)]
     rows += [_row(student, sheets, possible, needed) for student in students.values()]
     write(course.root / "out" / "gradebook.csv", csv_bytes(rows))
-    write(course.root / "out" / "gradebook.xlsx", _workbook(rows))
-    console.say(
-        f"{console.counted(len(students), 'student')}, {float(possible):g} marks from {', '.join(header[4:-4])}."
-    )
+    write(course.root / "out" / "gradebook.xlsx", xlsx_bytes("Gradebook", rows))
+    console.say(f"{console.counted(len(students), 'student')}, {float(possible):g} marks from {', '.join(names)}.")
     if needed is not None:
         verdicts = [row[-1] for row in rows[1:]]
         console.say(
@@ -107,19 +94,3 @@ def _row(student: Student, sheets: Sequence[Graded], possible: Fraction, needed:
         at_best = total + sum(rational(part["max_marks"]) for part in pending)
         row.append("yes" if total >= needed else "open" if at_best >= needed else "no")
     return row
-
-
-def _workbook(rows: Sequence[Sequence[object]]) -> bytes:
-    stream = io.BytesIO()
-    with xlsxwriter.Workbook(stream, {"in_memory": True}) as book:
-        book.set_properties({"created": datetime(2000, 1, 1)})  # so that the bytes repeat
-        page, bold = book.add_worksheet("Gradebook"), book.add_format({"bold": True})
-        for r, row in enumerate(rows):
-            for c, value in enumerate(row):
-                if isinstance(value, str):
-                    page.write_string(r, c, value, None if r else bold)
-                elif value is not None:
-                    page.write_number(r, c, value)
-        page.freeze_panes(1, 2)
-        page.autofit()
-    return stream.getvalue()

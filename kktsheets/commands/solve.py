@@ -9,8 +9,9 @@ from generator.exact.surd import sqrt
 from generator.exact.vectors import Real
 from generator.exercise import Exercise, Form
 from generator.render import formula
+from generator.render.plain import plain
 from generator.render.typeset import typeset
-from generator.render.writer import Writer, plain
+from generator.render.writer import Writer
 from generator.stored import as_text
 from generator.svm import solver
 from generator.svm.conditions import CONDITIONS, HARD_MARGIN, violations
@@ -83,13 +84,7 @@ def check(path: Path, w: str | None, b: str, alpha: str, cost: str | None, kerne
         return
     exact = candidate_for(problem, normal.value if normal else None, offset.value, multipliers.value)
     decimals = any(reading and reading.rounded for reading in (normal, offset, multipliers))
-    # The wording needs an exercise around the candidate, but none of its solution.
-    unsolved = solver.Solution(None, exact.b, (), exact.b, (exact.b, exact.b), True)
-    writer = (
-        Writer("en")
-        .about(Exercise("solve-svm", "medium", problem, unsolved))
-        .given(c=exact, decimals=decimals, own=False)
-    )
+    writer = Writer("en").on(problem).given(c=exact, decimals=decimals, own=False)
     if meaning:
         console.say(meaning)
     for violation in broken:

@@ -13,6 +13,7 @@ from kktsheets.course.folder import Course, Sheet
 from kktsheets.course.issuing import issue
 from kktsheets.course.records import Totals
 from kktsheets.files import safe_name, write
+from kktsheets.output.assessment import feedback_path
 from kktsheets.output.handouts import handout_paths
 from kktsheets.simulation import attempts
 from templates import Language
@@ -48,7 +49,7 @@ def simulate(path: Path, folder: Path, seed: int) -> None:
 def _simulate(sheet: Sheet, folder: Path, seed: int) -> int:
     with sheet.records.locked():
         issued = issue(sheet)
-    writer, paths = (sheet.style.writer(), {student: folder / f"{safe_name(student)}.txt" for student in issued.roster})
+    writer, paths = sheet.style.writer(), {student: folder / f"{safe_name(student)}.txt" for student in issued.roster}
     for path in paths.values():
         if path.exists() and not path.read_bytes().startswith(_SIMULATED.encode()):
             raise InputError(f"{path} exists and was not simulated: choose another folder")
@@ -83,5 +84,5 @@ def demo(folder: Path, language: Language) -> None:
     console.say("\nOpen these:", "bold")
     console.say(f"  A sheet:              {handout}")
     console.say(f"  Its worked solution:  {solution}")
-    console.say(f"  Its feedback:         {sheet.out / 'feedback' / f'{student}.pdf'}")
+    console.say(f"  Its feedback:         {feedback_path(sheet, student)}")
     console.say(f"  The class report:     {sheet.out / 'report.html'}")

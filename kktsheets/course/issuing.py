@@ -3,18 +3,16 @@
 import hmac
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import zip_longest
 
 from generator.errors import InputError
-from generator.stored import Json, to_json
-from generator.svm.problem import Conventions
-from generator.variants import Request, make_exercise
+from generator.variants import stored_variant
 from kktsheets import console
 from kktsheets.course.folder import Sheet
-from kktsheets.course.records import Issued, person_record
+from kktsheets.course.records import Issued
 from kktsheets.course.roster import load_roster
 from kktsheets.workers import in_parallel
 
@@ -29,11 +27,9 @@ def seed(sheet: Sheet, number: int, student: str) -> bytes:
 def issue(sheet: Sheet, reissue: bool = False) -> Issued:
     """Bring issued.json up to the roster and return it. The caller holds the lock."""
     records, roster, wanted = sheet.records, load_roster(sheet.course.root), sheet.settings.exercises
-    conventions, options = (sheet.course.settings.conventions.numeric, [exercise.as_issued for exercise in wanted])
-    exists = records.path(Issued).exists()
-    old = (
-        records.load(Issued) if exists else Issued(1, asdict(conventions), options, [1] * len(options), [], [], {}, {})
-    )
+    conventions, options = sheet.course.settings.conventions.numeric, [exercise.as_issued for exercise in wanted]
+    nothing_yet = Issued(1, asdict(conventions), options, [1] * len(options), [], [], {}, {})
+    old = records.load(Issued) if records.path(Issued).exists() else nothing_yet
     changes = list(differences(sheet, old))
     if changes and not reissue:
         raise InputError(
@@ -43,14 +39,17 @@ def issue(sheet: Sheet, reissue: bool = False) -> Issued:
     same_conventions = old.conventions == asdict(conventions)
     kept = [same_conventions and old.exercises[i : i + 1] == [option] for i, option in enumerate(options)]
     number = old.issue + bool(changes)
-    people = old.people | {student.id: person_record(student) for student in roster}
+    people = old.people | {student.id: student.record() for student in roster}
     due = [student for student in people if changes or student not in old.students]
     jobs = (
         [old.students[s][i] if keep and s in old.students else seed(sheet, i + 1, s) for i, keep in enumerate(kept)]
         for s in due
     )
-    draw = partial(_variant, str(sheet.path), [exercise.request for exercise in wanted], conventions)
-    drawn = in_parallel(draw, jobs, len(due), "Drawing exercises")
+    draw = partial(stored_variant, [exercise.request for exercise in wanted], conventions)
+    try:
+        drawn = list(in_parallel(draw, jobs, len(due), "Drawing exercises"))
+    except InputError as error:
+        raise InputError(f"{sheet.path}, {error}") from None
     issued = replace(
         old,
         issue=number,
@@ -87,15 +86,3 @@ def shared_datasets(issued: Issued) -> Iterator[tuple[int, int]]:
         counts = Counter(frozenset(zip(map(tuple, e["points"]), e["labels"], strict=True)) for e in stored)
         if "data" not in options and (sharing := sum(count for count in counts.values() if count > 1)):
             yield i + 1, sharing
-
-
-def _variant(
-    file: str, requests: Sequence[Request], conventions: Conventions, job: Sequence[bytes | Json]
-) -> list[Json]:
-    variant = []
-    for number, (request, given) in enumerate(zip(requests, job, strict=True), 1):
-        try:
-            variant.append(to_json(make_exercise(request, conventions, given)) if isinstance(given, bytes) else given)
-        except InputError as error:
-            raise InputError(f"{file}, exercise {number} ({request.kind}): {error}") from None
-    return variant

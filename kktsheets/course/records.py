@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ from generator.exercise import Exercise
 from generator.stored import Json, from_json
 from generator.svm.problem import Conventions
 from kktsheets import console
-from kktsheets.course.roster import Student
+from kktsheets.course.student import Student
 from kktsheets.files import digest, json_lines, write
 
 FORMAT = 1
@@ -111,10 +111,8 @@ class Records:
         )
 
     def save(self, record: Record) -> None:
-        path, content = (
-            self.path(type(record)),
-            json_lines({"format": FORMAT, **vars(record)}).encode(errors="replace"),
-        )
+        path = self.path(type(record))
+        content = json_lines({"format": FORMAT, **vars(record)}).encode(errors="replace")
         if not path.exists() or path.read_bytes() != content:
             write(path, content, durable=True)
 
@@ -133,7 +131,3 @@ class Records:
         if not (self.folder / stored).exists():
             write(self.folder / stored, data, durable=True)
         return stored
-
-
-def person_record(student: Student) -> dict[str, str]:
-    return {name: value for name, value in asdict(student).items() if value and name != "id"}

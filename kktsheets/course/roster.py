@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 from generator.errors import InputError
+from kktsheets.course.directory import folded
+from kktsheets.course.student import Student
 from kktsheets.files import read_limited
 from kktsheets.tables import MAX_BYTES, DateCell, Table, cell, find_tables, squeezed
 
@@ -21,19 +20,10 @@ ID = (
 LOGIN = ("login", "username", "anmeldename", "benutzername", "nutzername", "sisloginid")
 EMAIL = ("email", "emailaddress", "emailadresse", "mail", "mailadresse")
 NAME = ("name", "fullname", "vollständigername", "studentname")
-FIRST, LAST = (("firstname", "vorname", "givenname"), ("lastname", "nachname", "surname", "familienname", "familyname"))
+FIRST = ("firstname", "vorname", "givenname")
+LAST = ("lastname", "nachname", "surname", "familienname", "familyname")
 GROUP = ("group", "groups", "gruppe", "gruppen", "tutorial", "tutorium", "übungsgruppe", "section")
 PARTICIPANT = re.compile(r"(?:Participant|Teilnehmer/?in) ?(\d+)")
-
-
-@dataclass(frozen=True)
-class Student:
-    id: str
-    name: str = ""
-    email: str = ""
-    group: str = ""
-    login: str = ""
-    canvas: str = ""  # Canvas's own user id
 
 
 def load_roster(course: Path) -> list[Student]:
@@ -68,7 +58,7 @@ def _roster(name: str, data: bytes) -> list[Student]:
         if max(map(len, vars(student).values())) > MAX_FIELD or re.search(r"[\x00-\x1f]", student.id):
             raise InputError(f"row {number} has a cell of more than {MAX_FIELD} characters, or a line break in its id")
         # Ids that differ only in case would share a file on Windows and macOS.
-        if (earlier := rows.setdefault(_folded(student.id), number)) != number:
+        if (earlier := rows.setdefault(folded(student.id), number)) != number:
             raise InputError(f"the id {student.id} stands in row {earlier} and again in row {number}")
         students.append(student)
     if not students:
@@ -115,48 +105,3 @@ def people(table: Table) -> list[tuple[int, Student]]:
         return Student(identity, name, cell(row, email), cell(row, group), cell(row, login), cell(row, canvas))
 
     return [(number, student(number, row)) for number, row in rows]
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).strip().casefold()
-
-
-def _loosely(text: str) -> str:
-    """Spreadsheets drop leading zeros and add `.0`."""
-    return found[1] if (found := re.fullmatch(r"0*(\d+)([.,]0+)?", text)) else text
-
-
-class Directory:
-    """Finds a student by whatever identifies exactly one."""
-
-    def __init__(self, students: Iterable[Student]) -> None:
-        self.students = {student.id: student for student in students}
-        self._index: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for s in self.students.values():
-            ways = {"id": s.id, "loose": _loosely(s.id), "email": s.email, "login": s.login, "canvas": s.canvas}
-            for way, value in (ways | {"mailbox": s.email.partition("@")[0], "name": name_key(s.name)}).items():
-                if value:
-                    self._index[way, _folded(value)].append(s.id)
-
-    def by(self, way: str, value: str) -> str | None:
-        found = self._index.get((way, _folded(value)), [])
-        return found[0] if len(found) == 1 else None
-
-    def find(self, text: str) -> str | None:
-        return (
-            self.by("id", text)
-            or self.by("loose", _loosely(text.strip()))
-            or self.by("email", text)
-            or self.by("login", text)
-        )
-
-    def require(self, text: str) -> str:
-        if not (student := self.find(text)):
-            raise InputError(f"no sheet was issued to a student {text!r}")
-        return student
-
-
-def name_key(name: str) -> str:
-    """The same for a name in either order, joined or apart, with umlauts spelled out or not."""
-    letters = unicodedata.normalize("NFKD", name.casefold().translate(str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})))
-    return "".join(sorted(letter for letter in letters if letter.isalnum()))

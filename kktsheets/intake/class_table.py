@@ -11,7 +11,7 @@ from generator.errors import InputError
 from graders.answer_file import AnswerFile, Doubt, issue_number, parse_answer_file, settle
 from graders.keys import EXERCISE, Slot, Slots
 from kktsheets.course.roster import EMAIL, ID, LOGIN, PARTICIPANT
-from kktsheets.intake.documents import html_text
+from kktsheets.intake.text import html_text
 from kktsheets.tables import DateCell, Table, cell, find_tables, squeezed
 
 _TIME = ("completiontime", "fertigstellungszeit", "timestamp", "zeitstempel")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from kktsheets.course.roster import Directory, name_key
+from kktsheets.course.directory import Directory, name_key
 from kktsheets.intake.class_table import Entry
 from kktsheets.lms.accounts import Account, Accounts
 

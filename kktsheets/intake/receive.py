@@ -10,9 +10,9 @@ from generator.errors import InputError
 from graders.answer_file import AnswerFile
 from graders.keys import Slots
 from kktsheets import console
+from kktsheets.course.directory import Directory
 from kktsheets.course.folder import Sheet
 from kktsheets.course.records import Issued, Submissions
-from kktsheets.course.roster import Directory
 from kktsheets.course.submission import Source, Submission
 from kktsheets.files import digest
 from kktsheets.intake import class_table

@@ -18,6 +18,7 @@ MAX_MEMBERS = 50_000
 MAX_INNER_MEMBERS = 100  # of a zip within a zip
 MAX_RATIO = 100  # unpacked to packed, beyond the first megabytes
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError, OSError, ValueError)
+_TOO_LARGE = f"it is over the limit of {MAX_FILE // MEGABYTE} MB"
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$|desktop\.ini$|\._|~\$|\.~lock)")
 
 
@@ -65,9 +66,6 @@ def _refused(name: str, reason: str) -> Upload:
     return Upload(name, "file", "", read)
 
 
-_TOO_LARGE = f"it is over the limit of {MAX_FILE // MEGABYTE} MB"
-
-
 def _read_file(path: Path) -> bytes:
     if path.stat().st_size > MAX_FILE:
         raise InputError(_TOO_LARGE)
@@ -107,10 +105,8 @@ def _members(name: str, source: Path | bytes, inner: bool) -> Iterator[Upload]:
         return
     with archive:
         members = [member for member in archive.infolist() if not member.is_dir()]
-        most, size = (
-            (MAX_INNER_MEMBERS if inner else MAX_MEMBERS),
-            len(source) if isinstance(source, bytes) else source.stat().st_size,
-        )
+        most = MAX_INNER_MEMBERS if inner else MAX_MEMBERS
+        size = len(source) if isinstance(source, bytes) else source.stat().st_size
         if not 0 < len(members) <= most:
             yield _refused(name, f"it holds {len(members)} files; a zip may hold from 1 to the limit of {most}")
         elif sum(m.file_size for m in members if not _objection(m)) > max(5 * MEGABYTE, MAX_RATIO * size):

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Self
 
+from kktsheets.course.directory import Directory
 from kktsheets.course.records import Records, Submissions
-from kktsheets.course.roster import EMAIL, ID, LOGIN, PARTICIPANT, Directory, is_canvas, people
+from kktsheets.course.roster import EMAIL, ID, LOGIN, PARTICIPANT, is_canvas, people
 from kktsheets.tables import Table, cell, find_tables, squeezed
 
 _MOODLE = re.compile(
@@ -18,7 +19,8 @@ _CANVAS = re.compile(
     r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)$"
 )
 _ILIAS = re.compile(r"(?P<name>[^_]+_.+_.+)_(?P<number>\d+)")
-WORKSHEET_GRADE, WORKSHEET_MODIFIED = (("grade", "bewertung"), ("lastmodifiedgrade", "zuletztgeändertbewertung"))
+WORKSHEET_GRADE = ("grade", "bewertung")
+WORKSHEET_MODIFIED = ("lastmodifiedgrade", "zuletztgeändertbewertung")
 
 
 @dataclass(frozen=True)

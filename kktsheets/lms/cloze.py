@@ -14,9 +14,10 @@ from markupsafe import Markup
 from generator.exact.polynomial import Monomial, Poly, reduced
 from generator.exact.surd import Surd
 from generator.exact.vectors import denominator
-from generator.exercise import Exercise, Mistake, Part, Value, entries
+from generator.exercise import SETS, Exercise, Mistake, Part, Value, entries
 from generator.render import formula
-from generator.render.writer import Writer, plain
+from generator.render.plain import plain
+from generator.render.writer import Writer
 from generator.svm.conditions import HARD_MARGIN
 
 _WEIGHT_PER_MARK = 24
@@ -52,7 +53,7 @@ def gaps(writer: Writer, exercise: Exercise, part: Part) -> list[Gap]:
         (mistake, value) for mistake in part.mistakes for value in list(mistake.yields(exercise))[:3] if value != key
     ]
     writer = writer.given(part=part)
-    if part.form in ("indices", "conditions"):
+    if part.form in SETS:
         return [_boxes(writer, exercise, part, wrong)]
     labels, numbers = _pieces(writer, part, key, [value for _, value in wrong])
     right = numbers(key)

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from lxml import etree
 
 from generator.errors import InputError
-from generator.exercise import Exercise
 from generator.kinds import parts_of
+from generator.render.plain import plain
 from generator.render.typeset import typeset
-from generator.render.writer import Writer, plain
+from generator.render.writer import Writer
 from generator.stored import to_json
 from generator.variants import Request, make_exercise
 from kktsheets import console
-from kktsheets.course.folder import Sheet, Style
+from kktsheets.course.folder import Sheet
 from kktsheets.course.issuing import seed
+from kktsheets.course.style import Style
 from kktsheets.files import digest, write
 from kktsheets.lms.cloze import NotPosable, gaps
 from kktsheets.output.documents import with_keys
@@ -83,17 +84,13 @@ def _question(job: tuple[Style, Request, bytes]) -> Question:
     remaining = iter(codes)
     text = re.sub("GAPHERE", lambda _: next(remaining), text)
     return Question(
-        _identity(exercise),
+        digest(to_json(exercise)),
         plain(writer.say("title")),
         (text, pictures),
         _field(with_keys(writer, exercise), "worked"),
         left_out,
         len(codes),
     )
-
-
-def _identity(exercise: Exercise) -> str:
-    return digest(to_json(exercise))
 
 
 def _field(writer: Writer, section: str, **values: object) -> Field:

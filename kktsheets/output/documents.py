@@ -8,13 +8,14 @@ from functools import cached_property
 
 from generator.exercise import Exercise
 from generator.kinds import parts_of
+from generator.render.plain import plain
 from generator.render.typeset import typeset
-from generator.render.writer import Target, Writer, plain
+from generator.render.values import shown
+from generator.render.writer import Target, Writer
 from generator.stored import Json, from_json
-from graders.explain import shown
 from graders.spelling import typed
-from kktsheets.course.folder import Style
-from kktsheets.course.roster import Student
+from kktsheets.course.student import Student
+from kktsheets.course.style import Style
 from kktsheets.output.pdf_form import with_fields
 
 

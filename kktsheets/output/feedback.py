@@ -5,12 +5,14 @@ from fractions import Fraction
 
 from markupsafe import Markup
 
-from generator.exercise import Exercise
+from generator.exercise import FORMULAS, Exercise
 from generator.render.figure import Scene
+from generator.render.plain import plain
 from generator.render.typeset import typeset
-from generator.render.writer import Writer, plain
+from generator.render.values import shown
+from generator.render.writer import Writer
 from generator.stored import Json
-from graders.explain import diagnosis, explain, read_as, shown
+from graders.explain import explain, hints, read_as
 from graders.marks import Marked
 from graders.verdict import Verdict
 from kktsheets.output.documents import Variant
@@ -77,7 +79,7 @@ def rows(writer: Writer, exercise: Exercise, marked: Sequence[Marked], practisin
     for each in marked:
         verdict, part = each.verdict, each.verdict.part
         paragraphs = [] if verdict.basis == "exact" and each.retyped is None else _paragraphs(writer, each)
-        paragraphs = diagnosis(writer, verdict) if practising else paragraphs
+        paragraphs = hints(writer, verdict) if practising else paragraphs
         # A condition that involves several parts is spelled out once.
         paragraphs = [text for text in paragraphs if text not in said]
         said.update(text for text in paragraphs if text.startswith("*"))
@@ -93,7 +95,7 @@ def rows(writer: Writer, exercise: Exercise, marked: Sequence[Marked], practisin
                 "read_as": _read_as(writer, verdict),
                 # A part under review may still be handed in again.
                 "key": None if verdict.status == "review" else shown(writer, right, part.form, letter=part.letter),
-                "wide": part.form in ("polynomial", "equations") or len(verdict.typed) > 120,
+                "wide": part.form in FORMULAS or len(verdict.typed) > 120,
                 "paragraphs": paragraphs,
             }
         )

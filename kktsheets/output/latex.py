@@ -9,8 +9,9 @@ from pathlib import Path
 from markupsafe import Markup
 
 from generator.errors import InputError
+from generator.render.environment import string
+from generator.render.plain import plain
 from generator.render.typeset import typeset
-from generator.render.writer import plain, string
 from kktsheets import console
 from kktsheets.files import safe_name, write
 from kktsheets.output.documents import Variant, with_keys

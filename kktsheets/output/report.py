@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from generator.render.writer import plain
+from generator.render.plain import plain
 from generator.stored import Json
-from generator.svm.conditions import CONDITIONS
+from generator.svm.conditions import CONDITIONS, HARD_MARGIN
 from kktsheets.marking import Marker
 
 _BINS = 10
@@ -76,8 +76,8 @@ def report(marker: Marker, results: Mapping[str, Json]) -> str:
         conditions={
             name: plain(writer.say(f"condition.{name}"))
             for name in CONDITIONS
-            if name in tally.conditions or name in list(CONDITIONS)[:5]
+            if name in tally.conditions or name in HARD_MARGIN
         },
-        mistakes={name: plain(writer.title(f"mistake.{name}")) for name in tally.mistakes},
+        mistakes={name: plain(writer.first_line(f"mistake.{name}")) for name in tally.mistakes},
         groups={name: Tally.of(members) for name, members in sorted(groups.items())} if any(groups) else {},
     )

@@ -7,13 +7,14 @@ from kktsheets import console
 from kktsheets.course.records import FORMAT, Totals
 from kktsheets.files import json_lines, write
 from kktsheets.marking import Marker
+from kktsheets.output.assessment import assess
 from kktsheets.output.report import report
-from kktsheets.tables import csv_bytes
+from kktsheets.output.spreadsheets import csv_bytes
 
 
 def publish(marker: Marker) -> dict[str, Json]:
     """Write marks, feedback and report, and say whose marks moved. The caller holds the lock."""
-    sheet, results = marker.sheet, marker.results(with_feedback=True)
+    sheet, results = marker.sheet, assess(marker, with_feedback=True)
     unassigned = {name: entry["reason"] for name, entry in marker.submissions.unassigned.items()}
     content = {
         "format": FORMAT,
@@ -25,7 +26,8 @@ def publish(marker: Marker) -> dict[str, Json]:
     write(sheet.out / "results.json", json_lines(content))
     write(sheet.out / "grades.csv", csv_bytes(_grades(marker, results)))
     write(sheet.out / "report.html", report(marker, results))
-    before, now = (sheet.records.load(Totals).students, {student: entry["marks"] for student, entry in results.items()})
+    before = sheet.records.load(Totals).students
+    now = {student: entry["marks"] for student, entry in results.items()}
     for student, marks in now.items():
         if before.get(student, marks) != marks:
             console.say(f"Marks moved for {student}: {before[student]:g} → {marks:g} ({marks - before[student]:+.4g})")

@@ -9,7 +9,7 @@ import generator
 import graders
 import kktsheets
 import templates
-from kktsheets.course.folder import Style
+from kktsheets.course.style import Style
 from kktsheets.files import digest, write
 
 

@@ -14,14 +14,14 @@ from generator.kinds import parts_of
 from generator.parts import claimed
 from generator.render.figure import Scene
 from generator.render.writer import Writer
-from generator.svm.conditions import CONDITIONS, HARD_MARGIN, Candidate, Violation, violations
+from generator.svm.conditions import CONDITIONS, HARD_MARGIN, violations
 from generator.variants import Request, dataset, make_exercise
+from graders.diagnosis import Claim, claim_of
 from graders.explain import read_as, why_unreadable
-from graders.judge import as_claimed, read_part
-from graders.keys import Slots
+from graders.keys import Slots, read_part
 from graders.marks import Marked, mark
 from graders.reading import UnreadableAnswer, is_blank, read
-from kktsheets.course.folder import Style
+from kktsheets.course.style import Style
 from kktsheets.intake.documents import read_document
 from kktsheets.output.documents import with_keys
 from kktsheets.output.feedback import rows, scene_for
@@ -75,7 +75,7 @@ class Practice:
     def check(self, number: int, token: str, answers: Mapping[str, str]) -> str:
         writer, exercise = self._about(number, token)
         (marked,) = mark([exercise], [Fraction(1)], {f"1.{name}": text for name, text in answers.items()}, {}, {})
-        candidate, broken, decimals = _checklist(exercise, marked)
+        candidate, broken, decimals = _checklist(exercise, marked) or (None, (), False)
         source = writer.say(
             "practice.check",
             rows=rows(writer, exercise, marked, practising=True),
@@ -140,20 +140,13 @@ def _pieces(writer: Writer, markups: list[Markup]) -> list[Markup]:
     ]
 
 
-def _checklist(exercise: Exercise, marked: list[Marked]) -> tuple[Candidate | None, tuple[Violation, ...], bool]:
+def _checklist(exercise: Exercise, marked: list[Marked]) -> Claim | None:
     """The numbers to hold against the conditions: the student's own, or those that they were to check."""
     verdicts = [each.verdict for each in marked]
     if exercise.candidate:
-        return (
-            (exercise.candidate, violations(exercise.candidate), False) if verdicts[-1].reading else (None, (), False)
-        )
+        return Claim(exercise.candidate, violations(exercise.candidate), False) if verdicts[-1].reading else None
     own = [verdict for verdict in verdicts if verdict.part.conditions and verdict.reading]
-    if not own:
-        return None, (), False
-    readings = {verdict.part.name: verdict.reading for verdict in own if verdict.reading}
-    spans = claimed(exercise, {verdict.part.name: as_claimed(exercise, verdict) for verdict in own})
-    candidate = claimed(exercise, {name: reading.value for name, reading in readings.items()})
-    return candidate, violations(spans), any(reading.rounded for reading in readings.values())
+    return claim_of(exercise, own) if own else None
 
 
 def _scene(exercise: Exercise, marked: list[Marked]) -> Scene | None:

@@ -1,0 +1,42 @@
+"""Typst markup as Unicode text."""
+
+import re
+
+MATH = re.compile(r"\$[^$]*\$")
+_STRING = re.compile(r'#"((?:[^"\\]|\\u\{\w+\})*)";')
+
+_PLAIN = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"_\(i j\)", "_i_j"),
+        (r"norm\(([^()]*)\)", r"‖\1‖"),
+        (r"sqrt\((\d+)\)", r"√\1"),
+        (r"sqrt", "√"),
+        (r"\((\d+) (√\d+)\)", r"\1\2"),
+        (r"vec\(|mat\(|(?<=[a-z]_)\(", "("),
+        (r"sum_(?:i|\(i, j\)) ?", "Σ"),
+        (r'["&]|\b(?:quad|thin|display)\b', ""),
+        (r"(?<=_\d) (?=[^\W\d]|⟨)|(?<=_[ijs]) (?=[^\W\d]|⟨)|(?<=\d) (?=√)", ""),
+        (r" ⋅ ", "·"),
+        (r">=", "≥"),
+        (r"<=", "≤"),
+        (r"!=", "≠"),
+    )
+]
+_LOW, _HIGH = str.maketrans("0123456789ijks", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₛ"), str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def plain(markup: str) -> str:
+    """Wording as Unicode text, for results.json, the terminal and answer files."""
+
+    def math(found: re.Match[str]) -> str:
+        text = found[0][1:-1].strip()
+        for pattern, replacement in _PLAIN:
+            text = pattern.sub(replacement, text)
+        text = re.sub(r"_(\d+|[ijks])", lambda m: m[1].translate(_LOW), text)
+        return re.sub(r"\^(\d+)", lambda m: m[1].translate(_HIGH), text).replace("-", "−")
+
+    pieces = _STRING.split(markup)  # users' text stands at the odd places
+    pieces[::2] = [re.sub(r"[*`]", "", MATH.sub(math, re.sub(r"[\s~]+", " ", piece))) for piece in pieces[::2]]
+    pieces[1::2] = [re.sub(r"\\u\{(\w+)\}", lambda m: chr(int(m[1], 16)), piece) for piece in pieces[1::2]]
+    return "".join(map(str, pieces)).strip()

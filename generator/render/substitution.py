@@ -1,0 +1,53 @@
+"""Any candidate put into the conditions, with its numbers written out as Typst mathematics."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from generator.exact.vectors import Real, dot, total
+from generator.render.formula import chain, combination, number, products, scaled
+from generator.svm.conditions import Candidate
+from generator.svm.problem import Problem
+
+
+def line(*sides: str) -> Markup:
+    return Markup(chain(*sides))
+
+
+def labelled(y: int, terms: str) -> list[str]:
+    """y·(terms), left out where there is nothing to calculate."""
+    return [scaled(y, terms)] if " " in terms else []
+
+
+class Substitution:
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._scale, self._sign = problem, problem.conventions.scale, problem.conventions.sign
+
+    @property
+    def _default(self) -> Candidate:
+        """The candidate that is meant where a template names none."""
+        raise TypeError("without an exercise, name the candidate")
+
+    def f_terms(self, c: Candidate, x: Sequence[Real], decimals: bool = False) -> str:
+        if c.w is None:
+            beta = self._problem.signed(self._scale * a for a in c.alpha)
+            pairs = [(a, self._problem.inner(z, x)) for a, z in zip(beta, self._problem.points, strict=True)]
+        else:
+            pairs = list(zip(c.w, x, strict=True))
+        return products([*pairs, (self._sign * c.b, 1)], decimals)
+
+    def margin(self, i: int, c: Candidate | None = None, decimals: bool = False) -> Markup:
+        c = c or self._default
+        terms = self.f_terms(c, self._problem.points[i - 1], decimals)
+        return line(
+            f"y_{i} f(x_{i})", *labelled(self._problem.labels[i - 1], terms), number(c.margins[i - 1], decimals)
+        )
+
+    def component(self, k: int, alpha: Sequence[Real], decimals: bool = False, as_w: bool = True) -> Markup:
+        pairs = [(a, x[k - 1]) for a, x in zip(self._problem.signed(alpha), self._problem.points, strict=True)]
+        scale = self._scale if as_w else 1
+        return line(scaled(scale, products(pairs, decimals)), number(scale * dot(*zip(*pairs, strict=True)), decimals))
+
+    def balance(self, alpha: Sequence[Real] | None = None, decimals: bool = False) -> Markup:
+        signed = self._problem.signed(alpha or self._default.alpha)
+        return line("sum_i α_i y_i", combination(((a, "") for a in signed), decimals), number(total(signed), decimals))

@@ -1,0 +1,54 @@
+"""Finding a student by id, address, login or name."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+
+from generator.errors import InputError
+from kktsheets.course.student import Student
+
+
+def folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip().casefold()
+
+
+def _loosely(text: str) -> str:
+    """Spreadsheets drop leading zeros and add `.0`."""
+    return found[1] if (found := re.fullmatch(r"0*(\d+)([.,]0+)?", text)) else text
+
+
+class Directory:
+    """Finds a student by whatever identifies exactly one."""
+
+    def __init__(self, students: Iterable[Student]) -> None:
+        self.students = {student.id: student for student in students}
+        self._index: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for s in self.students.values():
+            ways = {"id": s.id, "loose": _loosely(s.id), "email": s.email, "login": s.login, "canvas": s.canvas}
+            for way, value in (ways | {"mailbox": s.email.partition("@")[0], "name": name_key(s.name)}).items():
+                if value:
+                    self._index[way, folded(value)].append(s.id)
+
+    def by(self, way: str, value: str) -> str | None:
+        found = self._index.get((way, folded(value)), [])
+        return found[0] if len(found) == 1 else None
+
+    def find(self, text: str) -> str | None:
+        return (
+            self.by("id", text)
+            or self.by("loose", _loosely(text.strip()))
+            or self.by("email", text)
+            or self.by("login", text)
+        )
+
+    def require(self, text: str) -> str:
+        if not (student := self.find(text)):
+            raise InputError(f"no sheet was issued to a student {text!r}")
+        return student
+
+
+def name_key(name: str) -> str:
+    """The same for a name in either order, joined or apart, with umlauts spelled out or not."""
+    letters = unicodedata.normalize("NFKD", name.casefold().translate(str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})))
+    return "".join(sorted(letter for letter in letters if letter.isalnum()))

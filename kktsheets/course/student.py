@@ -1,0 +1,17 @@
+"""One student."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str = ""
+    email: str = ""
+    group: str = ""
+    login: str = ""
+    canvas: str = ""  # Canvas's own user id
+
+    def record(self) -> dict[str, str]:
+        """As it stands under its id in issued.json."""
+        return {name: value for name, value in vars(self).items() if value and name != "id"}

@@ -1,0 +1,55 @@
+"""What the three LMSs have in common as places to upload to."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from generator.errors import InputError
+from kktsheets.lms.accounts import Accounts
+from kktsheets.marking import Marker
+
+
+@dataclass(frozen=True)
+class MarksFile:
+    name: str
+    rows: list[list[object]]
+    where: str  # it is uploaded
+    listed: set[str] | None = None  # the students whom the LMS's own list knows, if it goes by one
+
+
+@dataclass(frozen=True)
+class Destination(ABC):
+    marker: Marker
+    accounts: Accounts
+
+    lms: ClassVar[str]
+    lms_file: ClassVar[str]  # what --lms-file takes
+    where_zip: ClassVar[str]
+    why_no_sheets: ClassVar[str | None] = None
+
+    def learn(self, path: Path, data: bytes) -> None:
+        """Take in the file that says who is who. The caller saves the submissions' record."""
+        if self.accounts.learn(path.name, data) != self.lms:
+            raise InputError(f"{path} is not {self.lms_file}")
+        self.marker.submissions.add_list(self.lms, self.marker.sheet.records.store(path.name, data))
+
+    @property
+    def places(self) -> dict[str, str]:
+        """Each student's place in the zips that were downloaded."""
+        return {
+            student: place for student, place in self.marker.submissions.accounts.get(self.lms, {}).items() if place
+        }
+
+    @property
+    def numbers(self) -> dict[str, str]:
+        """Each student's number in the LMS's list."""
+        return {student: number for number, student in self.accounts.numbers.get(self.lms, {}).items() if student}
+
+    @abstractmethod
+    def prefixes(self) -> dict[str, str]:
+        """How each student's file must be named in a zip that goes back, up to the file's own name."""
+
+    @abstractmethod
+    def marks(self, final: Mapping[str, float]) -> MarksFile: ...
