@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
+from itertools import starmap
 from random import Random
 
 import math_verify
@@ -42,33 +44,42 @@ def variant(student: int) -> Variant:
     return Variant(STYLE, Student(str(student), f"Sample Student {student}"), stored, [Fraction(4)] * 4, 1)
 
 
-def beside_math_verify() -> Iterator[str]:
-    """The numbers and vectors of a simulated class, in LaTeX, which both programs read."""
+def _latex_answers(exercise: Exercise, rng: Random) -> dict[str, tuple[str, str]]:
+    """For each number or vector that a simulated student gives, the key and the answer in LaTeX."""
 
     def spelled(value: object) -> str:
         return f"$({', '.join(map(latex, value))})$" if isinstance(value, tuple) else f"${latex(value)}$"
 
-    ours, theirs, rng, writer = [], [], Random(0), STYLE.writer()
-    for exercise in (each for student in range(200) for each in variant(student).exercises):
-        answers, tried = {}, attempts(exercise, writer, rng, 0.3)
-        for part in parts_of(exercise):
-            if part.form in ("scalar", "vector") and tried[part.name].text:
-                reading = read_part(exercise, part, tried[part.name].text)
-                values = [
-                    Fraction(x).limit_denominator(99) if reading.rounded and isinstance(x, Fraction) else x
-                    for x in entries(reading.value)
-                ]
-                answers[part.name] = spelled(tuple(values) if part.form == "vector" else values[0])
-                theirs.append((spelled(part.key(exercise)), answers[part.name]))
-        ours.append((exercise, answers))
-    judge(*ours.pop())
-    math_verify.verify(*map(math_verify.parse, theirs.pop()))
-    mine = seconds(lambda: [judge(*each) for each in ours]) / sum(len(answers) for _, answers in ours)
-    other = seconds(lambda: [math_verify.verify(*map(math_verify.parse, pair)) for pair in theirs]) / len(theirs)
-    parsed = [list(map(math_verify.parse, pair)) for pair in theirs]
-    comparing = seconds(lambda: [math_verify.verify(*pair) for pair in parsed]) / len(parsed)
-    yield f"math-verify without its parsing: {comparing * 1e3:.2f} ms; {comparing / mine:.1f} times as fast"
-    yield f"{mine * 1e3:.2f} ms an answer with diagnosis; math-verify {other * 1e3:.1f} ms; ratio {other / mine:.0f}"
+    found, tried = {}, attempts(exercise, STYLE.writer(), rng, 0.3)
+    for part in parts_of(exercise):
+        if part.form in ("scalar", "vector") and tried[part.name].text:
+            reading = read_part(exercise, part, tried[part.name].text)
+            values = [
+                Fraction(x).limit_denominator(99) if reading.rounded and isinstance(x, Fraction) else x
+                for x in entries(reading.value)
+            ]
+            answer = tuple(values) if part.form == "vector" else values[0]
+            found[part.name] = spelled(part.key(exercise)), spelled(answer)
+    return found
+
+
+def beside_math_verify() -> Iterator[str]:
+    """LaTeX, which both programs read. They take turns, ten students at a time, and see each answer once."""
+    rng = Random(0)
+    work = [(each, _latex_answers(each, rng)) for student in range(200) for each in variant(student).exercises]
+    math_verify.verify(math_verify.parse("$1$"), math_verify.parse("$2/2$"))
+    ours = parsing = comparing = 0.0
+    for batch in (work[i : i + 40] for i in range(0, len(work), 40)):
+        typed = [(each, {name: answer for name, (_, answer) in pairs.items()}) for each, pairs in batch]
+        ours += seconds(partial(list, starmap(judge, typed)))
+        parsed: list[object] = []
+        texts = [text for _, pairs in batch for pair in pairs.values() for text in pair]
+        parsing += seconds(partial(parsed.extend, map(math_verify.parse, texts)))
+        comparing += seconds(partial(list, map(math_verify.verify, parsed[::2], parsed[1::2])))
+    each = 1e3 / sum(len(pairs) for _, pairs in work)
+    yield f"{ours * each:.2f} ms an answer, with reading and diagnosis"
+    yield f"math-verify comparing alone: {comparing * each:.2f} ms; {comparing / ours:.1f} times as fast"
+    yield f"with its parsing: {(parsing + comparing) * each:.0f} ms; {(parsing + comparing) / ours:.0f} times as fast"
 
 
 def sampling_beside_typst() -> Iterator[str]:

@@ -33,9 +33,14 @@ _shared_pool = cache(pool)  # the steps of one command share their workers
 def in_parallel(
     function: Callable[[Job], Result], jobs: Iterable[Job], total: int, what: str, weight: float = 1
 ) -> Iterator[Result]:
+    """`computed`, with a progress bar."""
+    return progress(computed(function, jobs, total, weight), what, total)
+
+
+def computed(function: Callable[[Job], Result], jobs: Iterable[Job], total: int, weight: float = 1) -> Iterator[Result]:
     """Results in order, with few in memory at once. `weight` is a job's cost relative to one PDF."""
     workers = min(cores(), int(total * weight) // _JOBS_PER_CORE) - 1  # the parent takes one core itself
-    return progress(_shared(function, iter(jobs), workers) if workers > 0 else map(function, jobs), what, total)
+    return _shared(function, iter(jobs), workers) if workers > 0 else map(function, jobs)
 
 
 def _shared(function: Callable[[Job], Result], jobs: Iterator[Job], workers: int) -> Iterator[Result]:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import kktsheets
 from generator.exact.polynomial import reduced, unknown, unknowns
-from graders.reading import UnreadableAnswer, is_blank, read
+from graders.reading import UnreadableAnswer, expressions, is_blank, read
 
 ROWS = json.loads((CASES / "answers.json").read_bytes())
 a1, a2, a3 = unknowns("alpha", 3)
@@ -260,3 +260,24 @@ def test_the_examples_in_the_docs():
     for row, form in zip(rows, forms, strict=True):
         for example in re.findall("`(.*?)`", row.replace("\\|", "|")):
             assert read(example, form, {"vector": None, "matrix": 2}.get(form, 3)).value is not None
+
+
+PLAIN_ENTRY = st.builds(
+    str.format,
+    st.sampled_from(["{0}", "-{0}", "{0}/{1}", "-{0}/{1}", "0{0}/{1}", "⊘{{{0}}}{{{1}}}", "-⊘{{{0}}}{{{1}}}"]),
+    st.integers(0, 120),
+    st.integers(1, 120),
+)
+
+
+@given(st.lists(PLAIN_ENTRY, min_size=1, max_size=6), st.sampled_from([", ", "; "]))
+def test_the_short_cut_reads_as_the_grammar_does(items, separator):
+    for asked in ((items[0], "scalar", None), (f"({separator.join(items)})", "vector", len(items))):
+        assert set(expressions._as_recommended(*asked)) == set(expressions._readings(*asked))
+
+
+@pytest.mark.parametrize(
+    "text", ["(1, 2)", "(1, 2; 3)", "(1,2, 3)", "(1, 2, 3/0)", "(1, 2, 0.5)", "1, 2, 3", "(1/2/3)"]
+)
+def test_the_short_cut_leaves_all_else_to_the_grammar(text):
+    assert expressions._as_recommended(text, "vector", 3) == expressions._as_recommended(text, "scalar", None) == []

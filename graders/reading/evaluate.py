@@ -121,9 +121,6 @@ class _Evaluator:
     def _fraction(self, top: Node, bottom: Node) -> Thing:
         return divide(self.value(top), self.value(bottom))
 
-    def _ratio(self, text: str) -> Thing:
-        return divide(*map(literal, text[2:-1].split("}{")))
-
     def _power(self, base: Node, exponent: Node) -> Thing:
         is_norm = self.dimension and base.children == [NORM]
         return power(self._name("w") if is_norm else self.value(base), self.value(exponent))

@@ -152,7 +152,7 @@ def _compiled(rules: list[Rule]) -> Callable[[str], str]:
 _raised, _latex, _symbols, _punctuation = map(_compiled, (_RAISED, _LATEX, _SYMBOLS, _PUNCTUATION))
 _prose, _formulas = _compiled(_PROSE), _compiled(_CONNECTIVES)
 _refusals = {reason: re.compile(pattern) for reason, pattern in _REFUSALS.items()}
-_ONLY_NUMBERS = re.compile(r"[-+\s.,;/()\[\]]*\d[-+\d\s.,;/()\[\]]*")
+_ONLY_NUMBERS = re.compile(r"[-+\s.,;/()\[\]{}⊘]*\d[-+\d\s.,;/()\[\]{}⊘]*")
 
 
 def check_limits(text: str, size: int | None) -> None:

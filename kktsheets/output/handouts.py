@@ -1,6 +1,7 @@
 """The files that `build` makes, kept up to date."""
 
 import shutil
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from kktsheets import console
@@ -10,7 +11,7 @@ from kktsheets.files import digest, replacing, safe_name, write
 from kktsheets.output.documents import Variant, handout_files
 from kktsheets.output.print_pdf import join_for_print
 from kktsheets.output.stamps import Stamps, look
-from kktsheets.workers import in_parallel
+from kktsheets.workers import computed
 
 
 def handout_paths(sheet: Sheet, student: str) -> tuple[Path, ...]:
@@ -32,20 +33,31 @@ def make_handouts(sheet: Sheet, issued: Issued) -> int:
     stamps, printed = Stamps(sheet.out, "handouts"), Stamps(sheet.out, "print")
     due = stamps.stale(wanted, lambda student: all(path.exists() for path in handout_paths(sheet, student)))
     variants = (Variant(style, issued.person(s), issued.students[s], totals, issued.issue) for s in due)
-    for student, files in zip(due, in_parallel(handout_files, variants, len(due), "Typesetting"), strict=True):
-        for path, content in zip(handout_paths(sheet, student), files, strict=True):
-            write(path, content)
+    sheets = console.progress(_sheets(sheet, wanted, due, variants), "Typesetting", len(wanted))
+    whole = {"print.pdf": digest(list(wanted.values()))}
+    if printed.stale(whole, lambda name: (sheet.out / name).exists()) or due:
+        with replacing(sheet.out / "print.pdf") as stream:
+            join_for_print(sheets, stream)  # each sheet as it comes, while the workers go on
+        printed.save(whole)
     stamps.save(wanted)
     for student in issued.students.keys() - wanted.keys():
-        pdf, _, *staff = handout_paths(sheet, student)
-        shutil.rmtree(pdf.parent, ignore_errors=True)
-        for path in staff:
-            path.unlink(missing_ok=True)
-    whole = {"print.pdf": digest(list(wanted.values()))}
-    if printed.stale(whole, lambda name: (sheet.out / name).exists()):
-        with replacing(sheet.out / "print.pdf") as stream:
-            join_for_print(
-                console.progress([handout_paths(sheet, s)[0] for s in wanted], "Joining", len(wanted)), stream
-            )
-        printed.save(whole)
+        _remove(sheet, student)
     return len(due)
+
+
+def _sheets(sheet: Sheet, students: Iterable[str], due: list[str], variants: Iterable[Variant]) -> Iterator[Path]:
+    """Each student's sheet.pdf, after writing their files if they are due."""
+    made, waiting = computed(handout_files, variants, len(due)), set(due)
+    for student in students:
+        paths = handout_paths(sheet, student)
+        if student in waiting:
+            for path, content in zip(paths, next(made), strict=True):
+                write(path, content)
+        yield paths[0]
+
+
+def _remove(sheet: Sheet, student: str) -> None:
+    pdf, _, *staff = handout_paths(sheet, student)
+    shutil.rmtree(pdf.parent, ignore_errors=True)
+    for path in staff:
+        path.unlink(missing_ok=True)
