@@ -13,19 +13,20 @@ from sklearn.datasets import load_iris
 
 import kktsheets
 from generator.exercise import Exercise, entries
-from generator.kinds import KINDS, parts_of
+from generator.kinds import parts_of
 from generator.render.typeset import typeset
 from generator.stored import to_json
 from generator.svm.problem import Conventions
 from generator.variants import Request, make_exercise
 from graders.judge import judge
 from graders.keys import read_part
-from graders.notations import latex
 from kktsheets.course.student import Student
 from kktsheets.course.style import Style
+from kktsheets.notations import latex
 from kktsheets.output.documents import Variant
 from kktsheets.simulation import attempts
 
+WEEK01 = ("find-alpha", "check-kkt", "compute-b", "margin-width")
 STYLE = Style("Machine Learning", "Duality and KKT", "week01", "en", ("α", "b"), Conventions(), None)
 
 
@@ -36,7 +37,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def exercises(student: int) -> list[Exercise]:
-    return [make_exercise(Request(kind), Conventions(), f"{kind} {student}".encode()) for kind in list(KINDS)[:4]]
+    return [make_exercise(Request(kind), Conventions(), f"{kind} {student}".encode()) for kind in WEEK01]
 
 
 def variant(student: int) -> Variant:

@@ -18,8 +18,8 @@ from generator.render.writer import Writer
 from generator.svm.problem import Conventions
 from generator.variants import Request, make_exercise
 from graders.judge import judge
-from graders.notations import in_any_notation
 from graders.spelling import typed
+from kktsheets.notations import in_any_notation
 from kktsheets.workers import in_parallel
 
 DIFFICULTIES: tuple[Difficulty, ...] = ("easy", "medium", "hard")

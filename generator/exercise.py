@@ -18,6 +18,7 @@ Difficulty = Literal["easy", "medium", "hard"]
 Form = Literal["scalar", "vector", "matrix", "indices", "conditions", "yes-no", "polynomial", "equations"]
 NUMERIC: tuple[Form, ...] = ("scalar", "vector", "matrix")
 SETS: tuple[Form, ...] = ("indices", "conditions")
+WORDED: tuple[Form, ...] = (*SETS, "yes-no")
 FORMULAS: tuple[Form, ...] = ("polynomial", "equations")
 # By form: a number, a tuple of them, a tuple of rows, a frozenset of point numbers, a frozenset of
 # condition names, a bool, a Poly, a tuple of Polys that each equal 0.

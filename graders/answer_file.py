@@ -52,8 +52,12 @@ class AnswerFile:
     sheet: str | None = None
     issue: int | None = None
     strays: tuple[str, ...] = ()  # lines that belong to no key, and are not prose
-    has_keys: bool = False
+    keys: frozenset[str] | None = None  # those that a text names, with an answer or not
     covers: frozenset[str] | None = None  # the keys that a table has columns for; None for all
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.answers or self.doubts)
 
 
 @dataclass
@@ -92,7 +96,7 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
         sheets[0] if sheets else None,
         issue_number(issues[0]) if issues else None,
         tuple(line for _, line in scan.strays if not _NOTE.match(line)),
-        bool(scan.entries),
+        frozenset(entry.slot.key for entry in scan.entries),
     )
 
 

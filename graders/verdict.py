@@ -17,7 +17,7 @@ Basis = Literal[
     # to review, because of the answer
     "unreadable", "depends", "fault", "copy", "changed",
     # to review, because of the file
-    "twice", "two-files", "stray", "date", "no-column", "file", "identity", "reissued",
+    "twice", "two-files", "addendum", "stray", "date", "no-column", "file", "identity", "reissued",
 ]  # fmt: skip
 
 

@@ -24,7 +24,7 @@ class Language(StrEnum):
     de = "de"
 
 
-class Destination(StrEnum):
+class ExportTarget(StrEnum):
     moodle = "moodle"
     canvas = "canvas"
     ilias = "ilias"
@@ -113,7 +113,7 @@ def override(
 @app.command()
 def export(
     sheet: SheetFile,
-    to: Annotated[Destination, Option(case_sensitive=False)],
+    to: Annotated[ExportTarget, Option(case_sensitive=False)],
     lms_file: Annotated[
         Path | None, Option(help="Moodle's grading worksheet, Canvas's gradebook or ILIAS's multi-feedback zip.")
     ] = None,

@@ -117,8 +117,8 @@ class Marker:
         }
         return Case(self._answered(student, submission.issue), answers, doubts, decisions)
 
-    def marked(self, case: Case) -> dict[str, Marked]:
-        """By key, and with the search for copies."""
+    def by_key(self, case: Case) -> dict[str, Marked]:
+        """The case marked, with the search for copies."""
         return dict(zip(self.slots.by_key, chain.from_iterable(case.marked(self.finder)), strict=True))
 
     def _answer(self, student: str, key: str) -> Json:

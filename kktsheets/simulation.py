@@ -10,7 +10,7 @@ from generator.exercise import Exercise, Part, Value
 from generator.kinds import parts_of
 from generator.render.writer import Writer
 from generator.svm.conditions import HARD_MARGIN
-from graders.notations import in_any_notation
+from kktsheets.notations import in_any_notation
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -24,7 +25,14 @@ def cores() -> int:
 
 def pool(size: int) -> ProcessPoolExecutor:
     # Spawned, not forked: the same on every system, and no worker inherits the records' lock.
-    return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), become_worker)
+    executor = ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), become_worker)
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # inherited, so Ctrl-C cannot break into their start-up
+    try:
+        for _ in range(size):
+            executor.submit(int)  # starts a worker
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    return executor
 
 
 _shared_pool = cache(pool)  # the steps of one command share their workers

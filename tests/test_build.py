@@ -304,3 +304,33 @@ def test_a_fault_in_a_template_is_shown_with_its_line(course):
     printed = run("build", course.sheet, status=2)
     assert "unknown variable: no-such-function" in printed and "A title #no-such-function(1)" in printed
     assert "#eval" not in printed
+
+
+def test_sheets_stay_made_when_print_pdf_cannot_be_replaced(course):
+    course.put("roster.csv", "id,name\n1001,Another Name\n")
+    (course.out / "print.pdf").unlink()
+    (course.out / "print.pdf").mkdir()
+    run("build", course.sheet, status=2)
+    assert [path.name for path in (course.out / "handout").iterdir()] == ["1001"]
+    (course.out / "print.pdf").rmdir()
+    assert "0 of them made now" in run("build", course.sheet)
+    assert "Another Name" in pdf_text(course.out / "print.pdf")
+
+
+def test_a_damaged_sheet_is_named(course):
+    damaged = course.put("out/week01/handout/1001/sheet.pdf", b"")
+    (course.out / "print.pdf").unlink()
+    assert f"{damaged} is damaged" in run("build", course.sheet, status=2)
+    damaged.unlink()
+    assert "1 of them made now" in run("build", course.sheet)
+
+
+def test_a_missing_section_is_named(course):
+    course.put("templates/kinds/compute-b.typ.j2", '%% title\n{{ say("nowhere") }}\n')
+    assert "no section `%% nowhere` for the kind compute-b" in run("build", course.sheet, status=2)
+
+
+def test_a_quiz_can_read_the_courses_files(course):
+    course.put("templates/colours.typ", "#let ours = blue")
+    course.put("templates/own.typ.j2", '%% picture\n#import "colours.typ": ours\n#circle(fill: ours)\n')
+    assert "(4 questions)" in run("export", course.sheet, "--to", "moodle-quiz", "--variants", "1")

@@ -325,3 +325,31 @@ def test_huge_numbers_and_a_fault_in_the_wording_stop_nothing(course, monkeypatc
     monkeypatch.setattr("graders.explain._details", lambda writer, verdict: 1 / 0)
     course.grade({"b.txt": course.key("1002", width="17")})
     assert course.statuses("1002") == {"4.width": "review"}
+    assert "sent 1 part to review: ZeroDivisionError" in course.grade()
+
+
+def test_an_addendum_does_not_wipe_the_earlier_answers(course):
+    course.grade({"a.txt": course.key("1001", b="17")})
+    addendum = f"student: 1001\nNachtrag zu meiner Abgabe:\n3.b = {course.answers('1001')['3.b']}\n"
+    assert "may be a mere addendum of 1001" in course.grade({"b.txt": addendum}, folder="late")
+    assert course.statuses("1001") == {key: "review" for key in course.answers("1001") if key != "3.b"}
+    run("review", course.sheet, typing="a\n")
+    assert course.results["1001"]["marks"] == 16
+
+
+def test_a_new_submission_may_withdraw_answers(course):
+    course.grade({"a.txt": course.key("1001"), "b.txt": course.key("1002")})
+    without_a_line = "".join(line for line in course.key("1001").splitlines(True) if not line.startswith("3.b"))
+    emptied = course.key("1002", **{key[2:]: "" for key in course.answers("1002") if key != "3.b"})
+    course.grade({"a.txt": without_a_line, "b.txt": emptied}, folder="late")
+    assert course.statuses("1001") == {"3.b": "blank"}
+    assert (set(course.statuses("1002").values()), course.results["1002"]["marks"]) == ({"blank"}, 2)
+
+
+def test_naming_a_student_takes_only_their_row_of_a_class_table(course):
+    path = course.put("table.csv", table(course)[1].replace("01002", "9999"))
+    assert "Not graded (1): table.csv, row 5" in run("grade", course.sheet, path)
+    assert "no single row" in run("grade", course.sheet, path, "--student", "1001")
+    printed = run("grade", course.sheet, path, "--student", "1002")
+    assert "only row 5 is taken" in printed and "Not graded" not in printed
+    assert {student: entry["marks"] for student, entry in course.results.items()} == {"1001": 16, "1002": 16}

@@ -33,7 +33,7 @@ from graders.spelling import typed
 from kktsheets.output.documents import with_keys
 from kktsheets.simulation import attempts
 
-FIRST_FOUR = list(KINDS)[:4]
+FIRST_FOUR = ["find-alpha", "check-kkt", "compute-b", "margin-width"]
 
 
 @cache

@@ -7,11 +7,14 @@ from helpers import SQUARE, A, B, F, exercise
 from test_marking import CANDIDATE, CORRECT, FAR, FOLLOWS, HALF, SOFT, WRONG, broken, feedback, outcome, verdict
 
 import kktsheets
+from generator.svm.problem import Polynomial
 from graders.answer_file import Doubt
+from graders.compare import Term
 from graders.copies import Copy
 from graders.judge import judge
 from graders.marks import Decision, mark
-from graders.reading import read
+from graders.reading import read, rounding
+from graders.reading.values import Number
 
 PLANE = exercise("compute-b", FAR)
 
@@ -146,3 +149,140 @@ def test_a_late_fault_leaves_settled_parts_alone():
         ("review", 0),
         ("blank", 0),
     ]
+
+
+def test_alpha_is_held_against_the_students_own_plane_where_they_give_one():
+    ex = exercise("convention", A)
+    doubled = {"w": "(4/3, 2/3)", "alpha": "(5/9, 1/3, 2/9)"}
+    assert broken(verdict(ex, **doubled)) == {"complementary-slackness": [2, 3]}
+    assert broken(verdict(ex, alpha=doubled["alpha"])) == {"stationarity-w": []}
+
+
+def test_each_witness_has_both_its_sides():
+    found = kktsheets.check([0, 1, 2], [-1, 1, 1], w=[3], b=-3, alpha=[-1, 2, 5], C=4)
+    sides = {v.condition: [(w.at, w.left, w.right) for w in v.witnesses] for v in found}
+    assert sides["stationarity-w"] == [(1, 3, 12)]
+    assert sides["dual-feasibility"] == [(1, -1, 0)]
+    assert sides["box-constraint"] == [(3, 5, 4)]
+    assert sides["slack-complementarity"] == [(2, 2, 1)]
+    assert [str(v) for v in found if v.condition in ("stationarity-w", "complementary-slackness")] == [
+        "stationarity-w",
+        "complementary-slackness at 1, 3",
+    ]
+
+
+def test_a_cut_decimal_counts_only_from_two_places_on():
+    ex = exercise("margin-width", ([0, "3.79"], [-1, 1]))  # ‖w‖² = 0.2785
+    assert [outcome(ex, norm_w_squared=text) for text in ("0.27", "0.2")] == [CORRECT, WRONG]
+    assert rounding.contains(rounding.widest(Number(F("0.04"), F("0.01"))), F("0.049"))
+    assert not rounding.contains(rounding.coarse(Number(F("0.04"), F("0.01"))), F("0.049"))
+    ex = exercise("compute-b", ([(0, 0), ("3.5", "1.2")], [-1, 1]))  # w = (0.5113, 0.1753)
+    assert [verdict(ex, w=text).basis for text in ("(0.5, 0.17)", "(7, 0.17)")] == ["coarse", "one-slip"]
+
+
+def test_rounding_among_many_optima():
+    ex = exercise("soft-margin", ([-1, 1], [-1, 1]), C="1/3", hidden=0)  # ξ₁ + ξ₂ = 2/3
+    assert [verdict(ex, slacks=text).basis for text in ("(0.11, 0.56)", "(0.1, 0.6)")] == ["rounded", "coarse"]
+    ex = exercise("find-alpha", SQUARE)
+    assert outcome(ex, alpha="(√2/4, 0.146, √2/4, 0.146)") == CORRECT
+    assert outcome(exercise("soft-margin", SOFT, C=10, hidden=3), slacks="(2, 0, 0, 0, 0, 0)") != CORRECT
+
+
+def test_exact_coefficients_get_no_leeway():
+    ex = exercise("dual-problem", ([("1/3",), (1,)], [-1, 1]))
+    assert verdict(ex, dual="a1 + a2 - a1^2/18 - a2^2/2 + 33/100 a1 a2").basis == "one-slip"
+    assert verdict(ex, dual="a1 + a2 - 0.056 a1^2 - a2^2/2 + 5/14 a1 a2").basis == "one-slip"
+    assert verdict(ex, dual="a1 + a2 - 0.056 a1^2 - a2^2/2 + 0.34 a1 a2").basis == "one-slip"
+
+
+def test_an_equation_is_compared_with_the_nearest_typed_one():
+    ex = exercise("lagrangian", A)  # w₁ = 2α₂ + 3α₃, w₂ = 2α₂
+    (term,) = verdict(ex, stationarity_w="w1 + w2 = a1; 2w1 = 4a2 + 7a3; w2 = 2a2").off
+    assert (term.monomial, term.typed, term.right, term.equation.coefficient(("w", 1))) == ((("alpha", 3),), -7, -6, 2)
+    assert verdict(ex, stationarity_w="w1 = 2a2 + 3a3").off == (Term((("w", 2),), 0, 0),)
+    assert outcome(ex, stationarity_b="b = 1") == WRONG
+
+
+def summary(v):
+    return v.part.name, v.status, v.basis, v.share, v.follows, v.reading and v.reading.value
+
+
+def test_what_follows_says_from_what():
+    assert summary(verdict(PLANE, w="(1, 1/2)", b="-2")) == ("b", "follow-through", "follows", 1, ("w",), -2)
+    assert summary(verdict(PLANE, w="(7/3, 1/2)", b="-3.3")) == ("b", "follow-through", "follows", 1, ("w",), F("-3.3"))
+    assert summary(verdict(PLANE, w="(4/3, 1/2)", b="-4.3")) == ("b", "follow-through", "follows", 1, ("w",), F("-4.3"))
+    assert summary(verdict(PLANE, w="(1/3, 1/2)", b="-1.3")) == ("b", "partial", "coarse", F("1/2"), ("w",), F("-1.3"))
+    assert summary(verdict(PLANE, w="(1, 1/2) = (1, 3)", b="-3")) == ("b", "review", "depends", 0, ("w",), -3)
+    assert summary(verdict(PLANE, b="-5/3")) == ("b", "correct", "exact", 1, (), F("-5/3"))
+
+
+def test_what_follows_from_another_optimum_is_simply_correct():
+    ex = exercise("kernel", ([0, 1, 2], [1, -1, 1]), C="1/100", kernel=Polynomial(1, 0, 1))
+    ex = replace(ex, solution=replace(ex.solution, b_interval=(ex.solution.b, ex.solution.b + 1)))
+    other = ex.solution.b + 1
+    found = verdict(ex, b=str(other), decision_function=f"{other} + 0u")
+    assert summary(found)[:5] == ("decision_function", "correct", "exact", 1, ())
+    assert found.reading.value.coefficient() == other
+
+
+def test_readings_that_earn_the_same_need_no_tutor():
+    ex = exercise("compute-b", B)  # w = (1/2, 1/2)
+    assert summary(verdict(ex, w="(1/2, 7) = (1/2, 8)"))[:4] == ("w", "partial", "any-reading", F("1/2"))
+    assert summary(verdict(ex, w="(1/2, 7) = (6, 8)"))[:4] == ("w", "review", "unreadable", 0)
+    assert [verdict(exercise("find-alpha", B), **{name: "-"}).status for name in ("margin_points", "alpha")] == [
+        "review",
+        "blank",
+    ]
+
+
+def test_a_guess_is_given_no_excuse():
+    ex = exercise("margin-width", ([0, 2], [-1, 1]))  # ‖w‖² = 1, width 2
+    assert verdict(ex, width="1").mistakes
+    lucky = verdict(ex, norm_w_squared="1", width="1")
+    assert (*summary(lucky)[1:5], lucky.mistakes) == ("wrong", "wrong", 0, (), ())
+    tiny = verdict(exercise("compute-b", ([(0, 0), (200, 200)], [-1, 1])), w="(0.0, 0.0)")
+    assert (tiny.basis, tiny.share, tiny.mistakes) == ("wrong", 0, ())
+    assert verdict(exercise("compute-b", A), w="(2/3, 0)").basis == "one-slip"
+    assert verdict(exercise("find-alpha", B), alpha="(1/4, 1/4, 1/4)").basis == "wrong"
+    assert outcome(exercise("compute-b", ([(0, 0), (2, 0)], [-1, 1])), w="(7, 0)") == HALF  # the wrong scale
+    assert outcome(exercise("compute-b", ([(0, 0), (2, 0)], [-1, 1])), w="(-7, 0)") == WRONG  # only the 0 is right
+
+
+@pytest.mark.parametrize("place", ["graders.credit._recognised", "graders.diagnosis.claim_of"])
+def test_a_fault_goes_to_review_with_its_cause(place, monkeypatch):
+    monkeypatch.setattr(place, lambda *arguments: 1 / 0)
+    ((w, _),) = mark([PLANE], [F("4")], {"1.w": "(7, 8)"}, {}, {})
+    assert (*summary(w.verdict)[:4], w.verdict.typed) == ("w", "review", "fault", 0, "(7, 8)")
+    assert "ZeroDivisionError" in w.evidence
+
+
+def test_a_late_fault_drops_all_that_would_have_to_be_worded():
+    ((w, b),) = mark([PLANE], [F("4")], {"1.w": "(-2/3, -1/3)"}, {}, {"1.b": Decision(None, F("1/2"), "on paper")})
+    held = w.at_fault(ValueError("why"))
+    assert (held.verdict.basis, held.evidence) == ("fault", "ValueError('why')")
+    assert (held.verdict.reading, held.verdict.mistakes, held.verdict.violations, held.verdict.off) == (
+        None,
+        (),
+        (),
+        (),
+    )
+    assert b.at_fault(ValueError()).marks == 1
+
+
+def test_each_reason_for_review_keeps_the_answer():
+    def b(w_doubt=None, doubt=None, decision=None, finder=None, typed="5/3"):
+        doubts = {key: each for key, each in (("1.w", w_doubt), ("1.b", doubt)) if each}
+        return mark([PLANE], [F("4")], {"1.b": typed}, doubts, {"1.b": decision} if decision else {}, finder)[0][1]
+
+    twice = Doubt("twice", ("5/3",))
+    assert summary(b(w_doubt=twice).verdict) == ("b", "review", "depends", 0, ("w",), F("5/3"))
+    assert summary(b(doubt=twice).verdict) == ("b", "review", "twice", 0, (), None)
+    assert summary(b(finder=Finder()).verdict) == ("b", "review", "copy", 0, (), F("5/3"))
+    changed = b(decision=Decision(None, F("1"), "on paper", outdated=True))
+    assert (changed.verdict.basis, changed.verdict.typed, changed.evidence[-8:]) == ("changed", "5/3", "on paper")
+    for share, status in (("1", "correct"), ("1/4", "partial")):
+        decided = b(decision=Decision(None, F(share), "on paper")).verdict
+        assert summary(decided) == ("b", status, "tutor", F(share), (), F("5/3"))
+        assert (decided.typed, decided.remark) == ("5/3", "on paper")
+    assert b(typed="1 oder 2", decision=Decision(None, F("0"), "no")).verdict.unreadable is None
+    assert mark([PLANE], [F("4")], {}, {}, {})[0][0].verdict.typed == ""

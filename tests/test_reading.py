@@ -281,3 +281,49 @@ def test_the_short_cut_reads_as_the_grammar_does(items, separator):
 )
 def test_the_short_cut_leaves_all_else_to_the_grammar(text):
     assert expressions._as_recommended(text, "vector", 3) == expressions._as_recommended(text, "scalar", None) == []
+
+
+@pytest.mark.parametrize(
+    ("form", "size", "text", "same_as"),
+    [
+        ("indices", 5, "x2, x3 u. x4", "2, 3, 4"),
+        ("indices", 5, "x_2,x_3,x_4 (da y*f(x)=1)", "2, 3, 4"),
+        ("conditions", None, "Stationarität bzgl. b (Summe ist nicht 0)", "stationarity in b"),
+        ("conditions", None, "Stationarität (w und b)", "stationarity in w, stationarity in b"),
+        ("conditions", None, "Stationarität in b, alle anderen sind erfüllt", "stationarity in b"),
+        ("conditions", None, "dual feasibility; the others hold", "dual feasibility"),
+        ("scalar", None, "1/6 > 0", "1/6"),
+        ("scalar", None, "ebenfalls 53/32", "53/32"),
+        ("vector", 3, "i=1: 1, i=3: 4/3, i=2: 2", "(1, 2, 4/3)"),
+        ("vector", 3, "(1,1,4/3) alle >= 1", "(1, 1, 4/3)"),
+        ("vector", 2, "<1, 0>", "(1, 0)"),
+        ("matrix", 3, "9 -9 -3 / -9 25 -9 / -3 -9 10", "(9, -9, -3; -9, 25, -9; -3, -9, 10)"),
+        ("equations", 2, "a1 = a2 + a3 (und alle a ≥ 0)", "a1 = a2 + a3"),
+        ("equations", 2, "a1 = a2 + a3 mit a_i >= 0", "a1 = a2 + a3"),
+        ("equations", 2, "a1 - a2 - a3 = 0 => 2a2 + 2a3 = 2a1", "a1 = a2 + a3"),
+    ],
+)
+def test_remarks_that_change_nothing(form, size, text, same_as):
+    assert read(text, form, size).value == read(same_as, form, size).value
+
+
+@pytest.mark.parametrize(
+    ("form", "text"),
+    [
+        ("conditions", "duale Zulässigkeit und alle anderen sind erfüllt"),
+        ("conditions", "duale Zulässigkeit erfüllt, alle anderen verletzt"),
+        ("conditions", "primale Zulässigkeit (nicht dual)"),
+        ("conditions", "duale Zulässigkeit (und primal, da 1/2 < 1)"),
+        ("indices", "x1, x2 (auch x3, da yf = 1)"),
+        ("scalar", "b > 0"),
+        ("scalar", "1 > 0.5"),
+    ],
+)
+def test_remarks_that_could_change_the_meaning_are_refused(form, text):
+    with pytest.raises(UnreadableAnswer):
+        read(text, form)
+
+
+def test_missing_entries_are_named_as_such():
+    with pytest.raises(UnreadableAnswer, match="If they are zero, add others 0"):
+        read("a1=6/17; a2=10/17; a5=4/17", "vector", 6)

@@ -29,7 +29,7 @@ def width_from_foreign_alpha(ex: Exercise) -> Iterator[Vector]:
     yield plane.width_of(ex, ex.solution.norm_squared / plane.other_objective(ex))
 
 
-_ALPHA = replace(ALPHA, marks=1.5, mistakes=(alpha_not_converted, alpha_converted_backwards), needs=())
+_ALPHA = replace(ALPHA, marks=1.5, mistakes=(alpha_not_converted, alpha_converted_backwards), needs=(), sees=("w", "b"))
 _W = replace(W, marks=1, sees=("alpha",))
 _REST = (replace(WIDTH, mistakes=(*WIDTH.mistakes, width_from_foreign_alpha)), replace(PRIMAL_VALUE, marks=0.5))
 
@@ -40,7 +40,8 @@ KIND = Kind(
         "easy": Level(Shape(size=5, support=2, denominators=(2, 25)), (_ALPHA, _W, *_REST)),
         "medium": Level(Shape(size=5, support=3, denominators=(6, 36)), (_ALPHA, _W, *_REST)),
         "hard": Level(
-            Shape(size=6, support=4, denominators=(12, 60), dimension=3), (_ALPHA, _W, replace(B, marks=1), *_REST)
+            Shape(size=6, support=4, denominators=(12, 60), dimension=3),
+            (_ALPHA, _W, replace(B, marks=1, sees=("alpha", "w")), *_REST),
         ),
     },
     facts=lambda ex: {"foreign_alpha": foreign_alpha(ex)},

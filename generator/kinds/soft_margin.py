@@ -74,6 +74,7 @@ PARTS = (
         missing_alpha,
         (missing_alpha_sign,),
         conditions=("stationarity-b", "dual-feasibility", "box-constraint", *SLACKNESS),
+        sees=("w", "b"),
     ),
     Part("free", "indices", 0.5, lambda ex: ex.free, (bound_points_called_free,), ("missing_alpha",), _free_from_own),
     Part(

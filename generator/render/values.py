@@ -2,14 +2,14 @@
 
 from markupsafe import Markup
 
-from generator.exercise import Form, Value, entries
+from generator.exercise import WORDED, Form, Value, entries
 from generator.render import formula
 from generator.render.writer import Writer
 
 
 def shown(writer: Writer, value: Value, form: Form, decimals: bool = False, letter: str = "x") -> Markup:
     """A value as it is typeset: the key, or how an answer was read."""
-    if form in ("indices", "conditions", "yes-no"):
+    if form in WORDED:
         members = sorted(value) if form == "indices" else value
         return writer.say(f"value.{form}", value=members, letter=Markup(letter))
     if form == "equations":

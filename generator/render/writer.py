@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from jinja2 import TemplateError
+from jinja2 import TemplateError, TemplateNotFound
 from markupsafe import Markup
 
 from generator.errors import InputError
@@ -69,10 +69,12 @@ class Writer:
     def say(self, section: str, /, **values: Any) -> Markup:
         try:
             text = render(self._environment, section, self._values | values)
+        except TemplateNotFound as error:
+            within = f" for the kind {kind}" if (kind := self._values.get("kind")) else ""
+            raise InputError(f"the templates have no section `%% {error.name}`{within}") from error
         except TemplateError as error:
-            raise InputError(
-                f"the template section {getattr(error, 'name', None) or section!r} is faulty: {error}"
-            ) from error
+            faulty = getattr(error, "name", None) or section
+            raise InputError(f"the template section {faulty!r} is faulty: {error}") from error
         return self._in_notation(text)
 
     def lines(self, section: str, /) -> list[Markup]:

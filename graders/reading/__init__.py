@@ -7,7 +7,7 @@ sets.py: points, conditions, yes and no.
 import re
 
 from generator.exact.vectors import Matrix
-from generator.exercise import SETS, Form
+from generator.exercise import SETS, WORDED, Form
 from graders.reading.expressions import read_expression
 from graders.reading.normalise import check_limits
 from graders.reading.sets import read_set
@@ -40,7 +40,7 @@ def read(text: str, form: Form, size: int | None = None, points: Matrix | None =
         check_limits(text, size)
         if is_blank(text, form):
             raise Refusal("empty")
-        if form in ("indices", "conditions", "yes-no"):
+        if form in WORDED:
             found = [Reading(value) for value in read_set(text, form, size, points)]
         else:
             found = read_expression(text, form, size)

@@ -53,6 +53,7 @@ def spellings(text: str, form: Form) -> Iterator[list[str]]:
     yield from (*groups, by_spaces, by_slashes)
     if form == "matrix" and " / " in text:
         yield [separated.replace(" / ", ";")]
+        yield [_GAP.sub(",", text.replace(" / ", ";"))] * ("," not in text)
     if runs and prod(map(len, options)) * len(text) <= _BUDGET:
         yield [_mixed(spelled(choice)) for choice in product(*options)]
 

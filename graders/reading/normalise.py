@@ -92,8 +92,10 @@ _PROSE: list[Rule] = [
         r"(?<=[\d)\]]) \((?![^()]*(?:falsch|wrong|richtig|√|⊘))(?=[^()]*[^\W\d_]\.?[^\W\d_]|[^()]*=)[^()]*\)[ .]*$",
         "",
     ),  # a remark
-    (r"(?i) ?(?:≠|!=|\\neq?) ?0[ .]*$|\b(?:gerundet|rounded|exakt|exact|LE|units?|(?:längen)?einheiten)\b", ""),
-    (r"(?i)^(?:<=|≤|at most|höchstens|auch)|\b(?:class|klasse)\b(?= [-+]?1)", ""),
+    (r"(?i) ?(?:≠|!=|\\neq?) ?0[ .]*$|(?<=\d) ?[<>] ?0[ .]*$|(?<=[)\]]),? alle? ?(?:>=?|≥) ?[01][ .]*$", ""),
+    (r"\bi ?= ?(\d+) ?:", r"i\1 ="),
+    (r"(?i)\b(?:gerundet|rounded|exakt|exact|LE|units?|(?:längen)?einheiten)\b", ""),
+    (r"(?i)^(?:<=|≤|at most|höchstens|auch|ebenfalls|likewise)|\b(?:class|klasse)\b(?= [-+]?1)", ""),
     (r"(?i)\b(?:ca|circa|approx(?:imately)?|about|rund|etwa|ungefähr|is|ist|are|sind|beträgt)\b\.?", "="),
     (r"(?<=[^\W\d])(_?\d*) ?:", r"\1="),
     (r"(?i)\bminus\b", "-"),
@@ -116,6 +118,7 @@ _CONNECTIVES: list[Rule] = [
     (r"(?i)^ ?(?:max(?:imi[sz]e|imiere)?(?:_α)?|es gilt|u\.? ?d\.? ?N\.?|s\.t\.|subject to):?", ""),
     (rf"(?i),? ?(?:{ARROW}|\b(?:also|so|gives|liefert|hence|thus|daher)\b|\b(?:d\. ?h|i\.e)\.) ?", "; "),
     (r"(?:^|(?<=[;\n]))(?: ?(?:\(\d\)(?= ?[^\W\d])|\(?[IV]+[):]|(?:[Ii]n )?[wb]_?\d? ?:))|(?<=, )w_?\d ?:", ""),
+    (r"(?: ?\(,?|[,;\n]|(?= (?:mit|with) )) *(?:alle? |mit |with )+([aα](?:_?i)? ?(?:>=|≥) ?0)\)?$", r"; \1"),
     (r"[,;\n] ?(?:[aα](?:_?[\di])?, ?)*[aα](?:_?[\di])? ?(?:>=|≥|\\geq?) ?0(?![.,]?\d)", ""),
     (r"(?<=\S) \(\d\)(?= ?(?:[;\n]|$))", " ?"),  # an equation's number, or a factor
     (r"(?s)^.*(?<![^\W\d_])y(?![^\W\d_]|_?\d).*$|^.*xy.*$", lambda m: re.sub(r"x(?!_?\d)", "u", m[0])),

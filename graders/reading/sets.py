@@ -19,6 +19,15 @@ Points = frozenset[int]
 _NOTHING = re.compile(r"\{ ?\}|\[ ?\]|\( ?\)|[∅ø]|(kein(e[rn]?)?|none|nothing|no points?|empty|leer)( punkte?)?")
 _LABEL = re.compile(r"^(?![xpz]_?\d)[^\d=:∈(){}\[\]]{0,40}[=:∈] ?")
 _COORDINATES = re.compile(r"(?:([xpz]_?\d+) ?[=:]? ?)?[(\[]([^()\[\]]+)[)\]](?:\^t)?")
+_REMARK = re.compile(r" \((?:[^()]|\([^()]*\))*\)")
+_REASON = re.compile(r"[<>=≠≤≥]|\b(?:nicht|not|ungleich) (?:0|null|zero)\)")  # such as (α2 < 0)
+_ADDITION = re.compile(
+    r"\b(?:auch|also|too|plus|ausser|except|primal|dual|station|[ck]ompl|slack|schlupf)|\((?:und|and)\b"
+)
+_OTHERS_HOLD = re.compile(
+    r"[,;.] (?:(?:alle|die|der|all|the) )*(?:anderen?|übrigen|rest|others?)(?: bedingungen| conditions)?"
+    r"(?: sind| ist| are| is)? (?:erfüllt|gelten|holds?|satisfied|ok)$"
+)
 _YES = r"ja|j|yes|y|1|w|wahr|t|richtig|stimmt|erfullt|satisfied|holds|[✓✔☑]"
 _NO = r"nein|n|no|0|f|falsch|false|stimmt nicht|(nicht |un)erfullt|verletzt|violated|(not|isn't) satisfied|[✗✘]"
 
@@ -27,7 +36,8 @@ def read_set(typed: str, form: Form, size: int | None, points: Matrix | None) ->
     text = " ".join(plain_symbols(typed).replace("\n", ", ").casefold().split()).rstrip(".!")
     if hedge := re.search(r"\b(or|oder|bzw)\b", text):
         raise Refusal("hedge", text, hedge.start())
-    text = re.sub(r" \([^()]*[<>=≠≤≥][^()]*\)", "", text)  # a reason, such as (α2 < 0)
+    text = _REMARK.sub(lambda found: "" if _is_only_a_reason(found[0]) else found[0], text)
+    text = re.sub(r" u\. ", " und ", _OTHERS_HOLD.sub("", text) if form == "conditions" else text)
     if form == "indices":
         return _points(_LABEL.sub("", text), size, points)
     text = re.sub("[aou]e", lambda m: m[0][0], text.replace("true", "wahr")).translate(str.maketrans("äöü", "aou"))
@@ -37,6 +47,10 @@ def read_set(typed: str, form: Form, size: int | None, points: Matrix | None) ->
         if re.fullmatch(pattern, text.removeprefix("np.").rstrip("_")):
             return [value]
     raise Refusal("syntax", text, 0)
+
+
+def _is_only_a_reason(remark: str) -> bool:
+    return bool(_REASON.search(remark)) and not _ADDITION.search(remark)
 
 
 def _points(text: str, size: int | None, points: Matrix | None) -> list[Points]:

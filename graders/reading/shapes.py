@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 from math import isqrt
 
-from generator.exact.polynomial import Poly
+from generator.exact.polynomial import Poly, reduced
 from generator.exact.vectors import ZERO
 from generator.exercise import Form, Value
 from graders.reading.arithmetic import Row, Symbolic, Thing, as_poly
@@ -152,8 +152,10 @@ def _by_labels(statements: Statements, size: int | None) -> list[Numbers]:
             if entries.setdefault(int(target[2]), value) != value:
                 raise Refusal("twice")
     positions = range(1, (size or max(entries)) + 1)
-    if len(letters) > 1 or not entries.keys() <= set(positions) or not (rest or len(entries) == len(positions)):
+    if len(letters) > 1 or not entries.keys() <= set(positions):
         raise Refusal("shape")
+    if len(entries) < len(positions) and not rest:
+        raise Refusal("incomplete")
     choices = [entries.get(i, [(Number(ZERO),)]) for i in positions]
     # Where a chain contradicts itself: all the most exact sides, or all the other ones.
     return [tuple(choice[pick][0] for choice in choices) for pick in (0, -1)]
@@ -176,7 +178,10 @@ def _equations(statements: Statements) -> tuple[Poly, ...]:
         raise Refusal("symbol")
     if any(equation.degree > 1 for equation in equations):
         raise Refusal("nonlinear")
-    return tuple(equation for equation in equations if equation)
+    distinct: dict[tuple[Poly, ...], Poly] = {}  # `a1 - a2 = 0, so a1 = a2` is one equation
+    for equation in filter(None, equations):
+        distinct.setdefault(reduced([equation]), equation)
+    return tuple(distinct.values())
 
 
 def _components(side: Thing, count: int) -> list[Poly]:

@@ -33,7 +33,7 @@ def review_student(marker: Marker, student: str, position: str) -> None:
     for key in marker.slots.by_key:
         # Marked afresh each time: one decision can settle the parts that follow from it.
         case = marker.case(student)
-        marked = marker.marked(case)[key]
+        marked = marker.by_key(case)[key]
         if marked.verdict.status != "review":
             continue
         choices = _choices(marker, case, key, marked)
@@ -43,6 +43,8 @@ def review_student(marker: Marker, student: str, position: str) -> None:
             continue
         _present(marker, case, key, marked, choices, position)
         accept_all = _ask(marker, case, key, marked, choices, as_typed)
+        if (now := marker.by_key(marker.case(student))[key]).verdict.status != "review":
+            console.say(f"  Stored: {now.verdict.status}, {float(now.marks):g} of {float(now.max_marks):g} marks.")
 
 
 def _choices(marker: Marker, case: Case, key: str, marked: Marked) -> list[str]:
@@ -82,7 +84,7 @@ def _numbers(exercise: Exercise) -> dict[str, str]:
 def _present(marker: Marker, case: Case, key: str, marked: Marked, choices: list[str], position: str) -> None:
     position_on_sheet, verdict, person = marker.slots.by_key[key].number - 1, marked.verdict, case.variant.student
     writer, exercise = case.variant.writers()[position_on_sheet], case.variant.exercises[position_on_sheet]
-    console.say(f"\n[{position}] {person.id} {person.name} · {key} · worth {float(marked.max_marks):g}", "bold")
+    console.say(f"\n[student {position}] {person.id} {person.name} · {key} · worth {float(marked.max_marks):g}", "bold")
     lines = {
         "Question": f"{plain(writer.say('title'))}. {plain(writer.say(f'ask.{verdict.part.name}'))}",
         **_numbers(exercise),
@@ -129,7 +131,7 @@ def _ask(marker: Marker, case: Case, key: str, marked: Marked, choices: list[str
             elif reply == "q":
                 raise Quit
             elif reply != "s":
-                continue
+                raise InputError("That is none of the choices.")
         except InputError as error:
             console.warn(f"  {error}")
         else:

@@ -18,7 +18,7 @@ def override(path: Path, who: str, part: str, marks: str, reason: str) -> None:
         raise InputError(f"there is no part {part!r}; the parts are {', '.join(marker.slots.by_key)}")
     if not reason.strip():
         raise InputError("--reason must not be empty")
-    marked = marker.marked(marker.case(student))[slot.key]
+    marked = marker.by_key(marker.case(student))[slot.key]
     marker.decide(student, slot.key, reason, share=share_of(marks, marked))
     console.say(f"{student}, {slot.key}: {marks} of {float(marked.max_marks):g} marks.")
     _regrade(marker.sheet)

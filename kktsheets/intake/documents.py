@@ -7,7 +7,7 @@ from generator.errors import InputError
 from graders.answer_file import AnswerFile, issue_number, parse_answer_file, settle
 from graders.keys import Slots
 from kktsheets.intake.text import UNREAD, visible_text
-from kktsheets.output.pdf_form import read_form
+from kktsheets.pdf_form import read_form
 
 _PICTURE = re.compile(rb"(?s)\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp")
 
@@ -25,7 +25,7 @@ def read_document(name: str, data: bytes, slots: Slots) -> Document:
         raise InputError("it is a photo or picture, which cannot be read")
     text = visible_text(name, data)
     file = parse_answer_file(text, slots)
-    if not file.has_keys:
+    if not file.keys:
         return Document(file, f"no answer key such as `{next(iter(slots.by_key))} =` was found in it")
     return Document(file, "it holds a picture or formula that cannot be read" if UNREAD in text else None)
 

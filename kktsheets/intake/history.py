@@ -49,7 +49,11 @@ def updated(
         submission = _after(current, _joined(new or others, along, slots, issued.issue), new or others, slots, issued)
         outdated = all(old.later_than(piece.source, _CLEARLY) for old in current.sources for piece in new)
         empty = not (submission.answers or submission.doubts)
-        return _contested(current, submission, slots) if (outdated or empty) and not insist else submission
+        if insist:
+            return submission
+        return (
+            _contested(current, submission, slots) if outdated or empty else _sparing(current, submission, new, slots)
+        )
     seen = {(source.content, source.time) for source in recorded}
     again = [piece for piece in others if (piece.source.content, piece.source.time) not in seen]
     if not again or (along and not all(piece.source.row for piece in again)):
@@ -107,6 +111,17 @@ def _after(current: Submission, new: Submission, pieces: Sequence[Piece], slots:
     same = sum(key in answers and answers[key] == current.answers.get(key) for key in reissued)
     stale = 2 * same > len(reissued) and not any(piece.file.issue for piece in pieces)
     return _ordered(Submission(current.issue if stale else new.issue, sources, answers, doubts), slots)
+
+
+def _sparing(current: Submission, new: Submission, pieces: Sequence[Piece], slots: Slots) -> Submission:
+    """A text that is silent on most of the earlier answers may mean to add to them, not to withdraw them."""
+    named = {key for piece in pieces for key in (slots.by_key if piece.file.keys is None else piece.file.keys)}
+    earlier = [key for key in slots.by_key if current.texts(key)]
+    silent = [key for key in earlier if key not in named and not new.texts(key)]
+    if 2 * len(silent) <= len(earlier):
+        return new
+    doubts = {key: Doubt("addendum", current.texts(key)) for key in silent}
+    return _ordered(replace(new, doubts=doubts | dict(new.doubts)), slots)
 
 
 def _contested(current: Submission, rival: Submission, slots: Slots) -> Submission:

@@ -10,9 +10,8 @@ from generator.errors import InputError
 from graders.answer_file import AnswerFile
 from graders.keys import Slots
 from kktsheets import console
-from kktsheets.course.directory import Directory
 from kktsheets.course.folder import Sheet
-from kktsheets.course.records import Issued, Submissions
+from kktsheets.course.records import Submissions
 from kktsheets.course.submission import Source, Submission
 from kktsheets.files import digest
 from kktsheets.intake import class_table
@@ -21,6 +20,7 @@ from kktsheets.intake.history import Piece, updated
 from kktsheets.intake.identity import Owner, owner_of_file, owner_of_row
 from kktsheets.intake.uploads import Upload, uploads
 from kktsheets.lms.accounts import Accounts
+from kktsheets.marking import Marker
 from kktsheets.tables import TEXT_TABLES, WORKBOOKS, squeezed
 
 _DOUBTS = {
@@ -30,17 +30,17 @@ _DOUBTS = {
 }
 
 
-def receive(sheet: Sheet, issued: Issued, directory: Directory, paths: Sequence[Path], student: str | None) -> None:
+def receive(marker: Marker, paths: Sequence[Path], student: str | None) -> None:
     """Record the submissions in `paths`: as `student`'s, if one is named. The caller holds the lock."""
-    record, slots = sheet.records.load(Submissions), Slots(issued.variant(next(iter(issued.students))))
-    batch = _Batch(sheet, slots, Accounts.recorded(sheet.records, record, directory), record, student)
+    sheet, record, slots = marker.sheet, marker.submissions, marker.slots
+    batch = _Batch(sheet, slots, Accounts.recorded(sheet.records, record, marker.directory), record, student)
     for upload in console.progress(uploads(paths), "Reading files", None):
         batch.take(upload)
     batch.assign()
     fresh = 0
     for owner, pieces in batch.pieces.items():
         history = list(map(Submission.from_json, record.students.get(owner, ())))
-        submission = updated(history, pieces, slots, issued, insist=bool(student))
+        submission = updated(history, pieces, slots, marker.issued, insist=bool(student))
         _announce(owner, pieces, history, submission)
         if submission:
             record.students.setdefault(owner, []).append(submission.to_json())
@@ -57,6 +57,8 @@ def _announce(student: str, pieces: Sequence[Piece], history: Sequence[Submissio
     arrived = [piece.source for piece in pieces]
     if new and new.conflicting:
         console.warn(f"{named(new.sources)}: different submissions for {student}; where they differ, a tutor decides.")
+    elif new and (open_parts := [key for key, doubt in new.doubts.items() if doubt.reason == "addendum"]):
+        console.warn(f"{named(arrived)}: may be a mere addendum of {student}; to review: {console.some(open_parts)}.")
     elif new and history:
         console.say(f"{named(arrived)}: replaces the earlier submission of {student}, which stays in the records.")
     elif not new and not {s.content for s in arrived} & {s.content for s in history[-1].sources}:
@@ -105,14 +107,25 @@ class _Batch:
         rows, remarks = class_table.entries(source.name, data, self.slots, columns_only=bool(lms))
         for remark in remarks:
             console.warn(f"{source.name}: {remark}.")
-        for row in rows:
+        for row in self._own_rows(source, rows) if self.student and len(rows) > 1 else rows:
             place = replace(source, row=row.number)
             place = place if row.time is None else replace(place, clock="form", time=row.time)
             if personal:
                 self.files.append((place, Document(row.file)))
-            elif row.file.answers or row.file.doubts or row.time is not None:  # else just a name on the list
+            elif not row.file.is_empty or row.time is not None:  # else just a name on the list
                 self.rows.append((place, row))
         return bool(rows or lms)
+
+    def _own_rows(self, source: Source, rows: list[class_table.Entry]) -> list[class_table.Entry]:
+        """In a class table, --student means either that student's rows or those of the one unknown id."""
+        owned = [(row, owner_of_row(row, self.accounts.directory).student) for row in rows if not row.file.is_empty]
+        own = [row for row, owner in owned if owner == self.student]
+        unknown = [row for row, owner in owned if owner is None]
+        if len({(row.file.students, row.account) for row in own + unknown}) != 1:
+            console.warn(f"{source.name}: not graded: no single row can be told to be {self.student}'s. Mend the ids.")
+            return []
+        console.say(f"{source.name}: only row {', '.join(str(row.number) for row in own + unknown)} is taken.")
+        return own + unknown
 
     def assign(self) -> None:
         """After all files are in, since the LMS's list may come last."""

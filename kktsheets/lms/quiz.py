@@ -98,7 +98,7 @@ def _field(writer: Writer, section: str, **values: object) -> Field:
 
     def picture(source: str) -> str:
         name = f"plot{len(pictures) + 1}.png"
-        pictures[name] = typeset(source, form="png")
+        pictures[name] = typeset(source, writer.overrides, "png")
         return f"@@PLUGINFILE@@/{name}"
 
     return with_inline_styles(fragment(writer, writer.say(section, picture=picture, **values))), pictures

@@ -1,1 +1,1 @@
-"""What goes into out/: documents, their forms, and the report."""
+"""What goes into out/: documents, marks and the report."""

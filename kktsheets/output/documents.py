@@ -16,7 +16,7 @@ from generator.stored import Json, from_json
 from graders.spelling import typed
 from kktsheets.course.student import Student
 from kktsheets.course.style import Style
-from kktsheets.output.pdf_form import with_fields
+from kktsheets.pdf_form import with_fields
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """The files that `build` makes, kept up to date."""
 
 import shutil
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from kktsheets import console
@@ -32,28 +31,28 @@ def make_handouts(sheet: Sheet, issued: Issued) -> int:
     wanted = {s: digest(shared, s, issued.people[s], issued.students[s]) for s in issued.roster}
     stamps, printed = Stamps(sheet.out, "handouts"), Stamps(sheet.out, "print")
     due = stamps.stale(wanted, lambda student: all(path.exists() for path in handout_paths(sheet, student)))
-    variants = (Variant(style, issued.person(s), issued.students[s], totals, issued.issue) for s in due)
-    sheets = console.progress(_sheets(sheet, wanted, due, variants), "Typesetting", len(wanted))
-    whole = {"print.pdf": digest(list(wanted.values()))}
-    if printed.stale(whole, lambda name: (sheet.out / name).exists()) or due:
-        with replacing(sheet.out / "print.pdf") as stream:
-            join_for_print(sheets, stream)  # each sheet as it comes, while the workers go on
-        printed.save(whole)
-    stamps.save(wanted)
     for student in issued.students.keys() - wanted.keys():
         _remove(sheet, student)
-    return len(due)
-
-
-def _sheets(sheet: Sheet, students: Iterable[str], due: list[str], variants: Iterable[Variant]) -> Iterator[Path]:
-    """Each student's sheet.pdf, after writing their files if they are due."""
+    variants = (Variant(style, issued.person(s), issued.students[s], totals, issued.issue) for s in due)
     made, waiting = computed(handout_files, variants, len(due)), set(due)
-    for student in students:
+
+    def sheet_of(student: str) -> Path:
         paths = handout_paths(sheet, student)
         if student in waiting:
             for path, content in zip(paths, next(made), strict=True):
                 write(path, content)
-        yield paths[0]
+            waiting.remove(student)
+        return paths[0]
+
+    whole = {"print.pdf": digest(list(wanted.values()))}
+    try:
+        if printed.stale(whole, lambda name: (sheet.out / name).exists()) or due:
+            with replacing(sheet.out / "print.pdf") as stream:  # each sheet as it comes, while the workers go on
+                join_for_print(console.progress(map(sheet_of, wanted), "Typesetting", len(wanted)), stream)
+            printed.save(whole)
+    finally:  # what is done stays done, also after Ctrl-C
+        stamps.save({student: stamp for student, stamp in wanted.items() if student not in waiting})
+    return len(due)
 
 
 def _remove(sheet: Sheet, student: str) -> None:

@@ -11,6 +11,8 @@ from typing import BinaryIO
 
 import pikepdf
 
+from generator.errors import InputError
+
 _CATALOG, _PAGES = 1, 2
 _REFERENCE = re.compile(rb"\((?:\\.|[^\\)])*\)|(\d+) 0 R\b")  # or a string, which is passed over
 
@@ -18,7 +20,12 @@ _REFERENCE = re.compile(rb"\((?:\\.|[^\\)])*\)|(\d+) 0 R\b")  # or a string, whi
 def join_for_print(sheets: Iterable[Path], stream: BinaryIO) -> None:
     """Without form fields, and with an even number of pages each, so that every sheet starts on a fresh leaf."""
     out = _Output(stream)
-    pages = [number for path in sheets for number in out.copy_pages(path)]
+    pages: list[int] = []
+    for path in sheets:
+        try:
+            pages += out.copy_pages(path)
+        except pikepdf.PdfError:
+            raise InputError(f"{path} is damaged: delete it, and build again") from None
     out.put(_CATALOG, b"<< /Type /Catalog /Pages %d 0 R >>" % _PAGES)
     out.put(_PAGES, b"<< /Type /Pages /Count %d /Kids [%s] >>" % (len(pages), b" ".join(b"%d 0 R" % n for n in pages)))
     out.finish()
