@@ -1,5 +1,6 @@
 """A student's marks in words: the entry in results.json, and the feedback PDF."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -103,7 +104,8 @@ def rows(writer: Writer, exercise: Exercise, marked: Sequence[Marked], practisin
 
 
 def _breakable(text: str) -> str:
-    return " ".join(word[i : i + 24] for word in text.replace("\n", " ⏎ ").split() for i in range(0, len(word), 24))
+    """On one line, and with an invisible place to break within each long word."""
+    return re.sub(r"(\S{24})(?=\S)", "\\1\u200b", " ".join(text.replace("\n", " ⏎ ").split()))
 
 
 def feedback_pdf(variant: Variant, marked: Sequence[Sequence[Marked]]) -> bytes:
