@@ -5,6 +5,7 @@ from helpers import F, exercise
 
 from graders.copies import Copy, CopyFinder, suspect_exercises
 from graders.judge import judge
+from graders.marks import mark
 
 # With their planes: w = (2/3, 1/3), b = -5/3; w = (-2/13, 3/13), b = -12/13; w = (1/5, -2/5), b = 9/5.
 DATA = {
@@ -68,3 +69,18 @@ def test_what_has_an_innocent_explanation_is_no_evidence():
     averaged = verdicts(*[("margin-width", {"width": "sqrt(5)/3"})] * 4)  # a known mistake that earns nothing
     assert (averaged[0][1].share, suspect_exercises(averaged)) == (F("0"), [])
     assert suspect_exercises(verdicts(*[("find-alpha", {"margin_points": "1"})] * 4)) == []
+
+
+def test_a_copy_is_found_when_rounded_or_simplified():
+    assert found(*[("margin-width", {"width": "7.16"})] * 4) == Copy("other", (0, 1, 2, 3))
+    substituted = {"dual": "2a2 + 2a3 - 26 a2^2 - 68 a2 a3 - 89/2 a3^2"}
+    assert found(("dual-problem", substituted), *planes(OTHERS_PLANE)) == Copy("other", (0, 1))
+
+
+def test_marking_searches_with_the_students_own_verdicts():
+    finder = CopyFinder(list(DATA), lambda student, n: exercise("compute-b", DATA[student]))
+    answers = {f"{n}.{name}": text for n in (1, 2) for name, text in OTHERS_PLANE.items()}
+    rows = mark([exercise("compute-b", DATA["me"])] * 2, [F("4")] * 2, answers, {}, {}, finder)
+    assert {each.evidence for row in rows for each in row} == {
+        "The answers to exercises 1, 2 solve the variant of other."
+    }

@@ -286,3 +286,16 @@ def test_each_reason_for_review_keeps_the_answer():
         assert (decided.typed, decided.remark) == ("5/3", "on paper")
     assert b(typed="1 oder 2", decision=Decision(None, F("0"), "no")).verdict.unreadable is None
     assert mark([PLANE], [F("4")], {}, {}, {})[0][0].verdict.typed == ""
+
+
+def test_an_equations_scale_is_the_one_that_most_of_its_terms_have():
+    ex = exercise("lagrangian", A)  # w₁ = 2α₂ + 3α₃, w₂ = 2α₂
+    assert outcome(ex, stationarity_w="5w1 = 2a2 + 3a3; w2 = 2a2") == HALF
+    terms = verdict(ex, stationarity_w="w1 = 7a2 + 8a3; w2 = 2a2").off
+    assert [term.equation is None for term in terms] == [False, True]
+
+
+def test_decimals_that_a_mistake_gives_exactly_get_no_leeway():
+    ex = exercise("find-alpha", ([0, 10], [-1, 1]))  # α = (0.02, 0.02)
+    assert broken(verdict(ex, alpha="(0.01, 0.01)")) == {"stationarity-w": []}
+    assert verdict(exercise("margin-width", A), width="7").claim is None
