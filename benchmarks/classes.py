@@ -55,17 +55,20 @@ def beside_pdflatex(students: int = 200, rounds: int = 4) -> Iterator[str]:
     with course(students) as sheet, ThreadPoolExecutor(cores()) as threads:
         run("build", sheet)
         marker = Marker(Sheet.open(sheet))
-        files = [path for s in marker.issued.roster for path in write_documents(marker.variant(s), sheet.parent / s)]
-        builds, theirs = [], 0.0
+        files = [write_documents(marker.variant(s), sheet.parent / s) for s in marker.issued.roster]
+        builds, theirs = [], [0.0] * 3
         for share in range(rounds):
             for made in ("out", "records"):
                 shutil.rmtree(sheet.parents[1] / made)
             builds.append(seconds(partial(subprocess.run, [*COMMAND, "build", sheet], check=True, capture_output=True)))
-            mine = files[share * len(files) // rounds : (share + 1) * len(files) // rounds]
-            theirs += seconds(partial(list, threads.map(_pdflatex, mine)))
-    ours = fmean(builds)
+            for i, paths in enumerate(zip(*files[share::rounds], strict=True)):
+                start = time.perf_counter()
+                list(threads.map(_pdflatex, paths))
+                theirs[i] += time.perf_counter() - start
+    ours, (bare, fillable, solutions) = fmean(builds), theirs
     yield f"{students} students in {ours:.1f} s, the mean of {rounds} runs from {min(builds):.1f} to {max(builds):.1f}"
-    yield f"one pass of pdflatex on the same content: {theirs:.1f} s; {theirs / ours:.1f} times as fast"
+    for what, total in (("with form fields", fillable + solutions), ("without", bare + solutions)):
+        yield f"one pass of pdflatex, {what}: {total:.1f} s; {total / ours:.1f} times as fast"
 
 
 def _pdflatex(path: Path) -> None:

@@ -1,11 +1,13 @@
 """The yardstick for `build`: the same sheet and solution as LaTeX, with the plots in TikZ.
 
 Only pdflatex is timed, for one pass. Writing these files is free, which favours the yardstick.
+The sheet comes twice: bare, and with a form field for each answer, as `build` makes it.
 """
 
 from pathlib import Path
 from unittest.mock import patch
 
+from generator.kinds import parts_of
 from generator.render.figure import Figure, Scene, figure
 from kktsheets.files import write
 from kktsheets.output.documents import Variant
@@ -13,6 +15,7 @@ from kktsheets.output.latex import latex_files
 
 
 def write_documents(variant: Variant, folder: Path) -> list[Path]:
+    """The bare sheet, the fillable sheet and the solutions."""
     with patch("kktsheets.output.latex.typeset", return_value=b""):
         files = {name: text for name, text in latex_files(variant).items() if isinstance(text, str)}
     for n, exercise in enumerate(variant.exercises, 1):
@@ -20,9 +23,18 @@ def write_documents(variant: Variant, folder: Path) -> list[Path]:
             before, found, after = files[f"{part}-{n}.tex"].partition(r"\includegraphics[width=6.5cm]")
             if found:
                 files[f"{part}-{n}.tex"] = before + _tikz(figure(exercise.problem, scene)) + after.partition("}")[2]
+    files["form.tex"] = _fillable(files["sheet.tex"], variant)
     for name, text in files.items():
         write(folder / name, text.replace(r"\begin{document}", r"\usepackage{tikz}\begin{document}"))
-    return [folder / "sheet.tex", folder / "solutions.tex"]
+    return [folder / "sheet.tex", folder / "form.tex", folder / "solutions.tex"]
+
+
+def _fillable(sheet: str, variant: Variant) -> str:
+    for n, exercise in enumerate(variant.exercises, 1):
+        fields = (rf"\par\TextField[name={n}.{i},width=6cm]{{}}" for i, _ in enumerate(parts_of(exercise)))
+        sheet = sheet.replace(rf"\input{{exercise-{n}}}", rf"\input{{exercise-{n}}}" + "".join(fields))
+    sheet = sheet.replace(r"\begin{document}", r"\usepackage{hyperref}\begin{document}\begin{Form}")
+    return sheet.replace(r"\end{document}", r"\end{Form}\end{document}")
 
 
 def _tikz(plot: Figure) -> str:

@@ -1,6 +1,8 @@
 """Where a decision function takes a given value, within a plot's box."""
 
 from itertools import pairwise
+from math import atan2
+from statistics import fmean
 
 import numpy as np
 
@@ -38,8 +40,8 @@ def band(box: Box, w: XY, b: float) -> list[XY]:
     corners += [end for level in (1, -1) for segment in level_line(box, w, b - level) for end in segment]
     if not corners:
         return []
-    centre = np.mean(corners, axis=0)
-    return sorted(corners, key=lambda p: float(np.arctan2(p[1] - centre[1], p[0] - centre[0])))
+    x, y = map(fmean, zip(*corners, strict=True))
+    return sorted(corners, key=lambda corner: atan2(corner[1] - y, corner[0] - x))
 
 
 def level_curve(box: Box, c: Candidate, level: float) -> list[Segment]:
