@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, pairwise
+from math import hypot
 from random import Random
 
 import pytest
@@ -253,3 +254,11 @@ def test_plots_are_to_scale_and_labels_do_not_overlap():
         spots = [place for _, place in plot.labels]
         for p, q in [*combinations(spots, 2), *((spot, place) for spot in spots for place in places)]:
             assert abs(p[0] - q[0]) > 7.5 or abs(p[1] - q[1]) > 7
+
+
+def test_labels_keep_clear_of_the_red_rings():
+    for ex in drawn("find-alpha", 1000)[:150]:
+        plot = figure(ex.problem, Scene(ex.optimum, flagged=ex.support))
+        for x, y in (place for style, place in plot.marks if style == "flag"):
+            # From the ring's centre to the label's box, which is about 10 points square with its subscript.
+            assert min(hypot(max(0, abs(u - x) - 5), max(0, abs(v + 1 - y) - 5)) for _, (u, v) in plot.labels) > 7

@@ -65,7 +65,8 @@ def figure(problem: Problem, scene: Scene) -> Figure | None:
                 f"x_{i}" if i <= problem.size else f"z_{i - problem.size}"
             )
     lines = [s for style in ("plane", "own", "plane-edge", "stem", "axis") for s in drawn.lines.get(style, ())]
-    drawn.labels += placed(names, places, [at for _, at in drawn.ticks], lines, (drawn.width, drawn.height))
+    flags = [at for style, at in drawn.marks if style == "flag"]
+    drawn.labels += placed(names, places, flags, [at for _, at in drawn.ticks], lines, (drawn.width, drawn.height))
     return drawn
 
 

@@ -14,6 +14,8 @@ _AROUND = [
 ]
 _REACH = 30
 _GOOD_ENOUGH = 14
+_MARK, _FLAG = (5.5, 5.5), (7.5, 9.5)  # half the width and height to keep free; subscripts hang low
+_HALF_HEIGHT = 4.0  # of a label
 
 
 @dataclass(frozen=True)
@@ -22,14 +24,17 @@ class _Surroundings:
 
     place: XY
     half: float  # the label's width
-    taken: list[tuple[XY, float]]  # marks and labels, each with half its width
+    taken: list[tuple[XY, XY]]  # marks and labels, each with half its width and height
     rivals: list[XY]  # other points, to which the label might seem to belong
     lines: list[Segment]
     size: XY  # of the figure
 
     def cost(self, spot: XY) -> float:
         (x, y), own = spot, dist(spot, self.place)
-        overlap = sum(max(0, min(self.half + half - abs(x - at[0]), 9.5 - abs(y - at[1]))) for at, half in self.taken)
+        overlap = sum(
+            max(0, min(self.half + wide - abs(x - u), _HALF_HEIGHT + high - abs(y - v)))
+            for (u, v), (wide, high) in self.taken
+        )
         outside = not (self.half < x < self.size[0] - self.half and 4 < y < self.size[1] - 4)
         mistakable = any(dist(spot, rival) < own + 2 for rival in self.rivals)
         crossings = sum(_distance(spot, line) < 5 for line in self.lines)
@@ -46,17 +51,22 @@ class _Surroundings:
 
 
 def placed(
-    names: Mapping[XY, list[str]], marks: Sequence[XY], ticks: Sequence[XY], lines: Sequence[Segment], size: XY
+    names: Mapping[XY, list[str]],
+    marks: Sequence[XY],
+    flags: Sequence[XY],
+    ticks: Sequence[XY],
+    lines: Sequence[Segment],
+    size: XY,
 ) -> Iterator[tuple[str, XY]]:
     """Each label takes the nearest spot that keeps clear of marks, other labels and, if it can, lines."""
-    taken = [*((mark, 5.5) for mark in marks), *((tick, 6.0) for tick in ticks)]
+    taken = [*((mark, _FLAG if mark in flags else _MARK) for mark in marks), *((tick, (6.0, 5.5)) for tick in ticks)]
     for place in sorted(names, key=lambda place: -sum(dist(place, mark) < 25 for mark in marks)):
         texts = names[place]
         half = 2.5 + 1.2 * sum(len(text) - 1 for text in texts) + 4 * (len(texts) - 1)
-        near = [(at, width) for at, width in taken if dist(at, place) < _REACH + half]
+        near = [(at, room) for at, room in taken if dist(at, place) < _REACH + half]
         rivals = [mark for mark in marks if 1 < dist(mark, place) < 1.5 * _REACH]
         spot = _Surroundings(place, half, near, rivals, [s for s in lines if _distance(place, s) < _REACH], size).best()
-        taken.append((spot, half))
+        taken.append((spot, (half, 5.5)))
         yield ", ".join(texts), spot
 
 
