@@ -50,7 +50,7 @@ def course(students: int) -> Iterator[Path]:
 def beside_pdflatex(students: int = 200, rounds: int = 4) -> Iterator[str]:
     """The two take turns, so that a slow spell of the machine hits both: a whole build, then a share of pdflatex."""
     if not (shutil.which("pdflatex") and shutil.which("pandoc")):
-        yield "it needs pdflatex with TikZ, and pandoc"
+        yield "it needs pdflatex with TikZ, hyperref and TeX Live's recommended fonts, and pandoc"
         return
     with course(students) as sheet, ThreadPoolExecutor(cores()) as threads:
         run("build", sheet)

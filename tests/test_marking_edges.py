@@ -254,6 +254,7 @@ def test_a_fault_goes_to_review_with_its_cause(place, monkeypatch):
     ((w, _),) = mark([PLANE], [F("4")], {"1.w": "(7, 8)"}, {}, {})
     assert (*summary(w.verdict)[:4], w.verdict.typed) == ("w", "review", "fault", 0, "(7, 8)")
     assert "ZeroDivisionError" in w.evidence
+    assert verdict(PLANE, w="(7, 8)").typed == "(7, 8)"
 
 
 def test_a_late_fault_drops_all_that_would_have_to_be_worded():
@@ -276,6 +277,7 @@ def test_each_reason_for_review_keeps_the_answer():
 
     twice = Doubt("twice", ("5/3",))
     assert summary(b(w_doubt=twice).verdict) == ("b", "review", "depends", 0, ("w",), F("5/3"))
+    assert b(w_doubt=twice).verdict.typed == "5/3"
     assert summary(b(doubt=twice).verdict) == ("b", "review", "twice", 0, (), None)
     assert summary(b(finder=Finder()).verdict) == ("b", "review", "copy", 0, (), F("5/3"))
     changed = b(decision=Decision(None, F("1"), "on paper", outdated=True))
@@ -299,3 +301,12 @@ def test_decimals_that_a_mistake_gives_exactly_get_no_leeway():
     ex = exercise("find-alpha", ([0, 10], [-1, 1]))  # α = (0.02, 0.02)
     assert broken(verdict(ex, alpha="(0.01, 0.01)")) == {"stationarity-w": []}
     assert verdict(exercise("margin-width", A), width="7").claim is None
+
+
+@pytest.mark.parametrize("position", [1, 2, 3, 4])
+def test_a_slip_is_found_at_any_place_of_an_alpha_that_is_not_unique(position):
+    alpha = ["1/8", "3/8", "1/8", "3/8"]
+    alpha[position - 1] = "9"
+    square = [(1, 1), (1, 3), (3, 1), (3, 3)], [-1, -1, 1, 1]  # off the origin, so that each slip changes w
+    found = verdict(exercise("find-alpha", square), alpha=f"({', '.join(alpha)})")
+    assert (found.basis, found.share, found.off) == ("one-slip", F("1/2"), (position,))
