@@ -90,16 +90,21 @@ def one_more() -> Iterator[str]:
 
 
 def ten_times_the_class() -> Iterator[str]:
-    measured = []
-    for students in (500, 5000):
-        with course(students) as sheet:
-            built = run("build", sheet)
-            run("simulate", sheet, sheet.parents[1] / "inbox")
-            graded = run("grade", sheet, sheet.parents[1] / "inbox")
-        measured.append((built[0], graded[0]))
-        yield "{} students: build {:.0f} s, {:.0f} MB; grade {:.0f} s, {:.0f} MB".format(students, *built, *graded)
-    ratios = (large / small for small, large in zip(*measured, strict=True))
-    yield "build takes {:.1f} times as long, grade {:.1f}".format(*ratios)
+    """The small class runs twice before the large one and twice after, since one short run varies too much."""
+    runs = [_build_and_grade(students) for students in (500, 500, 5000, 500, 500)]
+    large = runs.pop(2)
+    small = tuple(map(fmean, zip(*runs, strict=True)))
+    for students, figures in ((500, small), (5000, large)):
+        yield "{} students: build {:.0f} s, {:.0f} MB; grade {:.0f} s, {:.0f} MB".format(students, *figures)
+    yield f"build takes {large[0] / small[0]:.1f} times as long, grade {large[2] / small[2]:.1f}"
+
+
+def _build_and_grade(students: int) -> tuple[float, ...]:
+    """Seconds and megabytes of each."""
+    with course(students) as sheet:
+        built = run("build", sheet)
+        run("simulate", sheet, sheet.parents[1] / "inbox")
+        return *built, *run("grade", sheet, sheet.parents[1] / "inbox")
 
 
 def refusals() -> Iterator[str]:
