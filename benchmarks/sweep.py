@@ -32,14 +32,14 @@ def findings(exercise: Exercise, rng: Random) -> list[tuple[str, str]]:
     """For each answer tried, the outcome ("key", "named", "among several" or "FAULT") and what it was."""
     parts, found = parts_of(exercise), []
     keys = {part.name: typed(part.key(exercise), part.form, WRITER) for part in parts}
-    varied = {part.name: in_any_notation(part.key(exercise), part.form, WRITER, rng) for part in parts}
+    varied = {part.name: in_any_notation(part.key(exercise), part, WRITER, rng) for part in parts}
     for answers in (keys, varied):
         for verdict in judge(exercise, answers):
             found.append(("key" if verdict.status == "correct" else "FAULT", f"key {verdict.typed}"))
     for position, part in enumerate(parts):
         for mistake in part.mistakes:
             if wrong := list(mistake.yields(exercise)):
-                text = in_any_notation(rng.choice(wrong), part.form, WRITER, rng)
+                text = in_any_notation(rng.choice(wrong), part, WRITER, rng)
                 verdict = judge(exercise, {part.name: text})[position]
                 caught = mistake.name in verdict.mistakes and verdict.share < 1
                 outcome = "FAULT" if not caught else "named" if verdict.mistake else "among several"

@@ -13,6 +13,8 @@ from generator.sampler import Shape
 from generator.svm.conditions import Candidate
 from generator.svm.problem import Problem
 from generator.svm.solver import Solution
+from generator.svm.vocabulary import NAMINGS
+from generator.vocabulary import Naming
 
 Difficulty = Literal["easy", "medium", "hard"]
 Form = Literal["scalar", "vector", "matrix", "indices", "conditions", "yes-no", "polynomial", "equations"]
@@ -108,6 +110,11 @@ class Part:
     # The points that a set of indices refers to, and their letter.
     among: Callable[[Exercise], Matrix] = lambda exercise: exercise.problem.points
     letter: str = "x"
+    entry: Callable[[Exercise], int | None] = lambda exercise: None  # of a vector, if just one is asked for
+
+    @property
+    def naming(self) -> Naming:
+        return NAMINGS[self.name]
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from generator.errors import InputError
 from graders.keys import EXERCISE, Slot, Slots
 from graders.reading import is_blank
-from graders.reading.normalise import ARROW
 from graders.verdict import Basis
 
+ARROW = r"<?=>|->|[⇒→⟹⇔]"
 MAX_CHARACTERS = 100_000
 MAX_LINES = 3000
 _MAX_CONTINUED = 16  # lines of one value

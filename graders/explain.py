@@ -75,6 +75,7 @@ def why_unreadable(writer: Writer, unreadable: UnreadableAnswer) -> Markup:
         reason=unreadable.reason,
         form=unreadable.form,
         size=unreadable.size,
+        word=unreadable.word,
         column=None if at is None else at + 1,
         place=place,
         readings=[read_as(writer, reading, unreadable.form) for reading in unreadable.readings[:4]],

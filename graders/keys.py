@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from generator.exercise import FORMULAS, PART_LETTERS, Exercise, Form, Part
 from generator.kinds import parts_of
-from graders.reading import Reading, UnreadableAnswer, read
+from generator.vocabulary import Naming
+from graders.reading import Earlier, Question, Reading, UnreadableAnswer, read
 
 _ALIASES = {
     "alpha": "α λ lambda alphas",
     "b": "w0 bias",
-    "width": "breite streifenbreite marginwidth",
+    "width": "breite streifenbreite marginwidth 2/‖w‖ 2/||w|| 2/|w|",
     "margin_points": "randpunkte marginpunkte",
     "violated": "verletzt",
     "norm_w_squared": "‖w‖2 ‖w‖^2 ||w||2 ||w||^2 |w|2 |w|^2",
@@ -32,16 +33,29 @@ class Slot:
     name: str
     form: Form
     size: int | None
+    naming: Naming
 
     @property
     def key(self) -> str:
         return f"{self.number}.{self.name}"
 
+    @property
+    def question(self) -> Question:
+        return Question(self.form, self.size, self.naming)
+
     def reading(self, text: str) -> Reading | None:
         try:
-            return read(text, self.form, self.size)
+            return read(text, self.question)
         except UnreadableAnswer:
             return None
+
+    def refusal(self, text: str) -> str | None:
+        """Why the text has no one reading, if it has none."""
+        try:
+            read(text, self.question)
+        except UnreadableAnswer as unreadable:
+            return unreadable.reason
+        return None
 
 
 class Slots:
@@ -49,7 +63,9 @@ class Slots:
 
     def __init__(self, exercises: Sequence[Exercise]) -> None:
         self.by_exercise = {
-            number: [Slot(number, part.name, part.form, size_of(exercise, part)) for part in parts_of(exercise)]
+            number: [
+                Slot(number, part.name, part.form, size_of(exercise, part), part.naming) for part in parts_of(exercise)
+            ]
             for number, exercise in enumerate(exercises, 1)
         }
         self.by_key: Mapping[str, Slot] = {slot.key: slot for row in self.by_exercise.values() for slot in row}
@@ -102,8 +118,24 @@ def size_of(exercise: Exercise, part: Part) -> int | None:
     return exercise.problem.dimension if part.form in FORMULAS else None
 
 
-def read_part(exercise: Exercise, part: Part, typed: str) -> Reading | UnreadableAnswer:
+def read_part(
+    exercise: Exercise, part: Part, typed: str, readings: Mapping[str, Reading | None] | None = None
+) -> Reading | UnreadableAnswer:
+    """`readings` are those of the student's answers to the earlier parts, to which this one may refer."""
+    size, parts = size_of(exercise, part), parts_of(exercise)
+    position = next(i for i, each in enumerate(parts) if each.name == part.name)
+    earlier = tuple(
+        Earlier(
+            PART_LETTERS[i],
+            other.naming,
+            (readings or {}).get(other.name)
+            if (other.form, other.letter) == (part.form, part.letter) and size_of(exercise, other) == size
+            else None,
+            i == position - 1 and (other.name in part.needs or part.form == "indices"),
+        )
+        for i, other in enumerate(parts[:position])
+    )
     try:
-        return read(typed, part.form, size_of(exercise, part), part.among(exercise))
+        return read(typed, Question(part.form, size, part.naming, part.among(exercise), part.entry(exercise), earlier))
     except UnreadableAnswer as unreadable:
         return unreadable.with_traceback(None)

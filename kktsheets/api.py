@@ -12,7 +12,7 @@ from generator.svm import solver
 from generator.svm.conditions import Candidate, Violation, violations
 from generator.svm.problem import Polynomial, Problem, make_problem
 from generator.svm.solver import NotSeparable
-from graders.reading import UnreadableAnswer, read
+from graders.reading import Question, UnreadableAnswer, read
 
 __all__ = ["InputError", "NotSeparable", "Polynomial", "UnreadableAnswer", "check", "read_answer", "solve"]
 
@@ -68,12 +68,12 @@ def read_answer(text: str, kind: Form, size: int | None = None) -> Answer:
     """How the grader reads `text`. Raises UnreadableAnswer if there is no reading, or more than one."""
     if kind not in get_args(Form):
         raise InputError(f"{kind!r} is not a kind of answer; the kinds are {', '.join(get_args(Form))}")
-    reading = read(text, kind, size)
+    reading = read(text, Question(kind, size))
     return Answer(_public(reading.value), reading.rounded)
 
 
 def _exact(number: object) -> Real:
-    return read(str(number), "scalar").value if "sqrt" in str(number) else rational(number)
+    return read(str(number), Question("scalar")).value if "sqrt" in str(number) else rational(number)
 
 
 def _public(value: Any, always_sympy: bool = False) -> Any:

@@ -5,14 +5,15 @@ from random import Random
 
 from generator.exact.polynomial import Poly
 from generator.exact.vectors import Real, denominator
-from generator.exercise import Form, Value
+from generator.exercise import Part, Value
 from generator.render import formula
 from generator.render.plain import plain
 from generator.render.writer import Writer
 from graders.spelling import exact, nested, typed
 
 
-def in_any_notation(value: Value, form: Form, writer: Writer, rng: Random) -> str:
+def in_any_notation(value: Value, part: Part, writer: Writer, rng: Random) -> str:
+    form = part.form
     if form == "indices" and value:
         name = rng.choice(["{}", "x{}", "x_{}", "P{}"])
         text = rng.choice([", ", "; ", " ", " und "]).join(map(name.format, sorted(value)))
@@ -26,14 +27,14 @@ def in_any_notation(value: Value, form: Form, writer: Writer, rng: Random) -> st
         chained = rng.random() < 0.3 and _comma(value) != exact(value)
         return f"{_unicode(value)} ≈ {_comma(value)}" if chained else spell(value)
     if form == "vector":
-        return _vector(value, rng)
+        return _vector(value, part.naming.names[0], rng)
     if form == "matrix" and rng.random() < 0.5:
         return "; ".join(" ".join(map(exact, row)) for row in value)
     return typed(value, form, writer)
 
 
-def _vector(value: tuple[Real, ...], rng: Random) -> str:
-    labelled = [f"a{i} = {exact(entry)}" for i, entry in enumerate(value, 1) if entry]
+def _vector(value: tuple[Real, ...], name: str, rng: Random) -> str:
+    labelled = [f"{name}{i} = {exact(entry)}" for i, entry in enumerate(value, 1) if entry]
     unit = denominator(value)
     return rng.choice(
         [
@@ -45,7 +46,11 @@ def _vector(value: tuple[Real, ...], rng: Random) -> str:
             nested(value, _decimal, "[{}]", " "),
             nested(value, latex, "\\begin{{pmatrix}}{}\\end{{pmatrix}}", " \\\\ "),
             f"1/{unit}·" * (unit > 1) + nested(tuple(unit * entry for entry in value), exact, "({})", "; "),
-            *([", ".join([*reversed(labelled), "sonst 0"])] if 0 < len(labelled) < len(value) else []),
+            *(
+                [", ".join([*reversed(labelled), "sonst 0"])]
+                if len(name) == 1 and 0 < len(labelled) < len(value)
+                else []
+            ),
         ]
     )
 

@@ -24,9 +24,7 @@ def attempts(exercise: Exercise, writer: Writer, rng: Random, error_rate: float)
     found = {}
     for part in parts_of(exercise):
         value, planted = _answer(exercise, part, own, rng, error_rate)
-        found[part.name] = Attempt(
-            "" if planted == "blank" else in_any_notation(value, part.form, writer, rng), planted
-        )
+        found[part.name] = Attempt("" if planted == "blank" else in_any_notation(value, part, writer, rng), planted)
         if value != part.key(exercise):
             own[part.name] = value
     return found

@@ -13,7 +13,7 @@ from graders.compare import Term
 from graders.copies import Copy
 from graders.judge import judge
 from graders.marks import Decision, mark
-from graders.reading import read, rounding
+from graders.reading import Question, read, rounding
 from graders.reading.values import Number
 
 PLANE = exercise("compute-b", FAR)
@@ -56,7 +56,7 @@ def test_zero_and_its_neighbours():
     ]
     assert verdict(ex, alpha="(1/4, 1/4, 0)").basis == "exact"
     assert verdict(exercise("find-alpha", SQUARE), alpha="(1/4, 1/4, 1/4, 1/4)").basis == "exact"
-    assert read("1/3 = 0.33", "scalar").value == F("1/3")
+    assert read("1/3 = 0.33", Question("scalar")).value == F("1/3")
 
 
 def test_one_slip_among_many_optimal_alphas_at_either_end():

@@ -90,7 +90,7 @@ def test_a_student_practises_by_keyboard_on_a_phone(address, browser, built):
     doubled = [str(2 * a) for a in variant(practice(built), 1, page.url.rsplit("/", 1)[1]).alpha]
     expect(page.get_by_role("img", name="Plot of the data")).to_be_visible()
     page.get_by_label("Which points").focus()
-    page.keyboard.type("<b>x</b>")
+    page.keyboard.type("1 @<b>x</b>")
     expect(page.locator("#reading-margin_points")).to_contain_text("<b>x</b>")
     page.keyboard.press("Tab")
     page.keyboard.type("; ".join(doubled))

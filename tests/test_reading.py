@@ -10,13 +10,19 @@ from hypothesis import strategies as st
 
 import kktsheets
 from generator.exact.polynomial import reduced, unknown, unknowns
-from graders.reading import UnreadableAnswer, expressions, is_blank, read
+from graders.reading import Question, UnreadableAnswer, expressions, is_blank
+from graders.reading import read as read_for
+from graders.reading.clauses import clauses
 
 ROWS = json.loads((CASES / "answers.json").read_bytes())
 a1, a2, a3 = unknowns("alpha", 3)
 w1, w2 = unknowns("w", 2)
 u, v = unknowns("x", 2)
 b, half = unknown("b"), F("1/2")
+
+
+def read(text, form, size=None, points=None):
+    return read_for(text, Question(form, size, points=points))
 
 
 def expected(row):
@@ -71,7 +77,6 @@ def test_notations_combine(text, value):
         "2b = -2",
         "b = -1 oder b = 1",
         "b = -1, w = 2",
-        "b = -1 weil y1 = 1",
         "x1 + x2 - 3 = 0",
         "5/18/2026",
         "0.1(6)",
@@ -209,7 +214,7 @@ def test_words_and_labels_around_equations_swallow_no_term(text):
     assert reduced(read(text, "equations", 2).value) == reduced([w1 - 2 * a2 - 3 * a3, w2 - 2 * a2])
 
 
-@pytest.mark.parametrize("text", ["irgendwie a1 + a2 = a3", "sum a_i y_i = 0", "a1 = a2 weshalb a3 = 0", "w1 = a1 (2)"])
+@pytest.mark.parametrize("text", ["keineswegs a1 + a2 = a3", "sum a_i y_i = 0", "q3 = a1 + a2", "w1 = a1 (2)"])
 def test_equations_with_unknown_words_are_refused(text):
     with pytest.raises(UnreadableAnswer):
         read(text, "equations", 2)
@@ -273,14 +278,16 @@ PLAIN_ENTRY = st.builds(
 @given(st.lists(PLAIN_ENTRY, min_size=1, max_size=6), st.sampled_from([", ", "; "]))
 def test_the_short_cut_reads_as_the_grammar_does(items, separator):
     for asked in ((items[0], "scalar", None), (f"({separator.join(items)})", "vector", len(items))):
-        assert set(expressions._as_recommended(*asked)) == set(expressions._readings(*asked))
+        text, question = asked[0], Question(*asked[1:])
+        slowly = expressions.read_expression(clauses(text, question), question)
+        assert set(expressions.as_recommended(text, question)) == set(slowly)
 
 
 @pytest.mark.parametrize(
     "text", ["(1, 2)", "(1, 2; 3)", "(1,2, 3)", "(1, 2, 3/0)", "(1, 2, 0.5)", "1, 2, 3", "(1/2/3)"]
 )
 def test_the_short_cut_leaves_all_else_to_the_grammar(text):
-    assert expressions._as_recommended(text, "vector", 3) == expressions._as_recommended(text, "scalar", None) == []
+    assert not any(expressions.as_recommended(text, asked) for asked in (Question("vector", 3), Question("scalar")))
 
 
 @pytest.mark.parametrize(
@@ -312,7 +319,6 @@ def test_remarks_that_change_nothing(form, size, text, same_as):
     [
         ("conditions", "duale Zulässigkeit und alle anderen sind erfüllt"),
         ("conditions", "duale Zulässigkeit erfüllt, alle anderen verletzt"),
-        ("conditions", "primale Zulässigkeit (nicht dual)"),
         ("conditions", "duale Zulässigkeit (und primal, da 1/2 < 1)"),
         ("indices", "x1, x2 (auch x3, da yf = 1)"),
         ("scalar", "b > 0"),
@@ -324,6 +330,7 @@ def test_remarks_that_could_change_the_meaning_are_refused(form, text):
         read(text, form)
 
 
-def test_missing_entries_are_named_as_such():
-    with pytest.raises(UnreadableAnswer, match="If they are zero, add others 0"):
-        read("a1=6/17; a2=10/17; a5=4/17", "vector", 6)
+def test_only_the_zeros_of_a_sparse_vector_may_be_left_out():
+    assert read("a1=6/17; a2=10/17; a5=4/17", "vector", 6).value == F("6/17 10/17 0 0 4/17 0")
+    with pytest.raises(UnreadableAnswer, match="Not every entry"):
+        read("w1=6/17", "vector", 2)

@@ -75,6 +75,7 @@ PARTS = (
         (missing_alpha_sign,),
         conditions=("stationarity-b", "dual-feasibility", "box-constraint", *SLACKNESS),
         sees=("w", "b"),
+        entry=lambda ex: (ex.hidden or 0) + 1,
     ),
     Part("free", "indices", 0.5, lambda ex: ex.free, (bound_points_called_free,), ("missing_alpha",), _free_from_own),
     Part(

@@ -1,19 +1,25 @@
 """From what a student typed to an exact value. The text is parsed, never executed.
 
-expressions.py: normalise → commas (which are decimal?) → answer.lark → evaluate → shapes.
-sets.py: points, conditions, yes and no.
+Find the mathematics in the prose:  rewrites → tokens → idioms → clauses
+Parse each span of it:              commas (which are decimal?) → answer.lark → evaluate
+Account for every value:            claims → results → numbers, formulas; or points, conditions
 """
 
 import re
 
-from generator.exact.vectors import Matrix
-from generator.exercise import SETS, WORDED, Form
-from graders.reading.expressions import read_expression
-from graders.reading.normalise import check_limits
-from graders.reading.sets import read_set
+from generator.exercise import SETS, Form
+from graders.reading.clauses import Clause, clauses
+from graders.reading.conditions import read_conditions
+from graders.reading.expressions import as_recommended, read_expression
+from graders.reading.limits import check_limits, check_traps
+from graders.reading.points import read_points
+from graders.reading.question import Earlier, Question
+from graders.reading.references import references
+from graders.reading.rewrites import respelled
 from graders.reading.values import Reading, Refusal, UnreadableAnswer
+from graders.reading.yes_no import read_yes_no
 
-__all__ = ["Reading", "UnreadableAnswer", "is_blank", "read"]
+__all__ = ["Earlier", "Question", "Reading", "UnreadableAnswer", "is_blank", "read"]
 
 _BLANK = re.compile(
     r"(\w+ ?=)?[\s?._…]*"
@@ -30,23 +36,47 @@ def is_blank(text: str, form: Form) -> bool:
     return len(text) < 60 and bool(_BLANK.fullmatch(text))
 
 
-def read(text: str, form: Form, size: int | None = None, points: Matrix | None = None) -> Reading:
-    """The one reading of `text`, or UnreadableAnswer. Only form and size narrow the readings.
-
-    `size` is a vector's length, a matrix's order, the number of points, or the dimension of w and x.
-    `points` lets points be named by their coordinates.
-    """
+def read(text: str, question: Question) -> Reading:
+    """The one reading of `text`, or UnreadableAnswer."""
+    form, size = question.form, question.size
     try:
         check_limits(text, size)
         if is_blank(text, form):
             raise Refusal("empty")
-        if form in WORDED:
-            found = [Reading(value) for value in read_set(text, form, size, points)]
-        else:
-            found = read_expression(text, form, size)
+        found = _readings(respelled(text), question)
     except Refusal as refusal:
-        raise UnreadableAnswer(text, form, size, refusal.reason, refusal.column_in(text)) from None
+        raise UnreadableAnswer(text, form, size, refusal.reason, refusal.column_in(text), word=refusal.word) from None
     distinct = tuple({reading.value: reading for reading in found}.values()) if len(found) > 1 else found
     if len(distinct) > 1:
         raise UnreadableAnswer(text, form, size, "ambiguous", readings=tuple(distinct))
     return distinct[0]
+
+
+def _readings(text: str, question: Question) -> list[Reading]:
+    if found := as_recommended(text, question):
+        return found
+    if question.form == "yes-no":
+        return [Reading(read_yes_no(text))]
+    check_traps(text)
+    said = clauses(text, question)
+    if any(clause.has("retract") and not (clause.supports or clause.has("not", "given", "must")) for clause in said):
+        raise Refusal("retracted")
+    if question.form in SETS:
+        return list(map(Reading, (read_points if question.form == "indices" else read_conditions)(said, question)))
+    found = _with_references(said, question)
+    if len({reading.value for reading in found}) > 1 and any(clause.has("or") for clause in said):
+        raise Refusal("hedge")
+    return found
+
+
+def _with_references(said: list[Clause], question: Question) -> list[Reading]:
+    try:
+        found = read_expression(said, question)
+    except Refusal as refusal:
+        if refusal.reason not in ("no-value", "other"):
+            raise
+        try:
+            return references(said, question, alone=True)
+        except Refusal as unresolved:
+            raise (unresolved if unresolved.reason == "reference" else refusal) from None
+    return found + references(said, question, alone=False)

@@ -33,7 +33,6 @@ class Symbolic:
     """A label or a formula with names in it, such as `α2` or `2/‖w‖`. It has no value."""
 
     names: tuple[str, ...]
-    bare: bool = False
 
 
 Thing: TypeAlias = Number | Poly | Row | Symbolic

@@ -8,14 +8,17 @@ from collections.abc import Iterator
 from itertools import product
 from math import prod
 
-from generator.exercise import Form
+from generator.exercise import FORMULAS, Form
 
+BREAK = "¦"  # between the spans of one answer, which are spelled alike
 _BUDGET = 12_000  # characters parsed for one answer
 _RUN = re.compile(r"(?<![\w.])[0-9.]*[0-9](?:,[0-9][0-9.]*)+")
 _MIXED = re.compile(r"(?<![\w./^√])([0-9]{1,9}) ([0-9]{1,9})/([0-9]{1,9})(?![0-9.])")
 _ROWS = re.compile(r"[(\[][-\d,]+[)\]] ?[,;] ?[(\[][-\d,]+[)\]]")
-_NEGATED = re.compile(r"(^|[(\[,;/=]) ?-$")
-_SLASHED = re.compile(r"\([^();]*/[^();]*\)$")
+_NEGATED = re.compile(r"(^|[(\[,;/=¦]) ?-$")
+_SLASHED = re.compile(r"\([^();]*/[^();]*\)(?:$|¦)")
+_GLUED_EQUATION = re.compile(r"=0,\d[^;&\n¦]*=")
+_ADJACENT = re.compile(r"(?<=[)\]]) ?(?=[(\[])")
 _GAP = re.compile(r"(?<=[\w)\]}]) (?=[-+]?[\w.(\[√⊘])")
 
 
@@ -49,11 +52,22 @@ def spellings(text: str, form: Form) -> Iterator[list[str]]:
     )
     groups = [[_mixed(separated), *rivals]]
     if decimal != separated and pairs_only:
-        groups.insert(0 if form == "scalar" or (form == "vector" and ";" in text) else 1, [_mixed(decimal)])
+        is_open = ("_" in text and form == "vector") or (form == "equations" and _GLUED_EQUATION.search(text))
+        is_first = form in ("scalar", *FORMULAS) or (form == "vector" and ";" in text)
+        groups = (
+            [[*groups[0], _mixed(decimal)]]
+            if is_open
+            else [[_mixed(decimal)], *groups]
+            if is_first
+            else [*groups, [_mixed(decimal)]]
+        )
     yield from (*groups, by_spaces, by_slashes)
     if form == "matrix" and " / " in text:
         yield [separated.replace(" / ", ";")]
         yield [_GAP.sub(",", text.replace(" / ", ";"))] * ("," not in text)
+    if form == "matrix":
+        rows = _ADJACENT.sub(";", text)
+        yield [rows, _GAP.sub(",", rows.replace(", ", ";"))]
     if runs and prod(map(len, options)) * len(text) <= _BUDGET:
         yield [_mixed(spelled(choice)) for choice in product(*options)]
 

@@ -1,17 +1,18 @@
 """Walk a parse tree. Where people bind operators differently, as in 6/5√5, evaluate each way."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any, Literal
 
 from lark import Tree
 
 from generator.exact.polynomial import unknown, unknowns
-from generator.exercise import FORMULAS, Form
+from generator.exact.vectors import ONE, ZERO
+from generator.exercise import FORMULAS
 from graders.reading.arithmetic import Row, Symbolic, Thing, add, divide, literal, multiply, negate, power, root
-from graders.reading.normalise import MAX_DEPTH, NORM
+from graders.reading.limits import MAX_DEPTH
+from graders.reading.question import Question, signature
 from graders.reading.syntax import Node
 from graders.reading.values import Number, OverLimit, Refusal
 
@@ -19,47 +20,47 @@ from graders.reading.values import Number, OverLimit, Refusal
 Style = Literal["strict", "long-divisor", "long-root"]
 Factor = tuple[str, Node]  # the operator before it: "*", "/", or "" for none
 _ONE = Tree("number", ["1"])
-_COORDINATES = {"u": 1, "v": 2, "t": 3}
+_AXES = ("x", "y", "z")  # the coordinates, as at school
+_MOST_SUMMANDS = 12
 
 
 @dataclass(frozen=True)
-class Statements:
-    """The answer's top level: chains `a = b = c`, and the separators between them."""
-
-    chains: tuple[tuple[Thing, ...], ...]
-    separators: str
-
-
-def evaluations(tree: Node, form: Form, size: int | None) -> Iterator[tuple[Statements, bool]]:
-    """The statements in each style that matters, and whether a decimal occurred."""
-    dimension = (size or 1) if form in FORMULAS else None
-    strict = _Evaluator("strict", dimension)
-    yield strict.statements(tree), strict.rounded
-    for style in sorted(strict.doubts):
-        try:
-            yield _Evaluator(style, dimension).statements(tree), strict.rounded
-        except OverLimit:
-            raise
-        except Refusal:
-            continue
+class Side:
+    thing: Thing
+    spelled: str  # its signature
+    listed: tuple[str, ...] = ()  # of a bracketed list, the signature of each item
 
 
-class _Evaluator:
-    def __init__(self, style: Style, dimension: int | None) -> None:
-        self.style = style
-        self.dimension = dimension  # None where names are mere labels
-        self.doubts: set[Style] = set()
-        self.rounded = False
-        self.depth = 0
+@dataclass(frozen=True)
+class Statement:
+    sides: tuple[Side, ...]
+    relations: str  # the signs between the sides
+    separator: str  # the one before it
 
-    def statements(self, tree: Node) -> Statements:
-        items = tree.children[::2]
-        if len(items) == 1 and items[0].data == "group":
-            (inner,) = items[0].children
-            if any(item.data == "chain" for item in inner.children[::2]):
-                return self.statements(inner)  # (α1 = 1, α2 = 0)
-        chains = (item.children if item.data == "chain" else [item] for item in items)
-        return Statements(tuple(tuple(map(self.value, chain)) for chain in chains), _separators(tree))
+
+@dataclass
+class Evaluator:
+    question: Question
+    style: Style = "strict"
+    doubts: set[Style] = field(default_factory=set)  # the other styles that would make a difference
+    rounded: bool = False  # a decimal occurred
+    depth: int = 0
+    axes: bool = False
+    summand: int | None = None  # the value of the running index
+
+    def statements(self, tree: Node) -> list[Statement]:
+        has_y = any(node.children == ["y"] for node in tree.find_data("name"))
+        self.depth, self.axes = 0, has_y and self.question.form == "polynomial"
+        items = zip(tree.children[::2], ["", *tree.children[1::2]], strict=False)
+        return [self._whole(item, str(separator)) for item, separator in items]
+
+    def _whole(self, item: Node, separator: str) -> Statement:
+        parts = item.children if item.data == "statement" else [item]
+        return Statement(tuple(map(self._side, parts[::2])), "".join(map(str, parts[1::2])), separator)
+
+    def _side(self, node: Node) -> Side:
+        listed = node.children[0].children[::2] if node.data == "group" else ()
+        return Side(self.value(node), signature(_spelled(node)), tuple(signature(_spelled(item)) for item in listed))
 
     def value(self, node: Node) -> Thing:
         self.depth += 1
@@ -75,27 +76,54 @@ class _Evaluator:
         return number
 
     def _name(self, text: str) -> Thing:
-        label = Symbolic((str(text),), bare=True)
-        if self.dimension is None:
-            return label
-        letter, index = text[0], re.sub(r"\D", "", text)[:3]
-        if len(re.sub(r"[_0-9]", "", text)) > 1:
-            return label
-        if letter in "αal" and index:
-            return unknown("alpha", int(index))
-        if letter in "wx" and index:
-            if int(index) > self.dimension or (letter, index) == ("x", "0"):
+        """In a formula the unknowns have values. Anywhere else a name is a mere label."""
+        vocabulary, dimension = self.question.vocabulary, self.question.size or 1
+        letter, _, index = text.partition("_")
+        if self.axes and text in _AXES:
+            return unknown("x", _AXES.index(text) + 1)
+        if self.question.form not in FORMULAS or letter not in vocabulary.variables:
+            return Symbolic((str(text),))
+        name, fixed = vocabulary.variables[letter]
+        if index.isdigit() and letter not in vocabulary.scalars:
+            if not 0 < int(index[:9]) <= (dimension if letter in vocabulary.vectors else _MOST_SUMMANDS):
                 raise Refusal("symbol")
-            return unknown(letter, int(index)) if int(index) else unknown("b")
-        if text in ("w", "x"):
-            components = unknowns(text, self.dimension)
-            return Row(components) if self.dimension > 1 else components[0]
-        if text in _COORDINATES or text == "y":
-            return unknown("x", _COORDINATES.get(text, 2))
-        return unknown("b") if text == "b" else label
+            return unknown(name, int(index))
+        if letter in vocabulary.scalars:
+            return Symbolic((str(text),)) if index else unknown(name, fixed)
+        if self.summand and letter not in vocabulary.points and (index or letter not in vocabulary.vectors):
+            return unknown(name, self.summand)
+        if text in vocabulary.vectors:
+            components = unknowns(name, dimension)
+            return Row(components) if dimension > 1 else components[0]
+        return Symbolic((str(text),))
 
-    def _chain(self, *sides: Node) -> Thing:
+    def _sigma(self, sign: str, *body: Any) -> Thing:
+        """Σ written out, where all that it runs over is an unknown. With data in it, it stays a general formula."""
+        names = [str(name.children[0]) for node in body if not isinstance(node, str) for name in node.find_data("name")]
+        running = [name for name in names if not re.search(r"_\d", name)]
+        vocabulary, points = self.question.vocabulary, self.question.points
+        first, last = (re.search(pattern, sign) for pattern in (r"= ?(\d{1,2})\}", r"\^\{?(\d{1,2})\b"))
+        count = self.question.size if running and running[0][0] in vocabulary.vectors else points and len(points)
+        end = int(last[1]) if last else count
+        one_index = len({name.partition("_")[2] for name in running}) == 1
+        if self.question.form not in FORMULAS or self.summand or not (one_index and end) or end > _MOST_SUMMANDS:
+            return Symbolic(("Σ", *names))
+        terms: list[Thing] = [Number(ZERO)]
+        for self.summand in range(int(first[1]) if first else 1, end + 1):
+            terms.append(self._product(*body))
+        self.summand = None
+        written_out = reduce(add, terms)
+        return Symbolic(("Σ", *names)) if isinstance(written_out, Symbolic) else written_out
+
+    def _statement(self, *sides: Node) -> Thing:
         raise Refusal("shape")
+
+    def _percent(self, operand: Node) -> Thing:
+        thing = self.value(operand)
+        if not isinstance(thing, Number):
+            raise Refusal("shape")
+        self.rounded = True
+        return Number(thing.value / 100, (ONE if thing.step is None else thing.step) * (operand.data == "number") / 100)
 
     def _group(self, inner: Node) -> Thing:
         items = tuple(map(self.value, inner.children[::2]))
@@ -105,7 +133,11 @@ class _Evaluator:
 
     def _angle(self, inner: Node) -> Thing:
         row = self._group(inner)
-        if isinstance(row, Row) and len(row.items) == 2 and (self.dimension or isinstance(row.items[0], Row)):
+        if (
+            isinstance(row, Row)
+            and len(row.items) == 2
+            and (self.question.form in FORMULAS or isinstance(row.items[0], Row))
+        ):
             return multiply(*row.items)
         return row
 
@@ -122,16 +154,19 @@ class _Evaluator:
         return divide(self.value(top), self.value(bottom))
 
     def _power(self, base: Node, exponent: Node) -> Thing:
-        is_norm = self.dimension and base.children == [NORM]
+        is_norm = self.question.form in FORMULAS and base.children == ["‖w‖"]
         return power(self._name("w") if is_norm else self.value(base), self.value(exponent))
 
     def _product(self, *children: Any) -> Thing:
         factors: list[Factor] = []
         operator = "*"
-        for child in children:
+        for position, child in enumerate(children):
             if isinstance(child, str):
                 operator = str(child)
                 continue
+            if child.data == "sigma":
+                factors.append((operator, Tree("sigma", [*child.children, *children[position + 1 :]])))
+                break
             if not operator and (child.children[0] if child.data == "power" else child).data == "number":
                 raise Refusal("juxtaposed")
             factors.append((operator, child))
@@ -164,6 +199,12 @@ class _Evaluator:
         for operator, thing in merged[1:]:
             result = divide(result, thing) if operator == "/" else multiply(result, thing)
         return result
+
+
+def _spelled(node: Node | str) -> str:
+    if isinstance(node, str):
+        return node
+    return {"power": "^", "fraction": "/"}.get(node.data, " ").join(map(_spelled, node.children))
 
 
 def _separators(node: Node) -> str:

@@ -22,6 +22,7 @@ class Reading:
     value: Value
     numbers: tuple[Number, ...] = ()  # the entries of a scalar, vector or matrix, row by row
     rounded: bool = False  # a decimal went into it
+    mentions: frozenset[str] = frozenset()  # the names of other things that were given a value beside it
 
     def with_entries(self, entries: tuple[Real, ...]) -> Value:
         """Other numbers in the shape of a scalar or vector. Any other value stays as it is."""
@@ -33,8 +34,8 @@ class Reading:
 class Refusal(Exception):
     """Why a text has no reading. `reason` names a section of the wording; `at` is a place in `text`."""
 
-    def __init__(self, reason: str, text: str = "", at: int | None = None) -> None:
-        self.reason, self.text, self.at = reason, text, at
+    def __init__(self, reason: str, text: str = "", at: int | None = None, word: str = "") -> None:
+        self.reason, self.text, self.at, self.word = reason, text, at, word
 
     def column_in(self, typed: str) -> int | None:
         """The same place in the text as it was typed, before it was normalised."""
@@ -64,10 +65,11 @@ class UnreadableAnswer(InputError):
         reason: str,
         column: int | None = None,
         readings: tuple[Reading, ...] = (),
+        word: str = "",
     ) -> None:
-        super().__init__(text[:2000], form, size, reason, column, readings)
+        super().__init__(text[:2000], form, size, reason, column, readings, word)
         self.text, self.form, self.size, self.reason = text[:2000], form, size, reason
-        self.column, self.readings = column, readings
+        self.column, self.readings, self.word = column, readings, word[:40]
 
     def __str__(self) -> str:
         from generator.render.plain import plain

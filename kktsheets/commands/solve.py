@@ -15,7 +15,7 @@ from generator.render.writer import Writer
 from generator.stored import as_text
 from generator.svm import solver
 from generator.svm.conditions import CONDITIONS, HARD_MARGIN, violations
-from graders.reading import Reading, UnreadableAnswer, read, rounding
+from graders.reading import Question, Reading, UnreadableAnswer, read, rounding
 from graders.spelling import typed
 from kktsheets import console
 from kktsheets.api import candidate_for
@@ -98,6 +98,6 @@ def check(path: Path, w: str | None, b: str, alpha: str, cost: str | None, kerne
 
 def _option(name: str, text: str, form: Form, size: int | None) -> Reading:
     try:
-        return read(text, form, size)
+        return read(text, Question(form, size))
     except UnreadableAnswer as error:
         raise InputError(f"{name}: {error}") from None

@@ -108,7 +108,7 @@ class Practice:
             elif not is_blank(text, slot.form):
                 try:
                     outcome = read_as(
-                        writer, read(text, slot.form, slot.size), slot.form, "z" if slot.name == "additions" else "x"
+                        writer, read(text, slot.question), slot.form, "z" if slot.name == "additions" else "x"
                     )
                 except UnreadableAnswer as unreadable:
                     outcome = why_unreadable(writer, unreadable)

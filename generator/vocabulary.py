@@ -1,0 +1,35 @@
+"""The symbols and words in which students speak of a subject's quantities. The reader knows only these."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from generator.exact.polynomial import Variable
+
+
+@dataclass(frozen=True)
+class Naming:
+    """How one part is spoken of. Names are formulas such as `2/‖w‖`, or nouns of the vocabulary."""
+
+    names: tuple[str, ...] = ()  # its own symbol first
+    tolerated: tuple[str, ...] = ()  # names of other things that may yet be given for it
+    denials: tuple[str, ...] = ()  # for a set of points: what is said of a point that is not in it
+    bound: bool = False  # it is an upper bound, so `≤ 2/39` states it
+    signs: bool = False  # its entries are ±1, which may be written + and −, or in words
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Words are in lower case and stand apart by spaces; `_` joins those of a phrase."""
+
+    letters: Mapping[str, str]  # a symbol, and its other spellings
+    indexed_letters: Mapping[str, str]  # the spellings that count only with an index
+    factors: str  # the letters that may stand side by side as a product: `uv`, `aiyi`
+    variables: Mapping[str, Variable]  # the unknowns of formulas
+    scalars: tuple[str, ...]  # the unknowns that take no index
+    vectors: tuple[str, ...]  # the unknowns that have one component for each dimension
+    points: tuple[str, ...]  # the letters that name a point
+    sparse: tuple[str, ...]  # the vectors whose zeros are customarily left out
+    nouns: Mapping[str, str]  # a name, and the words for it
+    quantities: tuple[str, ...]  # a value with one of these names is no answer to a question for another
+    conditions: Mapping[str, tuple[str, ...]]  # each with the nouns that name it, the general one first
+    condition_formulas: Mapping[str, tuple[str, ...]]

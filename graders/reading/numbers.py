@@ -1,0 +1,245 @@
+"""From claims to a number, a vector or a matrix."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from math import isqrt
+
+from generator.exact.vectors import ZERO
+from graders.reading.arithmetic import Row, Thing
+from graders.reading.claims import Claim, Walk
+from graders.reading.clauses import Clause
+from graders.reading.evaluate import Side
+from graders.reading.question import Question, indices, stem
+from graders.reading.results import account_for, is_live, mentions, results
+from graders.reading.rounding import explains
+from graders.reading.values import Number, Reading, Refusal
+
+Numbers = tuple[Number, ...]
+Shape = Callable[[Thing], Numbers]
+_NEUTRAL = "&\n"  # "and" or a new line goes with any other separator
+
+
+def number_readings(walk: Walk, clauses: Sequence[Clause]) -> list[Reading]:
+    question, claims = walk.question, walk.claims
+    if question.form == "scalar":
+        # `8, since w = (2, 2)`: a vector with a name is no rival of a number.
+        found, working = results([c for c in claims if not (c.label and _is_list(c))])
+        account_for(claims, found, clauses)
+        options = _agreed(found, _scalar, working)
+    else:
+        options = _vector_or_matrix(walk, clauses)
+    return [reading_of(numbers, question, mentions(claims)) for numbers in options]
+
+
+def reading_of(numbers: Numbers, question: Question, mentioned: frozenset[str] = frozenset()) -> Reading:
+    values = tuple(number.value for number in numbers)
+    order = isqrt(len(values))
+    rows = tuple(values[i : i + order] for i in range(0, len(values), order))
+    value = values[0] if question.form == "scalar" else rows if question.form == "matrix" else values
+    return Reading(value, numbers, any(number.step is not None for number in numbers), mentioned)
+
+
+def _is_list(claim: Claim) -> bool:
+    return bool(claim.values) and isinstance(claim.values[0][-1].thing, Row) and len(claim.values) == 1
+
+
+def _vector_or_matrix(walk: Walk, clauses: Sequence[Clause]) -> list[Numbers]:
+    question, size = walk.question, walk.question.size
+    claims = list(_with_entries_apart(walk.claims, question))
+    entries = [claim for claim in claims if claim.indices or claim.rest]
+    others = [claim for claim in claims if not (claim.indices or claim.rest)]
+    # A single number with a name of its own is working. One without may be an entry too many.
+    wholes, working = results([c for c in others if size == 1 or _is_list(c) or c.values[1:] or not c.label])
+    stated = [claim for claim in entries if is_live(claim) and claim.standing != "neutral"]
+    if not wholes or (stated and all(claim.standing == "neutral" for claim in wholes)):
+        found, options = _by_entries(entries, walk)
+        # Among the entries, a value without a place may be one of them.
+        for claim in others if found else ():
+            is_loose = (is_live(claim) and not claim.label) or (
+                claim.standing == "equation" and not claim.clause.is_remark
+            )
+            if is_loose and claim.values and claims.index(claim) > claims.index(found[0]) and not _is_check(claim):
+                raise Refusal("shape")
+        account_for(claims, found, clauses)
+        return options
+    account_for(claims, wholes, clauses)
+    options = _agreed(wholes, partial(_vector if question.form == "vector" else _matrix, size=size), working)
+    last = max(i for i, claim in enumerate(claims) if claim is wholes[-1])
+    for claim in stated:
+        is_working = claim.standing == "bare" and any(claim is each for each in claims[:last])
+        if question.form == "vector" and claim.indices and not is_working and not _fits(claim, options[0]):
+            raise Refusal("twice")
+    return options
+
+
+def _is_check(claim: Claim) -> bool:
+    """`α1 + α2 = 1/2`, unlike `0 α3 = 2`"""
+    return claim.standing == "equation" and len(indices(claim.label)) > 1
+
+
+def _fits(entry: Claim, vector: Numbers) -> bool:
+    (index,), (best, *_) = entry.indices, _agreed([entry], _scalar)
+    return 0 < index <= len(vector) and _agree(best, vector[index - 1 : index])
+
+
+def _with_entries_apart(claims: Sequence[Claim], question: Question) -> Iterator[Claim]:
+    """One claim for each entry that is spoken of. In `z1: -3, so -1` the second value is z1's too."""
+    previous = None
+    for claim in claims:
+        is_number = len(claim.values) == 1 and not _is_list(claim)
+        if previous and is_number and not (claim.indices or claim.rest) and _goes_with(claim, previous):
+            claim = replace(claim, indices=previous.indices, rest=previous.rest)
+        previous = claim if claim.indices or claim.rest else None
+        yield from _apart(claim, question)
+
+
+def _goes_with(claim: Claim, previous: Claim) -> bool:
+    return claim.clause.sentence == previous.clause.sentence and len(previous.values) == 1
+
+
+def _apart(claim: Claim, question: Question) -> Iterator[Claim]:
+    values, count = claim.values, len(claim.indices)
+    if question.form == "vector" and _is_list(claim):
+        row = values[0][-1].thing
+        assert isinstance(row, Row)
+        is_whole = len(row.items) == question.size and (claim.standing == "own" or not _is_sparse(claim, question))
+        if (count == 1 and claim.standing != "own" and not is_whole | claim.concluded) or (
+            count == 1 and not claim.label and _names_point(claim, question)
+        ):
+            yield replace(claim, indices=(), standing="foreign")  # a point's coordinates
+            return
+        if count != len(row.items) or (is_whole and sorted(claim.indices) != list(range(1, count + 1))):
+            yield replace(claim, indices=(), rest=False)
+            return
+        values = tuple((Side(item, ""),) for item in row.items)
+    if count == len(values) > 1:
+        yield from (
+            replace(claim, indices=(i,), values=(value,)) for i, value in zip(claim.indices, values, strict=True)
+        )
+    elif count > 1 and len(values) == 1:
+        yield from (replace(claim, indices=(i,)) for i in claim.indices)
+    else:
+        yield replace(claim, rest=False) if claim.rest and (values[1:] or _is_list(claim)) else claim
+
+
+def _names_point(claim: Claim, question: Question) -> bool:
+    row = claim.values[0][-1].thing
+    points = question.points or ()
+    return isinstance(row, Row) and tuple(n.value for n in row.items if isinstance(n, Number)) in points
+
+
+def _is_sparse(claim: Claim, question: Question) -> bool:
+    return next(iter(question.names), stem(claim.label)) in question.vocabulary.sparse
+
+
+def _by_entries(entries: Sequence[Claim], walk: Walk) -> tuple[list[Claim], list[Numbers]]:
+    """`α3 = 1/9, α1 = α2 = 1/4, sonst 0`, or a matrix row by row or entry by entry."""
+    question = walk.question
+    groups: dict[int | None, list[Claim]] = defaultdict(list)
+    for claim in entries:
+        groups[claim.indices[0] if claim.indices else None].append(claim)
+    chosen = {index: results(group) for index, group in groups.items()}
+    if any(claim.standing == "own" for found, _ in chosen.values() for claim in found):
+        chosen = {i: ([c for c in found if c.standing != "neutral"], rest) for i, (found, rest) in chosen.items()}
+    found = [claim for claim in entries if any(claim is each for picked, _ in chosen.values() for each in picked)]
+    if not found:
+        return [], []
+    if len({stem(claim.label) for claim in found if claim.standing == "neutral"}) > 1 or any(
+        c.indices[1:] for c in found
+    ):
+        raise Refusal("shape")
+    by_rows = question.form == "matrix" and any(_is_list(claim) or claim.values[1:] for claim in found)
+    shape = partial(_vector, size=question.size) if by_rows else _scalar
+    values = {index: _agreed(picked, shape, working) for index, (picked, working) in chosen.items() if picked}
+    positions = _positions(question, [index for index in values if index is not None], by_rows)
+    rest = values.pop(None, None)
+    if not values.keys() <= set(positions) or not positions:
+        raise Refusal("shape")
+    missing = set(positions) - values.keys()
+    if missing & (walk.unvalued | _in_doubt(entries, found)) or (
+        missing and not (rest or _is_sparse(found[0], question))
+    ):
+        raise Refusal("incomplete")
+    if any(len(options) > 1 for i, options in values.items() if len(chosen[i][0]) > 1):
+        raise Refusal("twice")
+    choices = [values.get(i) or rest or [(Number(ZERO),)] for i in positions]
+    # Where a chain contradicts itself: all the most exact sides, or all the other ones.
+    return found, [tuple(number for choice in choices for number in choice[pick]) for pick in (0, -1)]
+
+
+def _positions(question: Question, given: Sequence[int], by_rows: bool) -> list[int]:
+    if question.form == "matrix" and not by_rows:
+        order = question.size or max(given, default=0) // 10
+        return [10 * i + j for i in range(1, order + 1) for j in range(1, order + 1)] if order < 10 else []
+    count = question.size or max(given, default=0)
+    return list(range(1, count + 1)) if count <= 2000 else []
+
+
+def _in_doubt(entries: Sequence[Claim], found: Sequence[Claim]) -> set[int]:
+    """The entries that may have been given a value which was not taken, and so must not count as left out."""
+    start = min((entries.index(claim) for claim in found if claim.indices), default=0)
+
+    def may_be_meant(position: int, claim: Claim) -> bool:
+        is_misnamed = position >= start and len(stem(claim.label)) == 1 and not claim.clause.is_remark
+        return claim.use != "denied" and (claim.standing in ("own", "bare") or is_misnamed)
+
+    return {i for position, claim in enumerate(entries) if may_be_meant(position, claim) for i in claim.indices}
+
+
+def _agreed(claims: Sequence[Claim], shape: Shape, working: Sequence[Claim] = ()) -> list[Numbers]:
+    """The most exact side, and any side that is neither equal to it nor a rounding of it."""
+    sides = [side for claim in claims for side in _sides(claim, shape)]
+    if len(sides) == 1 and not working:
+        return sides
+    last = sides[-1]
+    for claim in working:  # `6/√29, so the width is 1.1` gives the exact value too
+        with suppress(Refusal):
+            sides[:0] = [side for side in _sides(claim, shape) if _agree(side, last)]
+    best = min(reversed(sides), key=lambda side: sum(1 + n.step for n in side if n.step is not None))
+    return [best, *(side for side in sides if not _agree(side, best))]
+
+
+def _sides(claim: Claim, shape: Shape) -> list[Numbers]:
+    if len(claim.values) == 1:
+        return [shape(side.thing) for side in claim.values[0]]
+    rows = (Row(tuple(chain[pick].thing for chain in claim.values), claim.separators) for pick in (0, -1))
+    return [shape(row) for row in rows]
+
+
+def _agree(one: Numbers, other: Numbers) -> bool:
+    pairs = zip(one, other, strict=False)
+    return len(one) == len(other) and all(explains(a, b.value) or explains(b, a.value) for a, b in pairs)
+
+
+def _unwrapped(thing: Thing) -> Thing:
+    return _unwrapped(thing.items[0]) if isinstance(thing, Row) and len(thing.items) == 1 else thing
+
+
+def _scalar(thing: Thing) -> Numbers:
+    if not isinstance(thing, Number):
+        raise Refusal("shape")
+    return (thing,)
+
+
+def _vector(thing: Thing, size: int | None) -> Numbers:
+    row = thing if isinstance(thing, Row) else Row((thing,))
+    numbers = tuple(_scalar(item)[0] for item in row.items)
+    if len(set(row.separators) - set(_NEUTRAL)) > 1 or size not in (None, len(numbers)):
+        raise Refusal("shape")
+    return numbers
+
+
+def _matrix(thing: Thing, size: int | None) -> Numbers:
+    if not isinstance(thing, Row):
+        raise Refusal("shape")
+    if all(isinstance(item, Row) for item in thing.items) and size in (None, len(thing.items)):
+        return tuple(number for row in thing.items for number in _vector(row, len(thing.items)))
+    order = size or isqrt(len(thing.items))
+    between_rows = set(thing.separators[order - 1 :: order])
+    within_rows = {separator for i, separator in enumerate(thing.separators, 1) if i % order} - {"&"}
+    if len(within_rows) > 1 or (len(between_rows) > 1 and between_rows & within_rows):
+        raise Refusal("shape")
+    return _vector(Row(thing.items), order * order)

@@ -1,0 +1,54 @@
+"""All that the reader may know of what was asked. The key is not part of it."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from generator.exact.vectors import Matrix
+from generator.exercise import Form
+from generator.svm.vocabulary import VOCABULARY
+from generator.vocabulary import Naming, Vocabulary
+from graders.reading.values import Reading
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The student's answer to an earlier part, to which this one may refer."""
+
+    letter: str
+    naming: Naming
+    reading: Reading | None  # None if it is blank, unread or of another form
+    is_last: bool  # it is what "as before" means
+
+
+@dataclass(frozen=True)
+class Question:
+    form: Form
+    size: int | None = None  # a vector's length, a matrix's order, the number of points, or the dimension of w and x
+    naming: Naming = Naming()  # noqa: RUF009 - frozen
+    points: Matrix | None = None  # lets points be named by their coordinates, and Σ be written out
+    entry: int | None = None  # where one entry of a vector is asked for, its index
+    earlier: tuple[Earlier, ...] = ()
+    vocabulary: Vocabulary = VOCABULARY
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return signatures(self.naming.names)
+
+
+def signature(formula: str) -> str:
+    """What the spellings of a name have in common: `y_i * f(x_i)` and `y f(x)` are both `yfx`."""
+    return re.sub(r"(?<=Σ)(?:[_^](?:\{[^{}]*\}|\w)|[ij]\b)+|[\s*()\[\]{}⟨⟩]|_[a-z]", "", formula)
+
+
+@cache
+def signatures(formulas: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(signature, formulas))
+
+
+def stem(name: str) -> str:
+    return re.sub(r"_(?:\d+|[a-z])", "", name)
+
+
+def indices(formula: str) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(int(index[:9]) for index in re.findall(r"_(\d+)", formula)))
