@@ -7,14 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from generator.errors import InputError
+from graders.continuation import continued
 from graders.keys import EXERCISE, Slot, Slots
 from graders.reading import is_blank
 from graders.verdict import Basis
 
-ARROW = r"<?=>|->|[⇒→⟹⇔]"
 MAX_CHARACTERS = 100_000
 MAX_LINES = 3000
-_MAX_CONTINUED = 16  # lines of one value
 
 _HEADERS = {
     "student": r"student(?:[ _-]?(?:id|number|no\.?))?|id|matrikel(?:nummer|[ -]?nr\.?)?|matr\.?[ -]?nr\.?|kennung",
@@ -28,12 +27,13 @@ _KEYED = re.compile(r"(\d{1,2})[ .:_,)-]{0,2}([^\d\s=:(\[/*+.,;√-][^=:]{0,40}?
 _LETTERED = re.compile(r"(?:(\d{1,2})[. ]{0,2})?\(?([a-h])\) ?[=:]? ?(.*)")
 _BARE = re.compile(r"([^=:]{1,30}?) ?(?::=|[=:≈]) ?(.*)")
 _NO_SIGN = re.compile(r"(\d{1,2})\.(\w+) (.+)")
-_COMMENT = re.compile(r"^(?:#(?!\d)|//|%).*|(?<=[^=:]\s)#+(?: .*|$)|(?<=\s)#\D*$")
+_COMMENT = re.compile(r"#(?!\d)|//|%")
 _NOTE = re.compile(r"\(?[^\W\d]|[-=_*]{3}|[-*•] [^\W\d]{3}")
-_SECOND_THOUGHT = re.compile(
-    r"(?i)^\W*(oder|or|bzw)\b|^(und|and|sowie|auch|plus)\b.{0,12}(\d|primal|dual|station|[ck]ompl)"
-    r"|\b(korrektur|correction|sorry|stattdessen|instead|eigentlich|actually|edit|falsch|wrong|richtig ist)\b.*\d"
-)
+# Markdown, brackets and arrows around a key: ``- `4.width` = 2``, `(4.width) = 2`, `=> width = 2`, `| 4.width | 2 |`.
+_LEAD = re.compile(r"(?:[-*•>]+ |=+> ?|-+> ?|[→⇒] ?)+")
+_WRAPPED = re.compile(r"[*_`\"\[(]+(\d{0,2}\.?[^\W\d][\w.]*)(?: ?([=:]))?[*_`\"\])]+")
+_EMPHASISED = re.compile(r"(\*\*|`)(.+?)\1")
+_ROW = re.compile(r"\| ?([^|]+?) ?\| ?([^|]*?) ?\|")
 
 
 @dataclass(frozen=True)
@@ -71,22 +71,25 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
     lines = text.splitlines()
     if len(text) > MAX_CHARACTERS or len(lines) > MAX_LINES:
         raise InputError(f"it is over the limit of {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines")
-    scan = _Scan(slots, by_letters=bool(re.search(r"(?im)^\s*\d+\.?a ?[=:]", text)))
+    has_names = any(re.search(rf"(?i)\b{re.escape(s.key)}", text) for s in slots.by_key.values() if len(s.name) > 1)
+    scan = _Scan(slots, by_letters=bool(re.search(r"(?im)^\s*\d+\.?a ?[=:]", text)) and not has_names)
     for line in _tidied(lines, slots):
         scan.line(line)
     if len(scan.entries) > 10 * len(slots.by_key) + 20:
         raise InputError("it is over the limit of ten answers for each key")
     texts: dict[str, list[str]] = defaultdict(list)
     for entry in sorted(scan.entries, key=lambda entry: not entry.keyed):
-        value, notes = _value(entry)
-        scan.strays += [(entry.slot.number, note) for note in notes if re.search(r"\d", note)]
-        is_note = not entry.keyed and texts[entry.slot.key] and not entry.slot.reading(value)
-        if value and not is_note:
+        value, spare = continued(entry.lines, entry.slot)
+        scan.strays += [(entry.slot.number, line) for line in spare]
+        is_working = not entry.keyed and texts[entry.slot.key] and entry.slot.refusal(value) == "no-value"
+        if value and not is_working:
             texts[entry.slot.key].append(value)
     answers, doubts = settle(texts, slots)
+    keys = frozenset(entry.slot.key for entry in scan.entries)
     for slot in slots.by_key.values():
-        strays = tuple(line for number, line in scan.strays if number in (None, slot.number))
-        if strays and slot.key not in answers and slot.key not in doubts:
+        # Where its key is nowhere in the file, a line in any place may be meant for a part.
+        strays = tuple(line for number, line in scan.strays if number in (None, slot.number) or slot.key not in keys)
+        if strays and is_blank(answers.get(slot.key, ""), slot.form) and slot.key not in doubts:
             doubts[slot.key] = Doubt("stray", strays[:5])
     sheets, issues = scan.headers["sheet"], scan.headers["issue"]
     return AnswerFile(
@@ -96,7 +99,7 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
         sheets[0] if sheets else None,
         issue_number(issues[0]) if issues else None,
         tuple(line for _, line in scan.strays if not _NOTE.match(line)),
-        frozenset(entry.slot.key for entry in scan.entries),
+        keys,
     )
 
 
@@ -125,10 +128,19 @@ def _tidied(lines: list[str], slots: Slots) -> Iterator[str]:
     for raw in lines:
         visible = "".join(c for c in raw if unicodedata.category(c) != "Cf") if not raw.isascii() else raw
         line = " ".join(visible.replace("：", ":").replace("＝", "=").split())
-        if line.startswith("#"):
+        if _COMMENT.match(line) or not (pieces := glued.split(line))[1:]:
             yield line
         else:
-            yield from glued.split(re.sub(r"^[-*•>] (?=\d+\.[^\W\d])|\*\*(?=\d+\.[^\W\d])|^\*\*", "", line))
+            yield from pieces[bool(_LEAD.fullmatch(f"{pieces[0]} ")) :]
+
+
+def _undecorated(line: str) -> str:
+    line = line[lead.end() :] if (lead := _LEAD.match(line)) else line
+    if row := _ROW.fullmatch(line):
+        line = f"{row[1]} = {row[2]}"
+    line = f"{found[2]}{line[found.end() :]}" if (found := _EMPHASISED.match(line)) else line
+    wrapped = None if _LETTERED.fullmatch(line) else _WRAPPED.match(line)
+    return f"{wrapped[1]}{wrapped[2] or ''}{line[wrapped.end() :]}" if wrapped else line
 
 
 @dataclass
@@ -145,27 +157,33 @@ class _Scan:
         unfinished = self.open and self.open.lines[-1].endswith((",", ";", "(", "[", "+", "/"))
         if (heading := _HEADING.fullmatch(line)) and not (unfinished and heading[2]):
             self.number, self.open = int(heading[1] or heading[2]), None
-            if not line.startswith("#"):
-                self._entry(_COMMENT.sub("", heading[3]).strip())
-            return
-        text = _COMMENT.sub("", line).strip()
-        if line and not text:
-            # A comment between a key and its value must not cut them apart.
-            self.open = None if self.open and any(self.open.lines) else self.open
-        elif header := _HEADER.fullmatch(text):
+            if not self._entry(heading[3]) and not line.startswith("#") and re.search(r"[=:] ?\S*\d", heading[3]):
+                self.strays.append((self.number, line))
+        elif _COMMENT.match(line):
+            self._comment(line)
+        elif header := _HEADER.fullmatch(line.partition(" # ")[0]):
             self.open = None
             if value := header["value"].strip("\"' "):
                 self.headers[next(name for name in _HEADERS if header[name])].append(value)
-        elif self._entry(text):
-            return
-        elif (keyed := _KEYED.fullmatch(text)) and re.match(r"\d+\.[^\W\d]", text):
+        elif not (self._entry(line) or self._entry(_undecorated(line))):
+            self._without_key(line)
+
+    def _comment(self, line: str) -> None:
+        """Our own comments are sentences. One that ends in a value may be an answer in the wrong place."""
+        if re.search(r"[=:?.] ?[^\w=]*\d\S*$", line) and not line.endswith((".", "?")):
+            self.strays.append((self.number, line))
+        # A comment between a key and its value must not cut them apart.
+        self.open = None if self.open and any(self.open.lines) else self.open
+
+    def _without_key(self, line: str) -> None:
+        if (keyed := _KEYED.fullmatch(bare := _undecorated(line))) and re.match(r"\d+\.[^\W\d]", bare):
             number = int(keyed[1])
-            self.strays.append((number if number in self.slots.by_exercise else None, text))
+            self.strays.append((number if number in self.slots.by_exercise else None, line))
             self.open = None
         elif self.open:
-            self.open.lines.append(text)
-        elif text and ("=" in text.strip("=") or not _NOTE.match(text) or (self.number and re.search(r"\d", text))):
-            self.strays.append((self.number, text))
+            self.open.lines.append(line)
+        elif line and ("=" in line.strip("=") or not _NOTE.match(line) or (self.number and re.search(r"\d", line))):
+            self.strays.append((self.number, line))
 
     def _entry(self, text: str) -> bool:
         """Start an entry, if the line begins with a key."""
@@ -203,21 +221,6 @@ class _Scan:
         return self._start(slot, labelled, keyed)
 
     def _start(self, slot: Slot, value: str, keyed: bool) -> bool:
-        self.number, self.open = slot.number, _Entry(slot, [value], keyed)
+        self.number, self.open = slot.number if keyed else self.number or slot.number, _Entry(slot, [value], keyed)
         self.entries.append(self.open)
         return True
-
-
-def _value(entry: _Entry) -> tuple[str, list[str]]:
-    """The key's line with as many of the next as belong to it; and the notes that are left."""
-    lines = [line for line in entry.lines if line] or [""]
-    if len(lines) == 1 or any(_SECOND_THOUGHT.search(line) for line in lines[1:]):
-        return "\n".join(lines), []
-    # A note such as `Probe: … => 1` has a conclusion of its own, which is not the answer.
-    remarks = (i for i, line in enumerate(lines) if i and _NOTE.match(line) and re.search(ARROW, line))
-    most = min(len(lines), _MAX_CONTINUED, *([] if entry.slot.form == "equations" else remarks))
-    for count in range(most, 0, -1):
-        if all(map(_NOTE.match, lines[count : count + 1])) and entry.slot.reading(text := "\n".join(lines[:count])):
-            return text, lines[count:]
-    wordy = entry.slot.form in ("conditions", "equations", "polynomial") and not is_blank(lines[0], entry.slot.form)
-    return "\n".join([lines[0], *(line for line in lines[1:] if wordy or re.search(r"\d", line))]), []

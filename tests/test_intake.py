@@ -269,7 +269,7 @@ def test_results_have_the_documented_fields(course):
 
 
 @pytest.mark.parametrize(
-    "text", ["1.margin_points = 1, 2\nund auch 3", "2.b = 2\nFalsch, richtig ist -1", "2.b = 6 // 2"]
+    "text", ["1.margin_points = 1, 2\noder auch 3", "2.b = 2\nFalsch, richtig ist -1", "2.b = 6 // 2"]
 )
 def test_an_afterthought_is_not_dropped(text):
     assert list(values(text)[0].values()) == [None]

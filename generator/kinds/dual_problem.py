@@ -73,7 +73,7 @@ PARTS = (
     CONSTRAINT,
     replace(DUAL_ALPHA, marks=2.5, needs=("matrix", "dual", "constraint"), follow=_maximiser),
     replace(PRIMAL_VALUE, name="dual_value", marks=0.5, needs=("matrix", "dual", "alpha"), follow=_dual_value),
-    replace(PRIMAL_VALUE, marks=0.5),
+    replace(PRIMAL_VALUE, marks=0.5, needs=("alpha", "dual_value")),
 )
 
 KIND = Kind(
