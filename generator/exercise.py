@@ -27,6 +27,7 @@ FORMULAS: tuple[Form, ...] = ("polynomial", "equations")
 Value: TypeAlias = Any
 PART_LETTERS = "abcdefgh"
 Own: TypeAlias = Mapping[str, Value]  # a student's own answers, by part name
+Round: TypeAlias = Callable[[Value], Value]
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,11 @@ class Part:
     # Follow-through: the values that follow from the student's answers to the parts in `needs`.
     needs: tuple[str, ...] = ()
     follow: Callable[[Exercise, Own], Iterable[Value]] = lambda exercise, own: ()
+    # Rounding that is carried on: the numbers that `follow` works from, rounded by the given function.
+    inputs: Callable[[Exercise, Own, Round], Iterable[Own]] = lambda exercise, own, rounded: ()
+    # Whether a wrong answer saves work in what follows; None leaves that to the general rule.
+    eases: Callable[[Exercise, Value], bool | None] = lambda exercise, value: None
+    forbidden: Callable[[Exercise, Value], bool] = lambda exercise, value: False  # by the conditions, at a glance
     # Diagnosis: the conditions that a wrong answer is checked against, with the student's own answers
     # to the parts in `sees` and optimal values for the rest.
     conditions: tuple[str, ...] = ()
@@ -135,6 +141,7 @@ class Kind:
     objection: Callable[[Exercise], str | None] = lambda exercise: None
     # Further values for the kind's template.
     facts: Callable[[Exercise], Mapping[str, object]] = lambda exercise: {}
+    given: tuple[str, ...] = ()  # which of w, b and α the sheet shows, or all but shows
     max_size: int = 12
     shows_points: bool = True
 

@@ -1,18 +1,59 @@
 """The parts that several kinds ask for, and how each follows from a student's earlier answers."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from generator.exact.surd import sqrt
 from generator.exact.vectors import HALF, Real, Vector, dot, replaced, total
-from generator.exercise import Exercise, Own, Part, mistake
+from generator.exercise import Exercise, Own, Part, Round, mistake
 from generator.mistakes import alpha, plane
-from generator.svm.conditions import HARD_MARGIN, Candidate
+from generator.svm.conditions import HARD_MARGIN, QUANTITIES, Candidate
 
 
 def own_alpha(ex: Exercise, own: Own) -> Vector:
+    alpha = tuple(own.get("alpha", ex.alpha))
+    return (
+        replaced(alpha, ex.hidden, own["missing_alpha"]) if "missing_alpha" in own and ex.hidden is not None else alpha
+    )
+
+
+def own_multipliers(ex: Exercise, own: Own) -> frozenset[int]:
+    """The points whose αᵢ the student gave."""
     if "missing_alpha" in own and ex.hidden is not None:
-        return replaced(ex.alpha, ex.hidden, own["missing_alpha"])
-    return tuple(own.get("alpha", ex.alpha))
+        return frozenset({ex.hidden + 1})
+    return frozenset(range(1, ex.problem.size + 1) if "alpha" in own else ())
+
+
+def stand_ins(ex: Exercise, condition: str, own: Own, given: Collection[str]) -> tuple[str, ...]:
+    """The quantities of a condition for which the optimal values must stand in."""
+    needed = ["alpha" if name == "w" and ex.problem.kernel else name for name in QUANTITIES[condition]]
+    known = {*own, *given, *(["alpha"] if "missing_alpha" in own else [])}
+    return tuple(dict.fromkeys(name for name in needed if name not in known))
+
+
+def rounded_inputs(ex: Exercise, own: Own, rounded: Round) -> Iterator[Own]:
+    """α, w, b and ‖w‖² as a student with a calculator has them: each rounded, or worked out from a rounded α."""
+    alpha = rounded(own_alpha(ex, own))
+    for b in dict.fromkeys(f(own.get("b", ex.solution.b)) for f in (rounded, lambda b: b)):
+        rest = {"alpha": alpha, "b": b} | ({"missing_alpha": alpha[ex.hidden]} if "missing_alpha" in own else {})
+        if ex.problem.kernel:
+            yield rest
+            continue
+        from_alpha = ex.problem.weights(alpha)
+        for w in dict.fromkeys((rounded(own.get("w", ex.w)), from_alpha, rounded(from_alpha))):
+            yield rest | {"w": w}
+
+
+def rounded_norms(ex: Exercise, own: Own, rounded: Round) -> Iterator[Own]:
+    for inputs in rounded_inputs(ex, own, rounded):
+        yield inputs
+        for norm in (own.get("norm_w_squared", ex.solution.norm_squared), dot(inputs["w"], inputs["w"])):
+            if norm > 0:
+                yield from ({"norm_w_squared": each} for each in (rounded(norm), rounded(sqrt(norm)) ** 2))
+
+
+def is_infeasible(ex: Exercise, alpha: Vector) -> bool:
+    return any(a < 0 or (ex.problem.C is not None and a > ex.problem.C) for a in alpha)
 
 
 def claimed(ex: Exercise, own: Own) -> Candidate:
@@ -56,7 +97,7 @@ def width_from_own(ex: Exercise, own: Own) -> Iterator[Real]:
     norms = [own.get("norm_w_squared", 0)]
     if "w" in own:
         norms.append(dot(own["w"], own["w"]))
-    if "alpha" in own:
+    if "alpha" in own and ex.problem.C is None:
         norms.append(ex.problem.conventions.scale * total(own["alpha"]))
     return (plane.width_of(ex, norm) for norm in norms if norm > 0)
 
@@ -64,6 +105,10 @@ def width_from_own(ex: Exercise, own: Own) -> Iterator[Real]:
 def primal_value_from_own(ex: Exercise, own: Own) -> Iterator[Real]:
     for w in (own.get("w", ex.w), *w_from_alpha(ex, own)):
         yield ex.problem.conventions.objective * dot(w, w)
+    if "dual_value" in own:  # by strong duality
+        yield own["dual_value"]
+    if "alpha" in own:
+        yield total(own["alpha"]) / 2
 
 
 @mistake(HALF)
@@ -88,9 +133,15 @@ ALPHA = Part(
     (*_SLIPS, alpha.sum_constraint_ignored, alpha.weight_off_margin, alpha.negative_alpha_kept),
     needs=("margin_points",),
     follow=alpha_from_active_points,
+    inputs=lambda ex, own, rounded: [{"w": rounded(own.get("w", ex.w))}],
+    forbidden=is_infeasible,
     conditions=HARD_MARGIN,
 )
-DUAL_ALPHA = replace(ALPHA, mistakes=(*_SLIPS, alpha.equality_constraint_dropped, alpha.negative_alpha_kept))
+DUAL_ALPHA = replace(
+    ALPHA,
+    inputs=lambda ex, own, rounded: (),
+    mistakes=(*_SLIPS, alpha.equality_constraint_dropped, alpha.negative_alpha_kept),
+)
 
 W = Part(
     "w",
@@ -100,6 +151,7 @@ W = Part(
     (plane.w_labels_dropped, plane.w_sign_reversed, plane.w_wrong_scale),
     needs=("alpha", "missing_alpha"),
     follow=w_from_alpha,
+    inputs=rounded_inputs,
     conditions=("stationarity-w",),
 )
 
@@ -111,6 +163,7 @@ B = Part(
     (plane.b_sign_reversed, plane.b_label_ignored, plane.b_from_point_off_margin, plane.b_averaged_over_all),
     needs=("w",),
     follow=b_from_w,
+    inputs=rounded_inputs,
     conditions=("primal-feasibility", "complementary-slackness", "slack-complementarity"),
     sees=("w",),
 )
@@ -123,6 +176,7 @@ WIDTH = Part(
     (plane.width_other_margin, plane.width_root_forgotten, plane.width_is_norm),
     needs=("norm_w_squared", "w", "alpha"),
     follow=width_from_own,
+    inputs=rounded_norms,
 )
 
 PRIMAL_VALUE = Part(
@@ -133,4 +187,5 @@ PRIMAL_VALUE = Part(
     (value_other_objective,),
     needs=("alpha", "w"),
     follow=primal_value_from_own,
+    inputs=rounded_inputs,
 )

@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from generator.exact.interval import ends
+from generator.exact.interval import ends, nominal
 from generator.exact.polynomial import Monomial, Poly, reduced
 from generator.exact.surd import Surd
-from generator.exact.vectors import ONE, ZERO, Real
+from generator.exact.vectors import ONE, ZERO, Real, Vector
 from generator.exercise import FORMULAS, NUMERIC, Exercise, Part, Value, entries
 from generator.mistakes.plane import offsets
 from generator.parts import claimed
@@ -60,21 +60,36 @@ class Comparison:
         pairs = zip(typed, wanted, strict=False)
         return len(typed) == len(wanted) and not any(any(self._terms_off(p, q, tolerance)) for p, q in pairs)
 
-    def is_optimal(self, tolerance: Tolerance = rounding.fine) -> bool:
-        """Marking rule 1: the key, or any other value that meets the conditions."""
+    def optimum(self, tolerance: Tolerance = rounding.fine) -> Value | None:
+        """Marking rule 1: the key, or any other value that meets the conditions, if the reading stands for one."""
         exercise, name = self.exercise, self.part.name
         if self.equals(self.key, tolerance):
-            return True
+            return self.key
         if name == "b" and not exercise.solution.b_unique:
-            (low, high), (least, most) = ends(self.spans(tolerance)[0]), exercise.solution.b_interval
-            return bool(low <= most and least <= high)
+            least, most = exercise.solution.b_interval
+            nearest = min(most, max(least, self.reading.value))
+            return nearest if self.equals(nearest, tolerance) else None
         if name == "slacks" and not exercise.solution.b_unique:
-            return any(self.equals(tuple(claimed(exercise, {"b": b}).xi), tolerance) for b in self._optimal_offsets())
+            slacks = (tuple(claimed(exercise, {"b": b}).xi) for b in self._optimal_offsets())
+            return next((xi for xi in slacks if self.equals(xi, tolerance)), None)
         if name != "alpha" or exercise.solution.alpha_unique:
-            return False
-        if not self.reading.rounded:
-            return holds(claimed(exercise, {name: self.reading.value}))
-        return self._has_optimal_alpha(tolerance)
+            return None
+        if holds(claimed(exercise, {name: self.reading.value})):
+            return self.reading.value
+        return self._optimal_alpha(tolerance) if self.reading.rounded else None
+
+    def with_right_entries_exact(self) -> Value:
+        """Marking rule 2: an entry that is right up to rounding counts as the exact value, any other as typed."""
+        if self.part.form not in NUMERIC or not self.reading.rounded:
+            return self.reading.value
+        off = self.off()
+        right = entries((self._has_many_alphas and off and self._optimal_alpha(rounding.coarse, off[0])) or self.key)
+        pairs = zip(self.spans(rounding.coarse), right, strict=True)
+        return self.reading.with_entries(tuple(x if rounding.contains(span, x) else nominal(span) for span, x in pairs))
+
+    @property
+    def _has_many_alphas(self) -> bool:
+        return self.part.name == "alpha" and not self.exercise.solution.alpha_unique
 
     def _optimal_offsets(self) -> list[Real]:
         """Each b that one of the typed slacks stands for, brought into the optimal interval."""
@@ -82,18 +97,18 @@ class Comparison:
         shifts = problem.signed(problem.conventions.sign * xi for xi in self.reading.value)
         return [min(most, max(least, b - shift)) for b, shift in zip(offsets(self.exercise), shifts, strict=True)]
 
-    def _has_optimal_alpha(self, tolerance: Tolerance, but_for: int = 0) -> bool:
-        """Whether some optimal α agrees with the typed one, leaving out the entry `but_for`."""
+    def _optimal_alpha(self, tolerance: Tolerance, but_for: int = 0) -> Vector | None:
+        """Some optimal α that agrees with the typed one, leaving out the entry `but_for`."""
         spans = [
             (ZERO, None) if i == but_for else map(_rational, ends(s)) for i, s in enumerate(self.spans(tolerance), 1)
         ]
         lows, highs = zip(*spans, strict=True)
-        return optimal_alpha_within(self.exercise.optimum, lows, highs) is not None
+        return optimal_alpha_within(self.exercise.optimum, lows, highs)
 
     def off(self) -> tuple[Value, ...]:
         """What differs from the key: positions from 1, members of a set, or terms."""
-        if self.part.name == "alpha" and not self.exercise.solution.alpha_unique:
-            return tuple(i for i in range(1, len(self.key) + 1) if self._has_optimal_alpha(rounding.coarse, i))[:1]
+        if self._has_many_alphas:
+            return tuple(i for i in range(1, len(self.key) + 1) if self._optimal_alpha(rounding.coarse, i))[:1]
         value, form = self.reading.value, self.part.form
         if form in NUMERIC:
             pairs = zip(self.spans(rounding.coarse), entries(self.key), strict=True)

@@ -1,6 +1,6 @@
 """A verdict in words. The sentences are in templates/wording; this chooses and orders them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from markupsafe import Markup
 
@@ -8,7 +8,7 @@ from generator.exercise import FORMULAS, SETS, Form
 from generator.render.values import shown
 from generator.render.writer import Writer
 from graders.reading import Reading, UnreadableAnswer
-from graders.verdict import Verdict
+from graders.verdict import Claim, Verdict
 
 _MOST_DETAILS = 4
 
@@ -17,23 +17,36 @@ def explain(writer: Writer, verdict: Verdict) -> list[Markup]:
     """Paragraphs: what happened, the broken conditions, where it is off, and why these marks."""
     writer = _knowing(writer, verdict)
     paragraphs = _what_happened(writer, verdict)
-    own = writer.given(c=verdict.claim, decimals=verdict.decimals, own=True)
-    paragraphs += [own.say(f"broken.{v.condition}", violation=v) for v in verdict.violations]
+    if verdict.claim and verdict.violations:
+        own = claiming(writer, verdict.claim, [violation.condition for violation in verdict.violations])
+        paragraphs += [own.say(f"broken.{v.condition}", violation=v) for v in verdict.violations]
+        paragraphs += filter(None, [own.say("numbers-used", with_values=True)])
     if verdict.off and not verdict.violations:
         paragraphs += _details(writer, verdict)
     if verdict.basis in ("wrong", "one-slip") and not verdict.mistakes:
         paragraphs.append(writer.say("next-time"))
     marks = writer.say(f"marks.{verdict.basis}")
-    return [marks, *paragraphs] if verdict.status == "follow-through" else [*paragraphs, marks]
+    return (
+        [marks, *paragraphs]
+        if verdict.status == "follow-through" or verdict.basis == "no-attempt"
+        else [*paragraphs, marks]
+    )
 
 
 def hints(writer: Writer, verdict: Verdict) -> list[Markup]:
     """For practice: what happened, without the right values, so that the student can try again."""
     writer = _knowing(writer, verdict)
     paragraphs = _what_happened(writer, verdict)
-    if verdict.basis in ("follows", "coarse", "one-slip"):
+    if verdict.basis in ("follows", "no-attempt", "coarse", "carried", "one-slip"):
         paragraphs.append(writer.say(f"practice.{verdict.basis}"))
     return paragraphs
+
+
+def claiming(writer: Writer, claim: Claim, conditions: Iterable[str]) -> Writer:
+    """Ready to say how the claim fares in these conditions, and whose numbers those are."""
+    return writer.given(
+        c=claim.candidate, claim=claim, decimals=claim.decimals, stand_ins=claim.stand_ins_for(conditions)
+    )
 
 
 def _knowing(writer: Writer, verdict: Verdict) -> Writer:

@@ -1,86 +1,176 @@
 """From the typed answers of one exercise to a verdict on each part."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
+from fractions import Fraction
 
-from generator.exact.surd import Surd
 from generator.exact.vectors import HALF, ONE
-from generator.exercise import SETS, Exercise, Part, Value
+from generator.exercise import Exercise, Part
 from generator.kinds import parts_of
+from graders.attempt import footing, is_trivial
 from graders.compare import Comparison
-from graders.credit import is_trivial, without_luck, wrong_answer
+from graders.credit import without_luck, wrong_answer
 from graders.diagnosis import diagnosed
+from graders.following import Premises, following, premises
 from graders.keys import read_part
-from graders.reading import Reading, is_blank, rounding
+from graders.reading import Reading, UnreadableAnswer, is_blank, rounding
 from graders.verdict import Verdict
 
+Verdicts = Mapping[str, Verdict]
+_MOST_LINES = 16
 
-def judge(exercise: Exercise, answers: Mapping[str, str]) -> tuple[Verdict, ...]:
-    """`answers` maps part names to what was typed."""
+
+def judge(
+    exercise: Exercise,
+    answers: Mapping[str, str],
+    held: Collection[str] = (),
+    decided: Mapping[str, Fraction | None] | None = None,
+) -> tuple[Verdict, ...]:
+    """`answers` maps part names to what was typed.
+
+    `held` are the parts that wait for a tutor whatever they say. `decided` are those that a tutor has dealt with, each
+    with the share that they set, if they did.
+    """
+    decided = decided or {}
+    read = _read_all(exercise, answers)
     verdicts: dict[str, Verdict] = {}
     for part in parts_of(exercise):
-        typed = answers.get(part.name, "")
-        earlier = {name: verdicts[name] for name in part.needs if name in verdicts}
-        try:
-            verdict = _judge_text(exercise, part, typed, earlier)
-        except Exception as fault:  # Marking rule 6: never the student's loss
-            verdict = Verdict(part, "review", "fault", remark=repr(fault))
-        verdicts[part.name] = replace(verdict, typed=typed)
+        typed, found = answers.get(part.name, ""), read[part.name]
+        verdict = _guarded(part, lambda: _judge_part(exercise, part, found, verdicts))  # noqa: B023 - called at once
+        if part.name not in decided:
+            verdict = _guarded(part, lambda: _unless_in_doubt(exercise, verdict, typed, read, verdicts))  # noqa: B023
+        waiting = [name for name in part.needs if name in held or _is_open(verdicts.get(name), decided)]
+        if (
+            waiting
+            and verdict.share < 1
+            and verdict.status not in ("blank", "review")
+            and decided.get(part.name) is None
+        ):
+            verdict = Verdict(part, "review", "depends", reading=verdict.reading, follows=tuple(waiting))
+        verdicts[part.name] = replace(
+            verdict, typed=typed, footing=ONE if decided.get(part.name) == 1 else verdict.footing
+        )
     return without_luck([diagnosed(exercise, verdict, verdicts) for verdict in verdicts.values()])
 
 
-def _judge_text(exercise: Exercise, part: Part, typed: str, earlier: Mapping[str, Verdict]) -> Verdict:
-    if is_blank(typed, part.form):
+def _is_open(verdict: Verdict | None, decided: Mapping[str, Fraction | None]) -> bool:
+    return verdict is not None and verdict.status == "review" and decided.get(verdict.part.name) is None
+
+
+def _guarded(part: Part, step: Callable[[], Verdict]) -> Verdict:
+    try:
+        return step()
+    except Exception as fault:  # Marking rule 6: never the student's loss
+        return Verdict(part, "review", "fault", remark=repr(fault))
+
+
+def _read_all(exercise: Exercise, answers: Mapping[str, str]) -> dict[str, Reading | Exception | None]:
+    """None stands for a blank."""
+    read: dict[str, Reading | Exception | None] = {}
+    for part in parts_of(exercise):
+        typed = answers.get(part.name, "")
+        try:
+            read[part.name] = None if is_blank(typed, part.form) else read_part(exercise, part, typed, _readings(read))
+        except Exception as fault:
+            read[part.name] = fault
+    return read
+
+
+def _readings(read: Mapping[str, Reading | Exception | None]) -> dict[str, Reading]:
+    return {name: found for name, found in read.items() if isinstance(found, Reading)}
+
+
+def _unless_in_doubt(
+    exercise: Exercise, verdict: Verdict, typed: str, read: Mapping[str, Reading | Exception | None], verdicts: Verdicts
+) -> Verdict:
+    """Marking rule 6: a blank that is answered in another box, or a right answer that a further line spoils."""
+    part = verdict.part
+    if verdict.status == "blank":
+        elsewhere = any(set(part.naming.names[:1]) & reading.mentions for reading in _readings(read).values())
+        return Verdict(part, "review", "elsewhere") if elsewhere else verdict
+    lines = typed.splitlines()[:_MOST_LINES] if verdict.share < 1 and verdict.status != "review" else []
+    for count in range(1, len(lines)):
+        start = read_part(exercise, part, "\n".join(lines[:count]), _readings(read))
+        if _judge_part(exercise, part, start, verdicts).share == 1:
+            return Verdict(part, "review", "continued")
+    return verdict
+
+
+def _judge_part(exercise: Exercise, part: Part, read: Reading | Exception | None, verdicts: Verdicts) -> Verdict:
+    if read is None:
         return Verdict(part, "blank", "blank")
-    read = read_part(exercise, part, typed)
     if isinstance(read, Reading):
-        return _judge_reading(Comparison(exercise, part, read), earlier)
-    found = [_judge_reading(Comparison(exercise, part, reading), earlier) for reading in read.readings]
+        return _judge_reading(Comparison(exercise, part, read), verdicts)
+    if not isinstance(read, UnreadableAnswer):
+        raise read
+    found = [_judge_reading(Comparison(exercise, part, reading), verdicts) for reading in read.readings]
     if len({verdict.share for verdict in found}) != 1 or any(verdict.status == "review" for verdict in found):
         return Verdict(part, "review", "unreadable", unreadable=read)
     # Every reading earns the same, so no tutor is needed; but say nothing that holds for only one.
     return Verdict(part, found[0].status, "any-reading", found[0].share, unreadable=read)
 
 
-def _judge_reading(typed: Comparison, earlier: Mapping[str, Verdict]) -> Verdict:
-    """The table of docs/marking.md, from the top: optimal, follows, coarsely rounded, wrong."""
+def _judge_reading(typed: Comparison, verdicts: Verdicts) -> Verdict:
+    """The table of docs/marking.md, from the top."""
     exercise, part, reading = typed.exercise, typed.part, typed.reading
-    if typed.is_optimal():
-        rounded = reading.rounded and reading.value != typed.key
-        return Verdict(part, "correct", "rounded" if rounded else "exact", ONE, reading=reading)
-
-    # Rounding can move a number, but is no ground for naming other points or conditions.
-    own = {name: v.reading for name, v in earlier.items() if v.reading and not (part.form in SETS and v.only_rounded)}
-    causes = tuple(name for name in own if own[name].value != earlier[name].part.key(exercise))
-    followed = list(_following(exercise, part, own)) if causes else []
-    if any(map(typed.equals, followed)):
-        if all(earlier[name].basis == "exact" for name in causes):  # from another optimal answer
-            return Verdict(part, "correct", "exact", ONE, reading=reading)
-        return Verdict(part, "follow-through", "follows", ONE, reading=reading, follows=causes)
-    for name, verdict in earlier.items():
-        for other in verdict.unreadable.readings if verdict.unreadable else ():
-            if any(map(typed.equals, _following(exercise, part, own | {name: other}))):
-                return Verdict(part, "review", "depends", reading=reading, follows=(name,))
-
-    if reading.rounded and reading.value != 0 and not is_trivial(reading.value):
-        if typed.is_optimal(rounding.coarse):
-            return Verdict(part, "partial", "coarse", HALF, reading=reading)
-        if any(typed.equals(value, rounding.coarse) for value in followed):
-            return Verdict(part, "partial", "coarse", HALF, reading=reading, follows=causes)
-    return wrong_answer(typed)
+    if (optimum := typed.optimum()) is not None:
+        is_exact = not reading.rounded or reading.value == optimum
+        return Verdict(part, "correct", "exact" if is_exact else "rounded", ONE, reading=reading, exact=optimum)
+    grounds = list(premises(exercise, part, verdicts))
+    options = [*filter(None, (_follows(typed, each, verdicts) for each in grounds))]
+    if not any(option.share == 1 for option in options):
+        if unsure := _follows_from_a_reading(typed, grounds[-1], verdicts):
+            return unsure
+        options += filter(None, (_rounded(typed, each, verdicts) for each in grounds))
+        # What follows from an invention, or from rounding, is not taken for a known mistake.
+        options = options or [wrong_answer(typed)]
+    best = max(options, key=lambda option: option.share)
+    return replace(best, footing=footing(exercise, best, best.footing))
 
 
-def _following(exercise: Exercise, part: Part, own: Mapping[str, Reading]) -> Iterator[Value]:
-    """Marking rule 4: what follows from the student's earlier answers, as typed or before rounding."""
-    if any(is_trivial(reading.value) for reading in own.values()):
-        return
-    versions = [{name: reading.value for name, reading in own.items()}]
-    if any(reading.rounded for reading in own.values()):
-        versions.append({name: r.with_entries(tuple(map(rounding.unrounded, r.numbers))) for name, r in own.items()})
-    for version in versions:
-        try:
-            yield from part.follow(exercise, version)
-        except (ArithmeticError, AttributeError, TypeError):
-            # Some steps are defined for rationals only. Anything else is a fault of ours.
-            if not any(isinstance(n.value, Surd) for reading in own.values() for n in reading.numbers):
-                raise
+def _follows(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
+    part, reading = typed.part, typed.reading
+    if not any(map(typed.equals, grounds.followed)):
+        return None
+    exact = grounds.exact_result(reading)
+    if all(verdicts[name].basis == "exact" for name in grounds.causes):  # from another optimal answer
+        return Verdict(part, "correct", "exact", ONE, reading=reading, exact=exact)
+    share = grounds.footing
+    verdict = Verdict(
+        part, "follow-through", "follows", share, reading=reading, follows=grounds.causes, exact=exact, footing=share
+    )
+    return verdict if share else replace(verdict, status="wrong", basis="no-attempt")
+
+
+def _follows_from_a_reading(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
+    """An earlier answer with several readings, of which one leads here."""
+    own = {name: reading.value for name, reading in grounds.readings.items()}
+    for name in typed.part.needs:
+        unreadable = verdicts[name].unreadable if name in verdicts else None
+        versions = [own | {name: other.value} for other in (unreadable.readings if unreadable else ())]
+        if any(map(typed.equals, following(typed.exercise, typed.part, versions))):
+            return Verdict(typed.part, "review", "depends", reading=typed.reading, follows=(name,))
+    return None
+
+
+def _rounded(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
+    """Marking rule 3: right but for a coarse rounding of the result, or for a rounding on the way."""
+    part, reading = typed.part, typed.reading
+    if not reading.rounded or reading.value == 0 or is_trivial(reading.value) or not grounds.footing:
+        return None
+    if (optimum := typed.optimum(rounding.coarse)) is not None:
+        return Verdict(part, "partial", "coarse", HALF, reading=reading, exact=optimum)
+    # Where one entry that is off would break a condition, only the very digits of the calculation pass as rounding.
+    tolerance = rounding.nearest if part.conditions and part.form == "vector" else rounding.coarse
+    if any(typed.equals(value, rounding.coarse) for value in grounds.followed):
+        verdict = Verdict(part, "partial", "coarse", HALF)
+    elif any(typed.equals(value, tolerance) for value in grounds.carried):
+        is_charged = any(earlier.basis in ("coarse", "carried") for earlier in verdicts.values())
+        verdict = (
+            Verdict(part, "follow-through", "carried", ONE) if is_charged else Verdict(part, "partial", "carried", HALF)
+        )
+    else:
+        return None
+    causes = tuple(name for name in grounds.causes if verdict.basis == "coarse" or not verdicts[name].only_rounded)
+    exact, share = grounds.exact_result(reading), verdict.share * grounds.footing
+    return replace(verdict, share=share, reading=reading, follows=causes, exact=exact, footing=grounds.footing)

@@ -16,12 +16,17 @@ from graders.verdict import Basis, Verdict, status_for
 
 @dataclass(frozen=True)
 class Decision:
-    """A tutor either says how to read the answer, or sets the share of its marks."""
+    """How a tutor reads the answer, and the share of its marks that they set. Either may be left to the grader."""
 
     retyped: str | None
     share: Fraction | None
     reason: str
     outdated: bool = False  # the answer has changed since
+
+    def after(self, earlier: "Decision | None") -> "Decision":
+        """Setting the marks leaves an earlier retyping of the same answer in force."""
+        keeps = earlier and self.retyped is None and not (earlier.outdated or self.outdated)
+        return replace(self, retyped=earlier.retyped) if earlier and keeps else self
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class Marked:
         """Marking rule 6, for a fault that shows only after judging. What is settled stays so."""
         verdict = self.verdict
         settled = verdict.share == 1 or verdict.basis in ("blank", "tutor")
-        bare = replace(verdict, reading=None, unreadable=None, mistakes=(), violations=(), off=())
+        bare = replace(verdict, reading=None, unreadable=None, mistakes=(), claim=None, off=())
         held = bare if settled else replace(bare, status="review", basis="fault", share=ZERO)
         return replace(self, verdict=held, evidence=repr(fault))
 
@@ -66,8 +71,9 @@ def mark(
     """`answers`, `doubts` and `decisions` go by keys such as `1.alpha`."""
     retyped = {key: d.retyped for key, d in decisions.items() if d.retyped is not None and not d.outdated}
     texts = {key: text for key, text in answers.items() if key not in doubts} | retyped
-    undecided = doubts.keys() - decisions.keys()
-    verdicts = [_judged(exercise, n, texts, undecided) for n, exercise in enumerate(exercises, 1)]
+    standing = {key: decision.share for key, decision in decisions.items() if not decision.outdated}
+    held = (doubts.keys() | decisions.keys()) - standing.keys()
+    verdicts = [_judged(exercise, n, texts, held, standing) for n, exercise in enumerate(exercises, 1)]
     copy = finder.find(verdicts) if finder else None
 
     def marked(n: int, verdict: Verdict, max_marks: Fraction) -> Marked:
@@ -82,20 +88,16 @@ def mark(
     ]
 
 
-def _judged(exercise: Exercise, n: int, texts: Mapping[str, str], undecided: set[str]) -> list[Verdict]:
+def _judged(
+    exercise: Exercise, n: int, texts: Mapping[str, str], held: set[str], decided: Mapping[str, Fraction | None]
+) -> tuple[Verdict, ...]:
     keys = {part.name: f"{n}.{part.name}" for part in parts_of(exercise)}
-    verdicts = judge(exercise, {name: texts.get(key, "") for name, key in keys.items()})
-    return [_waiting(verdict, {name for name, key in keys.items() if key in undecided}) for verdict in verdicts]
-
-
-def _waiting(verdict: Verdict, undecided: set[str]) -> Verdict:
-    """A wrong part may yet follow from an answer that a tutor has still to pick."""
-    open_needs = tuple(name for name in verdict.part.needs if name in undecided)
-    if open_needs and verdict.status in ("wrong", "partial"):
-        return Verdict(
-            verdict.part, "review", "depends", typed=verdict.typed, reading=verdict.reading, follows=open_needs
-        )
-    return verdict
+    return judge(
+        exercise,
+        {name: texts.get(key, "") for name, key in keys.items()},
+        [name for name, key in keys.items() if key in held],
+        {name: decided[key] for name, key in keys.items() if key in decided},
+    )
 
 
 def _decided(marked: Marked, decision: Decision) -> Marked:

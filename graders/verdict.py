@@ -1,10 +1,11 @@
 """The frozen result of judging one part."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
-from generator.exact.vectors import ZERO
+from generator.exact.vectors import ONE, ZERO
 from generator.exercise import Part, Value
 from generator.svm.conditions import Candidate, Violation
 from graders.reading import Reading, UnreadableAnswer
@@ -13,12 +14,29 @@ Status = Literal["correct", "follow-through", "partial", "wrong", "blank", "revi
 # Why a part got its marks. Each has the section `marks.<basis>` in the wording.
 Basis = Literal[
     # decided by the grader or a tutor
-    "exact", "rounded", "follows", "coarse", "mistake", "one-slip", "wrong", "any-reading", "blank", "tutor",
+    "exact", "rounded", "follows", "coarse", "carried", "mistake", "one-slip", "no-attempt", "wrong", "any-reading",
+    "blank", "tutor",
     # to review, because of the answer
-    "unreadable", "depends", "fault", "copy", "changed",
+    "unreadable", "continued", "elsewhere", "depends", "fault", "copy", "changed",
     # to review, because of the file
     "twice", "two-files", "addendum", "stray", "date", "no-column", "file", "identity", "reissued",
 ]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A student's numbers, held against the conditions."""
+
+    candidate: Candidate
+    violations: tuple[Violation, ...]
+    decimals: bool = False  # the student wrote decimals
+    unrounded: bool = False  # some of which stand here at their exact values
+    multipliers: frozenset[int] = frozenset()  # the points whose αᵢ is the student's own
+    # For each condition, the quantities in it that are neither the student's nor on the sheet.
+    stand_ins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def stand_ins_for(self, conditions: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(name for each in conditions for name in self.stand_ins.get(each, ())))
 
 
 @dataclass(frozen=True)
@@ -31,12 +49,22 @@ class Verdict:
     reading: Reading | None = None
     unreadable: UnreadableAnswer | None = None
     mistakes: tuple[str, ...] = ()  # every known mistake that yields this answer
-    violations: tuple[Violation, ...] = ()
-    claim: Candidate | None = None  # the student's numbers, on which the violations were found
-    decimals: bool = False  # the claim holds rounded numbers
+    exact: Value = None  # the reading with the exact values that its decimals are known to stand for
+    claim: Claim | None = None
+    footing: Fraction = ONE  # the share that a later part earns by following from this one
     off: tuple[Value, ...] = ()  # the entries, points, conditions or terms that differ from the key
     follows: tuple[str, ...] = ()  # the student's own answers from which this one follows
     remark: str = ""  # a tutor's reason, or what is known of a grader's fault
+
+    @property
+    def violations(self) -> tuple[Violation, ...]:
+        return self.claim.violations if self.claim else ()
+
+    @property
+    def exact_value(self) -> Value:
+        """For numbers, rule 2's stand-in for the reading. Anything else is taken as it was read."""
+        assert self.reading
+        return self.exact if self.exact is not None and self.reading.numbers else self.reading.value
 
     @property
     def mistake(self) -> str | None:

@@ -105,16 +105,12 @@ class Marker:
         for key, slot in keys.items():
             if submission.issue < self.issued.since[slot.number - 1]:
                 doubts[key] = Doubt("reissued", submission.texts(key))
-        decisions = {
-            d["part"]: Decision(
-                d["retyped"],
-                d["share"] and Fraction(d["share"]),
-                d["reason"],
-                d["answer"] != self._answer(student, d["part"]),
-            )
-            for d in self.overrides.students.get(student, ())
-            if d["part"] in keys
-        }
+        decisions: dict[str, Decision] = {}
+        for d in self.overrides.students.get(student, ()):
+            if (key := d["part"]) in keys:
+                outdated = d["answer"] != self._answer(student, key)
+                latest = Decision(d["retyped"], d["share"] and Fraction(d["share"]), d["reason"], outdated)
+                decisions[key] = latest.after(decisions.get(key))
         return Case(self._answered(student, submission.issue), answers, doubts, decisions)
 
     def by_key(self, case: Case) -> dict[str, Marked]:

@@ -8,7 +8,7 @@ from random import Random
 
 from generator.exact.linear import solve_linear
 from generator.exact.vectors import HALF, Vector, denominator, dot, replaced, times, total
-from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
+from generator.exercise import Exercise, Form, Kind, Mistake, Own, Part, Round, Value, levels, mistake
 from generator.mistakes import QUARTER
 from generator.sampler import Shape
 from generator.svm.conditions import DUAL, HARD_MARGIN, IN_B, IN_W, PRIMAL, SLACKNESS, Candidate, holds, violations
@@ -172,8 +172,6 @@ def verdict_from_own(ex: Exercise, own: Own) -> Iterator[frozenset[str]]:
     c = given(ex)
     margins = own.get("margins", c.margins)
     summed = own.get("sum_alpha_y_x", ex.problem.weighted_sum(c.alpha))
-    if len(set(margins)) == 1 and margins != c.margins:
-        return  # a guess, on which the verdict is trivial
     fails = {
         IN_W: times(ex.problem.conventions.scale, summed) != c.w,
         IN_B: own.get("sum_alpha_y", dot(c.alpha, ex.problem.labels)) != 0,
@@ -181,18 +179,39 @@ def verdict_from_own(ex: Exercise, own: Own) -> Iterator[frozenset[str]]:
         DUAL: not holds(c, DUAL),
         SLACKNESS: any(a != 0 and m != 1 for a, m in zip(c.alpha, margins, strict=True)),
     }
-    yield frozenset(name for name, failed in fails.items() if failed)
+    # Each condition may be judged by the student's numbers, or simply rightly.
+    by_own, right = frozenset(name for name, failed in fails.items() if failed), broken(ex)
+    differing = sorted(by_own ^ right)
+    for count in range(len(differing)):
+        yield from (by_own.symmetric_difference(names) for names in combinations(differing, count))
+
+
+def _rounded_candidate(ex: Exercise, own: Own, rounded: Round) -> Iterator[Own]:
+    c = given(ex)
+    for b in (rounded(c.b), c.b):
+        yield {"candidate": Candidate(ex.problem, rounded(c.w), b, rounded(c.alpha))}
+
+
+def _worked_out(name: str, form: Form, marks: float, formula: Callable[[Candidate], Value], *mistakes: Mistake) -> Part:
+    return Part(
+        name,
+        form,
+        marks,
+        lambda ex: formula(given(ex)),
+        mistakes,
+        follow=lambda ex, own: [formula(own["candidate"])],
+        inputs=_rounded_candidate,
+    )
 
 
 PARTS = (
-    Part("sum_alpha_y_x", "vector", 1, lambda ex: ex.problem.weighted_sum(given(ex).alpha), (sum_labels_dropped,)),
-    Part("sum_alpha_y", "scalar", 0.5, lambda ex: dot(given(ex).alpha, ex.problem.labels), (balance_labels_dropped,)),
-    Part(
-        "margins",
-        "vector",
-        2,
-        lambda ex: given(ex).margins,
-        (margins_without_label, margins_without_b, margins_other_sign),
+    _worked_out("sum_alpha_y_x", "vector", 1, lambda c: c.problem.weighted_sum(c.alpha), sum_labels_dropped),
+    replace(
+        _worked_out("sum_alpha_y", "scalar", 0.5, lambda c: dot(c.alpha, c.problem.labels), balance_labels_dropped),
+        eases=lambda ex, value: False,  # any number is as easily compared with 0
+    ),
+    _worked_out(
+        "margins", "vector", 2, lambda c: c.margins, margins_without_label, margins_without_b, margins_other_sign
     ),
     Part(
         "violated",

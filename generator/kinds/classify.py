@@ -9,7 +9,7 @@ from random import Random
 from generator.exact.vectors import HALF, Real, Vector, times
 from generator.exercise import Exercise, Kind, Level, Own, Part, mistake
 from generator.mistakes import QUARTER, plane
-from generator.parts import B
+from generator.parts import B, claimed, rounded_inputs
 from generator.sampler import Shape
 from generator.svm.conditions import Candidate
 
@@ -60,9 +60,12 @@ def f_other_objective(ex: Exercise) -> Iterator[Vector]:
     yield f_values(ex, alpha=times(plane.other_objective(ex), ex.alpha))
 
 
+def _f_from_own(ex: Exercise, own: Own) -> Iterator[Vector]:
+    yield claimed(ex, own).f(ex.new_points)
+
+
 def _classes_from_own(ex: Exercise, own: Own) -> Iterator[Vector]:
-    if len(set(own["f"])) > 1:  # otherwise a guess
-        yield signs(own["f"])
+    yield signs(own["f"])
 
 
 PARTS = (
@@ -73,7 +76,8 @@ PARTS = (
         f_values,
         (f_labels_dropped, f_without_b, f_other_sign, f_other_objective),
         needs=("b",),
-        follow=lambda ex, own: [f_values(ex, b=own["b"])],
+        follow=_f_from_own,
+        inputs=rounded_inputs,
     ),
     Part(
         "classes",
@@ -95,4 +99,5 @@ KIND = Kind(
         "hard": Level(Shape(size=6, support=4, denominators=(8, 48), dimension=3), (replace(B, marks=1), *PARTS)),
     },
     pose=add_queries,
+    given=("alpha", "w"),
 )

@@ -13,4 +13,5 @@ KIND = Kind(
         medium=Shape(size=5, support=3, denominators=(6, 36)),
         hard=Shape(size=6, support=4, denominators=(16, 72), dimension=3),
     ),
+    given=("alpha",),
 )

@@ -29,7 +29,15 @@ def width_from_foreign_alpha(ex: Exercise) -> Iterator[Vector]:
     yield plane.width_of(ex, ex.solution.norm_squared / plane.other_objective(ex))
 
 
-_ALPHA = replace(ALPHA, marks=1.5, mistakes=(alpha_not_converted, alpha_converted_backwards), needs=(), sees=("w", "b"))
+_ALPHA = replace(
+    ALPHA,
+    marks=1.5,
+    mistakes=(alpha_not_converted, alpha_converted_backwards),
+    needs=(),
+    follow=lambda ex, own: [times(plane.other_objective(ex), own["foreign"])],
+    inputs=lambda ex, own, rounded: [{"foreign": rounded(foreign_alpha(ex))}],
+    sees=("w", "b"),
+)
 _W = replace(W, marks=1, sees=("alpha",))
 _REST = (replace(WIDTH, mistakes=(*WIDTH.mistakes, width_from_foreign_alpha)), replace(PRIMAL_VALUE, marks=0.5))
 

@@ -6,10 +6,10 @@ from fractions import Fraction
 from random import Random
 
 from generator.exact.surd import sqrt
-from generator.exact.vectors import HALF, Real, dot
-from generator.exercise import Exercise, Kind, Part, levels, mistake
+from generator.exact.vectors import HALF, Real, dot, total
+from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
 from generator.mistakes import QUARTER, plane
-from generator.parts import WIDTH
+from generator.parts import WIDTH, rounded_inputs
 from generator.sampler import Shape
 
 
@@ -43,12 +43,23 @@ def hide_one(ex: Exercise, rng: Random, plan: float) -> Exercise:
     return replace(ex, hidden=rng.choice(shared or sorted(ex.support)) - 1)
 
 
+def _norm_from_alpha(ex: Exercise, own: Own) -> Iterator[Real]:
+    """Both classes carry the same weight, so either one gives the sum."""
+    alpha, labels = own["alpha"], ex.problem.labels
+    sums = [total(alpha), *(2 * dot(alpha, [y == label for y in labels]) for label in (1, -1))]
+    return (ex.problem.conventions.scale * each for each in sums)
+
+
+_EASY_SQUARES = {Fraction(n) ** power for n in range(1, 11) for power in (2, -2)}
 NORM = Part(
     "norm_w_squared",
     "scalar",
     1.5,
     lambda ex: ex.solution.norm_squared,
     (norm_from_squares, hidden_alpha_left_out, norm_other_objective, norm_not_squared),
+    follow=_norm_from_alpha,
+    inputs=rounded_inputs,
+    eases=lambda ex, value: True if value in _EASY_SQUARES else None,
 )
 _WIDTH_MISTAKES = (*WIDTH.mistakes, plane.width_from_squares, plane.width_other_objective)
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
-from generator.exact.vectors import HALF, ONE, Real, Vector, numbered, total
+from generator.exact.vectors import HALF, ONE, ZERO, Real, Vector, dot, numbered, replaced, total
 from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
 from generator.mistakes import QUARTER, plane
-from generator.parts import WIDTH, B, W, claimed, own_alpha
+from generator.parts import WIDTH, B, W, claimed, is_infeasible, own_alpha, rounded_inputs
 from generator.sampler import Shape
 
 SLACKNESS = ("complementary-slackness", "slack-complementarity")
@@ -54,8 +54,21 @@ def width_by_hard_margin_formula(ex: Exercise) -> Iterator[Real]:
 
 
 def _free_from_own(ex: Exercise, own: Own) -> Iterator[frozenset[int]]:
-    if own["missing_alpha"] != 1:  # otherwise likely a guess
-        yield numbered(0 < a < (ex.problem.C or 0) for a in own_alpha(ex, own))
+    yield numbered(0 < a < (ex.problem.C or 0) for a in own_alpha(ex, own))
+
+
+def _balancing_alpha(ex: Exercise, own: Own) -> Iterator[Real]:
+    hidden = ex.hidden or 0
+    yield -ex.problem.labels[hidden] * dot(replaced(own["alpha"], hidden, ZERO), ex.problem.labels)
+
+
+def _slacks_from_own(ex: Exercise, own: Own) -> Iterator[Vector]:
+    """For every point, or only for those at C, since no other can have slack."""
+    slacks = tuple(claimed(ex, own).xi)
+    yield slacks
+    for at_c in (own.get("at_c"), ex.support - ex.free):
+        if at_c:
+            yield tuple(xi if i in at_c else ZERO for i, xi in enumerate(slacks, 1))
 
 
 def _objection(ex: Exercise) -> str | None:
@@ -73,6 +86,9 @@ PARTS = (
         0.5,
         missing_alpha,
         (missing_alpha_sign,),
+        follow=_balancing_alpha,
+        inputs=rounded_inputs,
+        forbidden=lambda ex, value: is_infeasible(ex, (value,)),
         conditions=("stationarity-b", "dual-feasibility", "box-constraint", *SLACKNESS),
         sees=("w", "b"),
         entry=lambda ex: (ex.hidden or 0) + 1,
@@ -94,8 +110,9 @@ PARTS = (
         2,
         lambda ex: tuple(ex.optimum.xi),
         (slack_not_clipped, slack_without_label),
-        needs=("w", "b"),
-        follow=lambda ex, own: [tuple(claimed(ex, own).xi)],
+        needs=("at_c", "w", "b"),
+        follow=_slacks_from_own,
+        inputs=rounded_inputs,
         conditions=("primal-feasibility", *SLACKNESS),
         sees=("missing_alpha", "w", "b"),
     ),
@@ -114,4 +131,5 @@ KIND = Kind(
     ),
     pose=hide_one,
     objection=_objection,
+    given=("alpha",),
 )

@@ -18,14 +18,23 @@ def w_from_active_points(ex: Exercise, own: Own) -> Iterator[Vector]:
         yield tuple(guess.w)
 
 
+def _is_far_fetched(ex: Exercise, points: frozenset[int]) -> bool | None:
+    """Where no more than half are right, an honest guess has the others next to the strip."""
+    margins, labels = ex.optimum.margins, ex.problem.labels
+    outer = [(labels[i], m) for i, m in enumerate(margins) if m > 1]
+    is_far = any(y == labels[s - 1] and m < margins[s - 1] for s in points for y, m in outer)
+    return True if is_far and 2 * len(points & ex.on_margin) <= len(points) else None
+
+
 _TRIPLE = ("w", "b", "alpha")
 PARTS = (
-    replace(MARGIN_POINTS, marks=2),
+    replace(MARGIN_POINTS, marks=2, eases=_is_far_fetched),
     replace(
         W,
         mistakes=(plane.w_sign_reversed, plane.w_wrong_scale),
         needs=("margin_points",),
         follow=w_from_active_points,
+        inputs=lambda ex, own, rounded: (),
         conditions=("stationarity-w", "primal-feasibility", "complementary-slackness"),
         sees=_TRIPLE,
     ),

@@ -3,7 +3,7 @@
 import json
 import re
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,8 @@ from generator.render.plain import plain
 from generator.svm.conditions import HARD_MARGIN
 from templates import Language, Sections
 
+SEPARATOR = {"en": ",", "de": ";"}  # between a vector's entries: German has the comma in its decimals
+
 
 def string(text: str) -> Markup:
     """A Typst string literal. Whatever `text` holds, it stays text."""
@@ -33,14 +35,14 @@ def _escaped(found: re.Match[str]) -> str:
     return f"\\u{{{code:x}}}" if found[0] in '\n\\"$' else " "
 
 
-def _finalize(value: Any) -> Markup:
+def _finalize(separator: str, value: Any) -> Markup:
     """What `{{ value }}` prints: numbers as mathematics, and any plain string as text."""
     if isinstance(value, Markup):
         return value
     if isinstance(value, float):
         return Markup(f"{value:.2f}")
     if isinstance(value, int | Fraction | Surd | Poly | tuple):
-        return Markup(formula.value(value))
+        return Markup(formula.value(value, separator=separator))
     return Markup(f"#{string(str(value))};" if value != "" else "")
 
 
@@ -86,7 +88,7 @@ def for_typst(language: Language, overrides: Path | None) -> Environment:
         loader=Sections(language, overrides),
         undefined=StrictUndefined,
         autoescape=True,
-        finalize=_finalize,
+        finalize=partial(_finalize, SEPARATOR[language]),
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
@@ -94,7 +96,7 @@ def for_typst(language: Language, overrides: Path | None) -> Environment:
     )
     for function in (
         formula.number,
-        formula.vector,
+        formula.decimal,
         formula.column,
         formula.approximately,
         formula.equation,
@@ -103,6 +105,7 @@ def for_typst(language: Language, overrides: Path | None) -> Environment:
         formula.upright,
     ):
         environment.filters[function.__name__] = lambda *args, f=function, **options: Markup(f(*args, **options))
+    environment.filters["vector"] = lambda x, decimals=False: Markup(formula.vector(x, decimals, SEPARATOR[language]))
     environment.filters["string"] = lambda text: string(str(text))
     environment.filters["geometry"] = _geometry
     environment.filters["plain"] = plain

@@ -23,13 +23,26 @@ def decimal(number: Real, digits: int = 4) -> str:
 
 
 def number(value: Real, decimals: bool = False) -> str:
-    """With `decimals`, as a student who rounds would write it."""
+    """Exactly. With `decimals`, as a decimal where that is exact too."""
     if isinstance(value, Surd):
-        decimals = decimals or not all(_is_short(n * c) for n, c in value.terms)
-        return decimal(value) if decimals else signed_sum((c < 0, _root(n, abs(c))) for n, c in value.terms)
-    if decimals and value.denominator > 1:
-        return decimal(value, 8 if 10**8 % value.denominator == 0 else 4)
+        return signed_sum((c < 0, _root(n, abs(c))) for n, c in value.terms) if _is_exact(value) else decimal(value)
+    if decimals and value.denominator > 1 and _terminates(value):
+        return decimal(value, 30)
     return str(value) if _is_short(value) else decimal(value, 8)
+
+
+def rounded(value: Real) -> str:
+    """As a student who rounds would write it."""
+    return number(value, decimals=True) if _terminates(value) else decimal(value)
+
+
+def _terminates(value: Real) -> bool:
+    return not isinstance(value, Surd) and 10**18 % value.denominator == 0 and (not value or 1e-8 < abs(value) < 10**11)
+
+
+def _is_exact(value: Real) -> bool:
+    """Whether it is short enough to be shown in full."""
+    return all(_is_short(n * c) for n, c in value.terms) if isinstance(value, Surd) else _is_short(value)
 
 
 def _is_short(value: Fraction) -> bool:
@@ -50,9 +63,13 @@ def approximately(value: Real) -> str:
     return number(value) + (f" ≈ {decimal(value)}" if isinstance(value, Surd) else "")
 
 
-def equals(value: Fraction) -> str:
-    """`= 2/3`, or `≈ 0.66666667` where the fraction is too long to read."""
-    return f"{'=' if _is_short(value) else '≈'} {number(value)}"
+def equals(value: Real, decimals: bool = False) -> str:
+    """`= 2/3`; for a student who rounds `= 2/3 ≈ 0.6667`; and `≈ 0.66666667` where the fraction is too long to read."""
+    if decimals and _terminates(value):
+        return f"= {number(value, decimals)}"
+    if not _is_exact(value):
+        return f"≈ {number(value)}"
+    return f"= {number(value)}" + (f" ≈ {decimal(value)}" if decimals else "")
 
 
 def upright(value: Fraction) -> str:
@@ -65,10 +82,10 @@ def factor(value: Real, decimals: bool = False) -> str:
     return f"({text})" if value < 0 or (isinstance(value, Surd) and len(value.terms) > 1) else text
 
 
-def vector(values: Sequence[Real], decimals: bool = False) -> str:
+def vector(values: Sequence[Real], decimals: bool = False, separator: str = ",") -> str:
     if len(values) == 1:
         return number(values[0], decimals)
-    return "(" + ("; " if decimals else ", ").join(number(value, decimals) for value in values) + ")"
+    return "(" + ("; " if decimals else f"{separator} ").join(number(value, decimals) for value in values) + ")"
 
 
 def column(values: Sequence[Real], decimals: bool = False) -> str:
@@ -81,12 +98,17 @@ def matrix(rows: Sequence[Sequence[Real]], decimals: bool = False) -> str:
     return "mat(" + "; ".join(", ".join(number(value, decimals) for value in row) for row in rows) + ")"
 
 
-def value(thing: Value, decimals: bool = False) -> str:
+def value(thing: Value, decimals: bool = False, separator: str = ",") -> str:
+    """With `decimals`, to the places that a student who rounds would give."""
     if isinstance(thing, Poly):
         return polynomial(thing, decimals)
-    if isinstance(thing, tuple):
-        return matrix(thing, decimals) if isinstance(thing[0], tuple) else vector(thing, decimals)
-    return number(thing, decimals)
+    if not isinstance(thing, tuple):
+        return rounded(thing) if decimals else number(thing)
+    if isinstance(thing[0], tuple):
+        return matrix(thing, decimals)
+    if decimals and len(thing) > 1:
+        return f"({'; '.join(map(rounded, thing))})"
+    return vector(thing, decimals, separator)
 
 
 def signed_sum(terms: Iterable[tuple[bool, str]]) -> str:
@@ -122,6 +144,12 @@ def scaled(coefficient: Real, text: str) -> str:
 
 def chain(*sides: str) -> str:
     return " = ".join(side for side, _ in groupby(sides))
+
+
+def calculation(*sides: str, result: Real, decimals: bool = False) -> str:
+    """A chain that ends in its result."""
+    working = [side for side in sides if side != number(result, decimals)]
+    return f"{chain(*working)} {equals(result, decimals)}".strip().removeprefix("= ")
 
 
 def variable(name: Variable) -> str:

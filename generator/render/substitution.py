@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from generator.exact.vectors import Real, dot, total
-from generator.render.formula import chain, combination, number, products, scaled
+from generator.render.formula import calculation, chain, combination, products, scaled
 from generator.svm.conditions import Candidate
 from generator.svm.problem import Problem
 
@@ -39,15 +39,16 @@ class Substitution:
     def margin(self, i: int, c: Candidate | None = None, decimals: bool = False) -> Markup:
         c = c or self._default
         terms = self.f_terms(c, self._problem.points[i - 1], decimals)
-        return line(
-            f"y_{i} f(x_{i})", *labelled(self._problem.labels[i - 1], terms), number(c.margins[i - 1], decimals)
-        )
+        working = labelled(self._problem.labels[i - 1], terms)
+        return Markup(calculation(f"y_{i} f(x_{i})", *working, result=c.margins[i - 1], decimals=decimals))
 
     def component(self, k: int, alpha: Sequence[Real], decimals: bool = False, as_w: bool = True) -> Markup:
         pairs = [(a, x[k - 1]) for a, x in zip(self._problem.signed(alpha), self._problem.points, strict=True)]
         scale = self._scale if as_w else 1
-        return line(scaled(scale, products(pairs, decimals)), number(scale * dot(*zip(*pairs, strict=True)), decimals))
+        result = scale * dot(*zip(*pairs, strict=True))
+        return Markup(calculation(scaled(scale, products(pairs, decimals)), result=result, decimals=decimals))
 
     def balance(self, alpha: Sequence[Real] | None = None, decimals: bool = False) -> Markup:
         signed = self._problem.signed(alpha or self._default.alpha)
-        return line("sum_i α_i y_i", combination(((a, "") for a in signed), decimals), number(total(signed), decimals))
+        terms = combination(((a, "") for a in signed), decimals)
+        return Markup(calculation("sum_i α_i y_i", terms, result=total(signed), decimals=decimals))

@@ -4,6 +4,7 @@ from markupsafe import Markup
 
 from generator.exercise import WORDED, Form, Value, entries
 from generator.render import formula
+from generator.render.environment import SEPARATOR
 from generator.render.writer import Writer
 
 
@@ -14,4 +15,4 @@ def shown(writer: Writer, value: Value, form: Form, decimals: bool = False, lett
         return writer.say(f"value.{form}", value=members, letter=Markup(letter))
     if form == "equations":
         return Markup(", ").join(writer.math(formula.equation(equation)) for equation in entries(value))
-    return writer.math(formula.value(value, decimals))
+    return writer.math(formula.value(value, decimals, SEPARATOR[writer.language]))

@@ -52,7 +52,7 @@ class Writer:
         """Enough to say which conditions a candidate breaks."""
         numbers, notation = range(1, problem.size + 1), _notation(problem.conventions)
         return self.given(
-            problem=problem, numbers=numbers, work=Substitution(problem), kind=None, optimal_alpha=None, **notation
+            problem=problem, numbers=numbers, work=Substitution(problem), kind=None, claim=None, **notation
         )
 
     def about(self, exercise: Exercise) -> Self:
@@ -60,7 +60,6 @@ class Writer:
             ex=exercise,
             kind=exercise.kind,
             solution=exercise.solution,
-            optimal_alpha=exercise.alpha,
             work=Working(exercise),
             facts=lambda: KINDS[exercise.kind].facts(exercise),
             parts={part.name: part for part in parts_of(exercise)},

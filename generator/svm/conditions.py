@@ -126,6 +126,16 @@ CONDITIONS: dict[str, Callable[[Candidate], Iterator[Witness]]] = {
     "box-constraint": box_constraint,
     "slack-complementarity": slack_complementarity,
 }
+# What each condition is about. The slacks follow from w and b unless they are given.
+QUANTITIES = {
+    "stationarity-w": ("w", "alpha"),
+    "stationarity-b": ("alpha",),
+    "primal-feasibility": ("w", "b"),
+    "dual-feasibility": ("alpha",),
+    "complementary-slackness": ("w", "b", "alpha"),
+    "box-constraint": ("alpha",),
+    "slack-complementarity": ("w", "b", "alpha"),
+}
 HARD_MARGIN = IN_W, IN_B, PRIMAL, DUAL, SLACKNESS = tuple(CONDITIONS)[:5]
 
 

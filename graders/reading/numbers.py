@@ -199,6 +199,10 @@ def _agreed(claims: Sequence[Claim], shape: Shape, working: Sequence[Claim] = ()
         with suppress(Refusal):
             sides[:0] = [side for side in _sides(claim, shape) if _agree(side, last)]
     best = min(reversed(sides), key=lambda side: sum(1 + n.step for n in side if n.step is not None))
+    # The 5 in `2/0.4 = 5` is no more exact than the 0.4.
+    best = next(
+        (s for s in sides if any(n.step == 0 for n in s) and [n.value for n in s] == [n.value for n in best]), best
+    )
     return [best, *(side for side in sides if not _agree(side, best))]
 
 

@@ -7,7 +7,7 @@ from generator.exact.vectors import ZERO, Real
 from graders.reading.values import Number
 
 _TINY = Fraction(1, 10**6)
-_TWO_PLACES = Fraction(1, 100)
+TWO_PLACES = Fraction(1, 100)
 _WITHIN_ONE_PERCENT = Fraction(100, 101), Fraction(100, 99)
 _ALMOST = 1 - Fraction(1, 10**12)  # cutting 0.25 never gives 0.24
 
@@ -23,8 +23,14 @@ def coarse(number: Number) -> Real:
     return _range(number, rounded=True, cut=_is_precise(number))
 
 
+def nearest(number: Number) -> Real:
+    """The true values that it is the very rounding of."""
+    value, step = number
+    return Interval(value, value - step / 2, value + step / 2) if step else fine(number)
+
+
 def widest(number: Number) -> Real:
-    """All that rounding or cutting could explain. No condition is called broken within this range."""
+    """All that rounding or cutting could explain."""
     return _range(number, rounded=True, cut=_has_two_places(number))
 
 
@@ -47,7 +53,7 @@ def unrounded(number: Number) -> Real:
 
 
 def _has_two_places(number: Number) -> bool:
-    return bool(number.step and number.step <= _TWO_PLACES)
+    return bool(number.step and number.step <= TWO_PLACES)
 
 
 def _is_precise(number: Number) -> bool:

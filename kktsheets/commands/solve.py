@@ -76,7 +76,7 @@ def check(path: Path, w: str | None, b: str, alpha: str, cost: str | None, kerne
     offset, multipliers = _option("--b", b, "scalar", None), _option("--alpha", alpha, "vector", problem.size)
 
     def spans(reading: Reading) -> tuple[Real, ...]:
-        return tuple(rounding.fine(n) if n.step and n.step < 0.1 else n.value for n in reading.numbers)
+        return tuple(rounding.fine(n) if n.step and n.step <= rounding.TWO_PLACES else n.value for n in reading.numbers)
 
     broken = violations(candidate_for(problem, spans(normal) if normal else None, spans(offset)[0], spans(multipliers)))
     if as_json:
@@ -84,7 +84,7 @@ def check(path: Path, w: str | None, b: str, alpha: str, cost: str | None, kerne
         return
     exact = candidate_for(problem, normal.value if normal else None, offset.value, multipliers.value)
     decimals = any(reading and reading.rounded for reading in (normal, offset, multipliers))
-    writer = Writer("en").on(problem).given(c=exact, decimals=decimals, own=False)
+    writer = Writer("en").on(problem).given(c=exact, decimals=decimals)
     if meaning:
         console.say(meaning)
     for violation in broken:

@@ -65,7 +65,7 @@ def scene_for(exercise: Exercise, verdicts: Sequence[Verdict]) -> Scene:
         flagged |= {i for verdict in verdicts if verdict.part.name == "margins" for i in verdict.off}
         return Scene(plane=exercise.candidate, flagged=frozenset(flagged), proposed=True)
     claims = [
-        verdict.claim
+        verdict.claim.candidate
         for verdict in verdicts
         if verdict.claim and verdict.violations and verdict.part.name in ("w", "b")
     ]

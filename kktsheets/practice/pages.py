@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import count
 
 from markupsafe import Markup
 
 from generator.errors import InputError
+from generator.exact.vectors import ONE, ZERO
 from generator.exercise import Exercise
 from generator.kinds import parts_of
 from generator.parts import claimed
@@ -16,11 +16,13 @@ from generator.render.figure import Scene
 from generator.render.writer import Writer
 from generator.svm.conditions import CONDITIONS, HARD_MARGIN, violations
 from generator.variants import Request, dataset, make_exercise
-from graders.diagnosis import Claim, claim_of
-from graders.explain import read_as, why_unreadable
+from graders.diagnosis import claim_of
+from graders.explain import claiming, read_as, why_unreadable
+from graders.judge import judge
 from graders.keys import Slots, read_part
-from graders.marks import Marked, mark
+from graders.marks import Marked
 from graders.reading import UnreadableAnswer, is_blank, read
+from graders.verdict import Claim
 from kktsheets.course.style import Style
 from kktsheets.intake.documents import read_document
 from kktsheets.output.documents import with_keys
@@ -74,15 +76,19 @@ class Practice:
 
     def check(self, number: int, token: str, answers: Mapping[str, str]) -> str:
         writer, exercise = self._about(number, token)
-        (marked,) = mark([exercise], [Fraction(1)], {f"1.{name}": text for name, text in answers.items()}, {}, {})
-        candidate, broken, decimals = _checklist(exercise, marked) or (None, (), False)
-        source = writer.say(
+        # No tutor will come, so no part waits for one.
+        verdicts = judge(exercise, answers, decided={part.name: ZERO for part in parts_of(exercise)})
+        marked = [Marked(verdict, ONE) for verdict in verdicts]
+        claim = _checklist(exercise, marked)
+        conditions = CONDITIONS if exercise.problem.C else HARD_MARGIN
+        unchecked = _unchecked(claim, marked) if claim else {}
+        checked = [name for name in conditions if name not in unchecked]
+        source = (claiming(writer, claim, checked) if claim else writer.given(c=None)).say(
             "practice.check",
             rows=rows(writer, exercise, marked, practising=True),
-            c=candidate,
-            conditions=CONDITIONS if exercise.problem.C else HARD_MARGIN,
-            broken={violation.condition: violation for violation in broken},
-            decimals=decimals,
+            conditions=conditions,
+            broken={violation.condition: violation for violation in claim.violations} if claim else {},
+            unchecked=unchecked,
             scene=_scene(exercise, marked),
         )
         return fragment(writer, source)
@@ -144,9 +150,17 @@ def _checklist(exercise: Exercise, marked: list[Marked]) -> Claim | None:
     """The numbers to hold against the conditions: the student's own, or those that they were to check."""
     verdicts = [each.verdict for each in marked]
     if exercise.candidate:
-        return Claim(exercise.candidate, violations(exercise.candidate), False) if verdicts[-1].reading else None
+        return Claim(exercise.candidate, violations(exercise.candidate)) if verdicts[-1].reading else None
     own = [verdict for verdict in verdicts if verdict.part.conditions and verdict.reading]
     return claim_of(exercise, own) if own else None
+
+
+def _unchecked(claim: Claim, marked: list[Marked]) -> dict[str, list[str]]:
+    """The conditions that wait for an answer, unless one that was given already breaks them."""
+    open_parts = {each.verdict.part.name for each in marked if not each.verdict.reading}
+    named = {violation.condition for each in marked for violation in each.verdict.violations}
+    waiting = {name: [q for q in quantities if q in open_parts] for name, quantities in claim.stand_ins.items()}
+    return {name: quantities for name, quantities in waiting.items() if quantities and name not in named}
 
 
 def _scene(exercise: Exercise, marked: list[Marked]) -> Scene | None:

@@ -1,0 +1,109 @@
+"""Marking rules 3 and 4: what follows from a student's own answers, and from numbers that they rounded on the way."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, partial
+from math import floor
+
+from generator.exact.surd import Surd
+from generator.exact.vectors import HALF, ONE, ZERO, as_float
+from generator.exercise import NUMERIC, SETS, Exercise, Own, Part, Value, entries
+from graders.reading import Reading, rounding
+from graders.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Premises:
+    """Some of the student's earlier answers. The right values stand in for the others."""
+
+    exercise: Exercise
+    part: Part
+    verdicts: Mapping[str, Verdict]
+
+    @cached_property
+    def readings(self) -> dict[str, Reading]:
+        return {name: verdict.reading for name, verdict in self.verdicts.items() if verdict.reading}
+
+    @cached_property
+    def causes(self) -> tuple[str, ...]:
+        """The answers that differ from the key."""
+        own = self.readings.items()
+        return tuple(name for name, reading in own if reading.value != self.verdicts[name].part.key(self.exercise))
+
+    @property
+    def footing(self) -> Fraction:
+        return min((self.verdicts[name].footing for name in self.causes), default=ONE)
+
+    @property
+    def _as_typed(self) -> Own:
+        return {name: reading.value for name, reading in self.readings.items()}
+
+    @property
+    def _as_meant(self) -> Own:
+        return {name: self.verdicts[name].exact_value for name in self.readings}
+
+    @cached_property
+    def followed(self) -> list[Value]:
+        """What follows from them as they were typed, or as they were before rounding."""
+        versions = [self._as_typed]
+        if any(reading.rounded for reading in self.readings.values()):
+            own = self.readings.items()
+            versions += [self._as_meant, {n: r.with_entries(tuple(map(rounding.unrounded, r.numbers))) for n, r in own}]
+        return following(self.exercise, self.part, versions) if self.causes else []
+
+    @cached_property
+    def carried(self) -> list[Value]:
+        """What follows where they, or the numbers on the sheet, are rounded first."""
+        inputs = (self.part.inputs(self.exercise, self._as_meant, each) for each in _ROUNDINGS)
+        versions = ({**self._as_typed, **version} for each in inputs for version in each)
+        return following(self.exercise, self.part, versions) if self._is_rational else []
+
+    @property
+    def _is_rational(self) -> bool:
+        return not any(isinstance(n.value, Surd) for reading in self.readings.values() for n in reading.numbers)
+
+    def exact_result(self, reading: Reading) -> Value:
+        """Of what follows without any rounding, the value that `reading` stands for."""
+        if self.part.form not in NUMERIC or not any(r.rounded for r in (reading, *self.readings.values())):
+            return reading.value
+        exact = following(self.exercise, self.part, [self._as_meant]) if self.causes else [self.part.key(self.exercise)]
+        return min(exact, key=partial(_distance, reading.value), default=reading.value)
+
+
+def premises(exercise: Exercise, part: Part, verdicts: Mapping[str, Verdict]) -> Iterator[Premises]:
+    """The answers that the part builds on: first only the sound ones, then also the forbidden, then all."""
+    # Rounding can move a number, but is no ground for naming other points or conditions.
+    earlier = {
+        n: v for n in part.needs if (v := verdicts.get(n)) and v.reading and not (part.form in SETS and v.only_rounded)
+    }
+    for least in sorted({ONE, *(verdict.footing for verdict in earlier.values())}, reverse=True):
+        yield Premises(exercise, part, {name: v for name, v in earlier.items() if v.footing >= least})
+
+
+def following(exercise: Exercise, part: Part, versions: Iterable[Own]) -> list[Value]:
+    found: list[Value] = []
+    for version in versions:
+        try:
+            found += part.follow(exercise, version)
+        except (ArithmeticError, AttributeError, TypeError):
+            # Some steps are defined for rationals only. Anything else is a fault of ours.
+            if not any(isinstance(entry, Surd) for value in version.values() for entry in entries(value)):
+                raise
+    return found
+
+
+def _distance(one: Value, other: Value) -> float:
+    return sum(abs(as_float(a) - as_float(b)) for a, b in zip(entries(one), entries(other), strict=True))
+
+
+def _rounded(places: int, ties_up: bool, value: Value) -> Value:
+    if isinstance(value, tuple):
+        return tuple(_rounded(places, ties_up, entry) for entry in value)
+    scaled = (value.approximation() if isinstance(value, Surd) else value) * 10**places
+    whole = floor(abs(scaled) + HALF) * (1 if scaled > ZERO else -1) if ties_up else round(scaled)
+    return Fraction(whole, 10**places)
+
+
+# As at school, as a computer does it, and one place more.
+_ROUNDINGS = (partial(_rounded, 2, True), partial(_rounded, 2, False), partial(_rounded, 3, True))
