@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from generator.exact.polynomial import Poly
 from generator.exact.surd import Surd
-from generator.exact.vectors import HALF, ONE, ZERO, Real
+from generator.exact.vectors import HALF, ONE, ZERO, Real, denominator
 from generator.exercise import NUMERIC, SETS, Exercise, Value, entries
 from graders.verdict import Verdict
 
@@ -42,17 +42,14 @@ def _is_rounder(numbers: list[Real], right: list[Real]) -> bool:
     """Round numbers in place of fractions, or mere noughts and ones."""
     if all(number in (0, 1, -1) for number in numbers):
         return True
-    if not all(map(_is_round, numbers)) or all(map(_is_round, right)):
+    if not all(isinstance(number, Fraction) for number in (*numbers, *right)):
         return False
-    (number, *others), key = numbers, right[0]
-    is_slip = not others and isinstance(key, Fraction) and abs(number - key) * key.denominator <= 1
-    return not is_slip
-
-
-def _is_round(number: Real) -> bool:
-    if not isinstance(number, Fraction):
-        return False
-    return number.denominator <= 2 or (abs(number.numerator) == 1 and number.denominator in (3, 4, 5, 10))
+    if len(numbers) > 1:
+        return denominator(numbers) <= 2 < denominator(right) or denominator(numbers) == 1 < denominator(right)
+    (number,), (key,) = numbers, right
+    is_round = number.denominator <= 2 or (abs(number.numerator) == 1 and number.denominator in (3, 4, 5, 10))
+    is_slip = abs(number - key) * key.denominator <= 1
+    return bool(is_round and number.denominator < key.denominator and not is_slip)
 
 
 def _digits(value: Value) -> int:

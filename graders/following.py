@@ -77,7 +77,9 @@ def premises(exercise: Exercise, part: Part, verdicts: Mapping[str, Verdict]) ->
     earlier = {
         n: v for n in part.needs if (v := verdicts.get(n)) and v.reading and not (part.form in SETS and v.only_rounded)
     }
-    for least in sorted({ONE, *(verdict.footing for verdict in earlier.values())}, reverse=True):
+    # A number that fits shows which of them it came from. A set that fits may do so by luck.
+    footings = {ONE, *(verdict.footing for verdict in earlier.values())}
+    for least in [ZERO] if part.form in SETS else sorted(footings, reverse=True):
         yield Premises(exercise, part, {name: v for name, v in earlier.items() if v.footing >= least})
 
 

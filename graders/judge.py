@@ -42,11 +42,13 @@ def judge(
         waiting = [name for name in part.needs if name in held or _is_open(verdicts.get(name), decided)]
         if (
             waiting
-            and verdict.share < 1
+            and (verdict.share < 1 or set(waiting) & set(verdict.follows))
             and verdict.status not in ("blank", "review")
             and decided.get(part.name) is None
         ):
-            verdict = Verdict(part, "review", "depends", reading=verdict.reading, follows=tuple(waiting))
+            verdict = Verdict(
+                part, "review", "depends", reading=verdict.reading, follows=tuple(waiting), footing=verdict.footing
+            )
         verdicts[part.name] = replace(
             verdict, typed=typed, footing=ONE if decided.get(part.name) == 1 else verdict.footing
         )
@@ -161,7 +163,7 @@ def _rounded(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdic
     if (optimum := typed.optimum(rounding.coarse)) is not None:
         return Verdict(part, "partial", "coarse", HALF, reading=reading, exact=optimum)
     # Where one entry that is off would break a condition, only the very digits of the calculation pass as rounding.
-    tolerance = rounding.nearest if part.conditions and part.form == "vector" else rounding.coarse
+    tolerance = rounding.nearest if part.conditions and part.form == "vector" else rounding.calculated
     if any(typed.equals(value, rounding.coarse) for value in grounds.followed):
         verdict = Verdict(part, "partial", "coarse", HALF)
     elif any(typed.equals(value, tolerance) for value in grounds.carried):

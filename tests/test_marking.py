@@ -176,11 +176,14 @@ def test_rounding_edges():
     assert verdict(ex, alpha="(0.25, 0.25, 0.00001)").status != "correct"
     assert outcome(ex, alpha="(0.24, 0.24, 0)") == WRONG  # cutting 0.25 does not give 0.24
     small = exercise("margin-width", ([0, 12], [-1, 1]))  # 1/36 = 0.0277…
-    assert [outcome(small, norm_w_squared=text) for text in ("0.027", "0.03", "0.02")] == [CORRECT, HALF, WRONG]
+    assert [outcome(small, norm_w_squared=text) for text in ("0.027", "0.03", "0.06")] == [CORRECT, HALF, WRONG]
 
 
-def test_a_condition_that_rounding_explains_is_not_named():
-    assert broken(verdict(exercise("find-alpha", A), alpha="(0.83, 0.50, 0.34)")) == {"stationarity-w": []}
+def test_only_entries_that_are_known_to_be_rounded_count_as_exact():
+    ex = exercise("find-alpha", A)
+    assert broken(verdict(ex, alpha="(0.55, 0.33, 0.23)")) == {"stationarity-w": [], "stationarity-b": []}
+    assert broken(verdict(ex, alpha="(0.56, 0.33, 0.22)")) == {"stationarity-w": []}
+    assert "Σαᵢyᵢ = −5/18 + 1/6 + 0.13 = 17/900 ≈ 0.01889," in feedback(ex, alpha="(0.28, 0.17, 0.13)")
 
 
 def test_one_slip_costs_once():
@@ -192,8 +195,8 @@ def test_one_slip_costs_once():
     assert outcome(ex, w="(0, 0)", b="1") == WRONG
     assert outcome(ex, w="(0.33, 0.83)", b="-4/3") == FOLLOWS  # went on with the unrounded 1/3
     assert outcome(ex, w="(2, 1)", b="-5") == FOLLOWS
-    assert outcome(exercise("margin-width", A), norm_w_squared="4", width="1") == FOLLOWS
-    assert outcome(exercise("margin-width", A), norm_w_squared="9", width="0.7") == HALF
+    assert outcome(exercise("margin-width", A), norm_w_squared="16/9", width="3/2") == FOLLOWS
+    assert outcome(exercise("margin-width", A), norm_w_squared="64/9", width="0.8") == HALF
     assert outcome(exercise("margin-width", A), norm_w_squared="-4", width="1") == WRONG
 
 
@@ -363,5 +366,6 @@ def test_one_number_in_every_box_and_an_empty_set_earn_nothing():
 
 def test_stationarity_follows_from_a_lagrangian_only_where_it_is_linear():
     ex = exercise("lagrangian", A)
-    assert outcome(ex, lagrangian="w1^2 + a1 b - 2 a2 b", stationarity_b="a1 = 2 a2") == FOLLOWS
-    assert outcome(ex, lagrangian="w2^2 b", stationarity_b="a1 = 2 a2") == WRONG
+    start = "(w1^2 + w2^2)/2 + a1 + a2 + a3 - 2 a2 w1 - 3 a3 w2"
+    assert outcome(ex, lagrangian=f"{start} + a1 b - 2 a2 b", stationarity_b="a1 = 2 a2") == FOLLOWS
+    assert outcome(ex, lagrangian=f"{start} + w2^2 b", stationarity_b="a1 = 2 a2") == WRONG

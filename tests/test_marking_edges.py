@@ -37,8 +37,8 @@ def test_witnesses():
         ([0, 4], "0.3", HALF),
         ([0, "6.17"], "0.10", CORRECT),  # 0.1051 cut to two significant digits
         ([0, "6.17"], "0.1", HALF),
-        ([0, "3.85"], "0.28", WRONG),  # 0.2699
-        ([0, "3.83"], "0.28", WRONG),  # 0.2727
+        ([0, "3.85"], "0.29", WRONG),  # 0.2699
+        ([0, "3.83"], "0.28", HALF),  # 0.2727, and twice the rounded α = 0.14
         ([0, "3.81"], "0.28", CORRECT),  # 0.2756
         ([0, 10], "0.0", WRONG),  # 0.04, but a zero is a guess
     ],
@@ -84,7 +84,7 @@ def test_luck_is_denied_only_to_one_number_in_every_box():
     ex = exercise("margin-width", A)
     ex = replace(ex, problem=replace(ex.problem, conventions=replace(ex.problem.conventions, full_width=False)))
     assert outcome(ex, norm_w_squared="1", width="1") == WRONG
-    assert outcome(ex, norm_w_squared="1/4", width="2") == FOLLOWS
+    assert outcome(ex, norm_w_squared="9/4", width="2/3") == FOLLOWS
     assert outcome(exercise("compute-b", B), w="(1, 1)") == HALF
     assert outcome(exercise("compute-b", B), w="(1, 1)", b="-2") == FOLLOWS
 
@@ -136,7 +136,7 @@ def test_decisions_keep_what_was_typed_and_what_is_still_true():
 
     w, b = first(Decision("(1, 1/2)", None, ""), {"1.w": Doubt("twice", ("(1, 1/2)", "(7, 8)"))})
     assert (w.verdict.typed, w.retyped, b.verdict.status) == ("(1, 1/2)\n(7, 8)", "(1, 1/2)", "follow-through")
-    assert first(Decision("(1, 1/2)", None, "", outdated=True))[1].verdict.status == "wrong"
+    assert first(Decision("(1, 1/2)", None, "", outdated=True))[1].verdict.basis == "depends"
     assert [bool(first(Decision(None, F(share), ""))[0].verdict.violations) for share in ("1/2", "1")] == [True, False]
 
 

@@ -29,6 +29,12 @@ def nearest(number: Number) -> Real:
     return Interval(value, value - step / 2, value + step / 2) if step else fine(number)
 
 
+def calculated(number: Number) -> Real:
+    """The same, or one unit off in a last place from the second on, as rounded terms make a sum."""
+    value, step = number
+    return Interval(value, value - step, value + step) if _has_two_places(number) else nearest(number)
+
+
 def widest(number: Number) -> Real:
     """All that rounding or cutting could explain."""
     return _range(number, rounded=True, cut=_has_two_places(number))
