@@ -76,6 +76,8 @@ def _draw(shape: CoreShape, rng: Random) -> tuple[Floats, Floats]:
     raw = _integers(rng, _BATCH, count, shape.dimension)
     if shape.kernel:
         x = (raw % (2 * shape.reach + 1) - shape.reach).astype(np.float64)
+        if count < shape.dimension + 2:
+            return x, 2.0 * (_integers(rng, _BATCH, count) % 2) - 1
         # Signs of an affine dependence make the convex hulls meet (Radon), so no plane separates them.
         affine = np.concatenate([x, np.ones((_BATCH, count, 1))], axis=2)
         minors = [(-1) ** i * np.linalg.det(np.delete(affine, i, axis=1)) for i in range(count)]

@@ -137,6 +137,8 @@ class Kind:
     # Adds to solved data what the question needs, or rejects the data with None. The float in [0, 1)
     # stays the same from one attempt to the next, so a choice made by it is not biased by rejections.
     pose: Callable[[Exercise, Random, float], Exercise | None] = lambda exercise, rng, plan: exercise
+    # Whether sampled data takes as much work as the other students'. Where the options allow none, any will do.
+    is_fair: Callable[[Exercise], bool] = lambda exercise: True
     # Why an instructor's own data does not suit, if it does not.
     objection: Callable[[Exercise], str | None] = lambda exercise: None
     # Further values for the kind's template.

@@ -1,6 +1,6 @@
 """Small integer datasets with a known rational solution: a core, turned and shifted, and points around it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from operator import mul
@@ -27,6 +27,8 @@ class Shape:
     dimension: int = 2
     reach: int = 6
     idle: int = 0  # further points on the margin, with α = 0
+    exchanges: int = 0  # how many of the support vectors may be such points instead, from student to student
+    per_class: int = 1  # the least number of points in a class, if the size allows
     spare: int = 1  # the least number of points outside the strip, if the size allows
     bound: int = 0  # points with α = C
     costs: tuple[Fraction, ...] = ()
@@ -45,25 +47,31 @@ class Sample:
         return Problem(points, self.labels, self.C, kernel, conventions)
 
 
+def alternatives(shape: Shape) -> list[Shape]:
+    """The shapes among which students' data is spread. All have equally many points on the margin."""
+    count = shape.exchanges if shape.size >= shape.support + shape.idle + shape.spare else 0
+    return [replace(shape, support=shape.support - k, idle=shape.idle + k) for k in range(count + 1)]
+
+
 def cores_for(shape: Shape, conventions: Conventions) -> list[list[Core]]:
     """The cores that fit, or an InputError that says which option to relax."""
     if shape.idle and shape.dimension == 1:
         raise InputError("a line has no room for a further point on the margin: raise `dimension`")
     if shape.kernel:
-        free = shape.dimension + 2
+        free = min(shape.support, shape.dimension + 2)
     else:
         room = shape.size - shape.bound - shape.idle - shape.spare
         free = max(2, min(shape.support, shape.dimension + 1, room))
-    if shape.size < (least := free + shape.bound + shape.idle):
+    if shape.size < (least := max(free + shape.bound + shape.idle, shape.dimension + 2 if shape.kernel else 0)):
         raise InputError(f"this exercise needs at least {least} points: raise `size`")
     if shape.size > (2 * shape.reach + 1) ** shape.dimension - 1:
         raise InputError(
             f"{shape.size} points do not fit on the grid: lower `size`, or raise `dimension` or `max_coordinate`"
         )
     costs = tuple(cost * conventions.scale for cost in shape.costs)
-    found = catalogue(
-        CoreShape(shape.dimension, free, shape.bound, shape.reach, shape.denominators, costs, shape.kernel)
-    )
+    wanted = CoreShape(shape.dimension, free, shape.bound, shape.reach, shape.denominators, costs, shape.kernel)
+    # Some values of C allow simple solutions only with fewer free points.
+    found = catalogue(wanted) or (catalogue(replace(wanted, free=2)) if costs else [])
     if not found:
         other = " or change `C`" if costs else " or change `kernel`" if shape.kernel else ""
         raise InputError(f"no data has so simple a solution: raise `max_denominator` or `max_coordinate`{other}")
@@ -100,6 +108,8 @@ def draw(shape: Shape, groups: list[list[Core]], conventions: Conventions, rng: 
                 break
         else:
             return None
+    if min(map(labels.count, (1, -1))) < min(shape.per_class, (shape.size - 1) // 2):
+        return None
     alpha = [*(a / conventions.scale for a in core.alpha), *[ZERO] * (shape.size - len(core.points))]
     order = rng.sample(range(shape.size), shape.size)
     return Sample(

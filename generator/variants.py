@@ -11,7 +11,7 @@ from typing import Literal
 from generator.errors import InputError
 from generator.exercise import Difficulty, Exercise, Kind
 from generator.kinds import KINDS, parts_of
-from generator.sampler import Sample, Shape, cores_for, draw
+from generator.sampler import Sample, Shape, alternatives, cores_for, draw
 from generator.screening import is_telling
 from generator.stored import Json, to_json
 from generator.svm.problem import Conventions, Polynomial, Problem
@@ -46,19 +46,20 @@ def make_exercise(request: Request, conventions: Conventions, seed: bytes, pool:
     shape = _shape(kind, request)
     if request.data:
         return _on_own_data(kind, request, request.data, shape, conventions, rng)
-    groups = cores_for(shape, conventions)
+    choices = [(each, cores_for(each, conventions)) for each in alternatives(shape)]
     screened, plan = 0, 0.0
     for attempt in range(_ATTEMPTS):
         if attempt % _ATTEMPTS_PER_PLAN == 0:
             plan = rng.random()
-        sample = draw(shape, groups, conventions, rng)
+        sample = draw(*choices[int(plan * len(choices))], conventions, rng)
         if sample is None or _pool(kind, sample) != pool:
             continue
         problem = sample.problem(shape.kernel, conventions)
         solved = Exercise(kind.name, request.difficulty, problem, certify(problem, sample.alpha))
         if exercise := kind.pose(solved, rng, plan):
             screened += 1
-            if all(is_telling(exercise, part, screened <= _FUSSY_ATTEMPTS) for part in parts_of(exercise)):
+            is_fair = kind.is_fair(exercise) or screened > 2 * _FUSSY_ATTEMPTS
+            if is_fair and all(is_telling(exercise, part, screened <= _FUSSY_ATTEMPTS) for part in parts_of(exercise)):
                 return exercise
     raise InputError(
         "too few datasets meet these options: lower `size`, or raise `max_coordinate`, `max_denominator` or `dimension`"
@@ -101,6 +102,8 @@ def _shape(kind: Kind, request: Request) -> Shape:
         shape,
         size=size,
         dimension=dimension,
+        # Each further dimension takes one more point to pin the boundary down.
+        support=max(3, shape.support + dimension - shape.dimension) if shape.kernel or shape.idle else shape.support,
         reach=request.max_coordinate or (shape.reach if dimension > 1 else max(shape.reach, 5)),
         bound=2 if shape.bound and dimension == 1 else shape.bound,  # on a line, one alone cannot balance
         # A line has few simple solutions, so none is turned down for being too simple.

@@ -7,7 +7,7 @@ from itertools import combinations
 from random import Random
 
 from generator.exact.linear import solve_linear
-from generator.exact.vectors import HALF, Vector, denominator, dot, replaced, times, total
+from generator.exact.vectors import HALF, Vector, denominator, dot, numbered, replaced, times, total
 from generator.exercise import Exercise, Form, Kind, Mistake, Own, Part, Round, Value, levels, mistake
 from generator.mistakes import QUARTER
 from generator.sampler import Shape
@@ -74,10 +74,22 @@ def _outer_weight(balanced: bool) -> Move:
     return move
 
 
-def _one_alpha_off(ex: Exercise, rng: Random) -> Iterator[Candidate]:
-    i = rng.choice(sorted(ex.on_margin)) - 1
-    for k in rng.sample((2, 0, -1, 3), 4):
-        yield replace(ex.optimum, alpha=replaced(ex.alpha, i, k * ex.alpha[i]))
+def _one_alpha_off(move: Move) -> Move:
+    """After the other move, one αᵢ that is not 0 is miscalculated, too."""
+
+    def both(ex: Exercise, rng: Random) -> Iterator[Candidate]:
+        for c in move(ex, rng):
+            i = rng.choice(sorted(numbered(c.alpha))) - 1
+            unit = Fraction(1, denominator(c.alpha))
+            values = [-c.alpha[i], 0 * unit, 2 * c.alpha[i], *(c.alpha[i] + k * unit for k in (1, -1, 2, -2, 3))]
+            yield from (replace(c, alpha=replaced(c.alpha, i, a)) for a in rng.sample(values, len(values)))
+
+    return both
+
+
+def _outer_alpha(ex: Exercise, rng: Random) -> Iterator[Candidate]:
+    for i in (i for i in range(ex.problem.size) if i + 1 not in ex.on_margin):
+        yield replace(ex.optimum, alpha=replaced(ex.alpha, i, Fraction(rng.randint(1, 3), denominator(ex.alpha))))
 
 
 def _wrong_points(ex: Exercise, rng: Random) -> Iterator[Candidate]:
@@ -90,13 +102,11 @@ def _wrong_points(ex: Exercise, rng: Random) -> Iterator[Candidate]:
             yield candidate
 
 
-def _scaled_and_unbalanced(ex: Exercise, rng: Random) -> Iterator[Candidate]:
-    for c in _unbalanced(ex, rng):
-        k = rng.choice(_FACTORS)
-        yield Candidate(ex.problem, times(k, ex.w), k * c.b, times(k, c.alpha))
+def _wrong_points_and_scale(ex: Exercise, rng: Random) -> Iterator[Candidate]:
+    return (replace(c, alpha=times(rng.choice(_FACTORS), c.alpha)) for c in _wrong_points(ex, rng))
 
 
-# Each verdict with the move that leads to it. Many break Σαᵢyᵢ = 0, or a guess of 0 would pay.
+# Each verdict with the move that leads to it. Over half break either stationarity, or copying w and guessing 0 would pay.
 _PLANS: tuple[tuple[set[str], Move], ...] = (
     *[(set[str](), _optimal)] * 2,
     *[({IN_W}, _alpha_scaled)] * 2,
@@ -106,11 +116,13 @@ _PLANS: tuple[tuple[set[str], Move], ...] = (
     ({SLACKNESS}, _outer_weight(balanced=True)),
     ({SLACKNESS}, _all_scaled),
     ({PRIMAL, SLACKNESS}, _b_shifted),
-    *[({IN_W, IN_B}, _one_alpha_off)] * 2,
-    ({IN_W, IN_B, DUAL}, _one_alpha_off),
-    ({IN_B, DUAL}, _unbalanced),
-    *[({IN_B, SLACKNESS}, _outer_weight(balanced=False))] * 2,
-    ({IN_B, PRIMAL, SLACKNESS}, _scaled_and_unbalanced),
+    ({IN_B, SLACKNESS}, _outer_weight(balanced=False)),
+    ({IN_W, PRIMAL}, _wrong_points_and_scale),
+    *[({IN_W, IN_B}, _one_alpha_off(_optimal))] * 3,
+    *[({IN_W, IN_B, DUAL}, _one_alpha_off(_optimal))] * 3,
+    *[({IN_W, IN_B, PRIMAL}, _one_alpha_off(_wrong_points))] * 2,
+    *[({IN_W, IN_B, SLACKNESS}, _outer_alpha)] * 3,
+    *[({IN_W, IN_B, PRIMAL, SLACKNESS}, _one_alpha_off(_b_shifted))] * 2,
 )
 _MAX_DENOMINATOR = {"easy": 24, "medium": 36, "hard": 72}
 
@@ -123,8 +135,9 @@ def propose(ex: Exercise, rng: Random, plan: float) -> Exercise | None:
     for candidate in move(ex, rng):
         if denominator([*candidate.alpha, *(candidate.w or ()), candidate.b]) <= limit:
             posed = replace(ex, candidate=candidate)
+            balance = dot(candidate.alpha, ex.problem.labels)
             # Nobody would propose a plane that puts a point on the wrong side.
-            if min(candidate.margins) >= 0 and broken(posed) == verdict:
+            if min(candidate.margins) >= 0 and (not balance or balance not in candidate.alpha) and broken(posed) == verdict:
                 return posed
     return None
 
@@ -229,7 +242,7 @@ KIND = Kind(
     "check a candidate (w, b, α) against the five conditions",
     levels(
         PARTS,
-        easy=Shape(size=5, support=4, denominators=(2, 18)),
+        easy=Shape(size=5, support=4, denominators=(3, 18)),
         medium=Shape(size=5, support=4, denominators=(6, 36)),
         hard=Shape(size=7, support=4, denominators=(12, 72), reach=7),
     ),

@@ -81,9 +81,9 @@ KIND = Kind(
     "set up W(α) and its constraint, maximise it, and compare with the primal value",
     levels(
         PARTS,
-        easy=Shape(size=3, support=3, denominators=(2, 25), reach=3, spare=0),
+        easy=Shape(size=3, support=3, denominators=(4, 25), reach=3, spare=0),
         medium=Shape(size=3, support=3, denominators=(6, 36), reach=5, spare=0),
-        hard=Shape(size=3, support=2, denominators=(5, 72)),
+        hard=Shape(size=3, support=2, denominators=(12, 72)),
     ),
     max_size=6,
 )

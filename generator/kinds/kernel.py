@@ -65,14 +65,23 @@ def _function_from_own(ex: Exercise, own: Own) -> Iterator[Poly]:
     yield dual.decision_function(ex.problem, own_alpha(ex, own), own.get("b", ex.solution.b))
 
 
-def _objection(ex: Exercise) -> str | None:
-    if ex.problem.dimension > 3:
-        return "f(x) is written out in at most 3 coordinates"
+def _is_separable(ex: Exercise) -> bool:
     try:
         solve(replace(ex.problem, kernel=None))
     except NotSeparable:
-        return None
-    return "a plane already separates it, so it needs no kernel"
+        return False
+    return True
+
+
+def _objection(ex: Exercise) -> str | None:
+    if ex.problem.dimension > 3:
+        return "f(x) is written out in at most 3 coordinates"
+    return "a plane already separates it, so it needs no kernel" if _is_separable(ex) else None
+
+
+def _has_no_short_cut(ex: Exercise) -> bool:
+    """Equal multipliers come from a symmetry, which saves half the work."""
+    return len(set(ex.alpha) - {0}) == len(ex.support)
 
 
 PARTS = (
@@ -102,10 +111,12 @@ KIND = Kind(
     "the Gram matrix, α, b and f(x) for data that only a polynomial kernel separates",
     levels(
         PARTS,
-        easy=Shape(size=4, support=3, denominators=(1, 100), dimension=1, reach=5, kernel=_QUADRATIC),
-        medium=Shape(size=4, support=4, denominators=(2, 36), reach=2, kernel=_QUADRATIC),
-        hard=Shape(size=5, support=4, denominators=(8, 100), reach=3, kernel=_QUADRATIC),
+        easy=Shape(size=4, support=3, denominators=(6, 36), dimension=1, reach=5, kernel=_QUADRATIC),
+        medium=Shape(size=4, support=3, denominators=(7, 36), reach=2, kernel=_QUADRATIC),
+        hard=Shape(size=5, support=4, denominators=(12, 48), reach=2, kernel=_QUADRATIC),
     ),
+    pose=lambda ex, rng, plan: None if _is_separable(ex) else ex,
     objection=_objection,
+    is_fair=_has_no_short_cut,
     max_size=8,
 )

@@ -68,7 +68,7 @@ KIND = Kind(
     "from labels and α alone, find ‖w‖² and the width",
     levels(
         (NORM, replace(WIDTH, marks=1.5, mistakes=_WIDTH_MISTAKES)),
-        easy=Shape(size=5, support=3, denominators=(4, 25)),
+        easy=Shape(size=6, support=4, denominators=(4, 25), dimension=3),
         medium=Shape(size=6, support=4, denominators=(6, 36), dimension=3),
         hard=Shape(size=8, support=4, denominators=(20, 100), dimension=3),
     ),

@@ -15,7 +15,9 @@ SLACKNESS = ("complementary-slackness", "slack-complementarity")
 
 
 def hide_one(ex: Exercise, rng: Random, plan: float) -> Exercise:
-    return replace(ex, hidden=rng.choice(sorted(ex.free or ex.support)) - 1)
+    """If possible one whose value stands nowhere else in the table."""
+    choices = sorted(ex.free or ex.support)
+    return replace(ex, hidden=rng.choice([s for s in choices if ex.alpha.count(ex.alpha[s - 1]) == 1] or choices) - 1)
 
 
 def missing_alpha(ex: Exercise) -> Fraction:
@@ -125,9 +127,9 @@ KIND = Kind(
     "from α and C, find the free and bound points, w, b, the slacks and the true width",
     levels(
         PARTS,
-        easy=Shape(size=5, support=2, denominators=(2, 20), bound=1, costs=_COSTS),
-        medium=Shape(size=6, support=2, denominators=(4, 36), bound=2, costs=_COSTS),
-        hard=Shape(size=8, support=3, denominators=(8, 72), bound=2, costs=_COSTS),
+        easy=Shape(size=5, support=2, denominators=(4, 20), bound=1, costs=_COSTS),
+        medium=Shape(size=6, support=3, denominators=(6, 36), bound=2, costs=_COSTS),
+        hard=Shape(size=8, support=3, denominators=(12, 72), bound=2, costs=_COSTS),
     ),
     pose=hide_one,
     objection=_objection,

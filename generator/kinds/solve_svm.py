@@ -49,7 +49,7 @@ KIND = Kind(
     levels(
         PARTS,
         easy=Shape(size=5, support=2, denominators=(2, 25)),
-        medium=Shape(size=6, support=3, denominators=(4, 36)),
+        medium=Shape(size=6, support=3, denominators=(6, 36)),
         hard=Shape(size=8, support=3, denominators=(16, 72), reach=7),
     ),
 )

@@ -48,6 +48,9 @@ def bound(ex: Exercise, count: int) -> Fraction:
 
 def add_points(ex: Exercise, rng: Random, plan: float) -> Exercise | None:
     """New points: one that matters and one that does not; inside the strip and on its edge if possible."""
+    # Two support vectors beside two idle points are mostly, but not always, both indispensable.
+    if (len(ex.support), len(ex.on_margin)) == (2, 4) and ex.solution.alpha_unique != (plan < 0.85):
+        return None
     pool = [x for x in dict.fromkeys(nearby_point(ex, rng) for _ in range(24)) if x not in ex.problem.points]
     pairs = [(x, f) for x, f in zip(pool, ex.optimum.f(pool), strict=True) if f]
     chosen = [pair for pair in pairs if abs(pair[1]) < 1][: rng.randint(1, 2)]
@@ -102,10 +105,16 @@ def bound_without_added_points(ex: Exercise) -> Iterator[Fraction]:
     yield Fraction(len(ex.support), ex.problem.size)
 
 
+def _leaves_alpha_to_find(ex: Exercise) -> bool:
+    """At `medium`, where the stationarity equations alone give α."""
+    is_determined = ex.solution.alpha_unique and len(ex.on_margin) <= ex.problem.dimension + 1
+    return ex.difficulty == "medium" and is_determined
+
+
 def _deletions_from_own(ex: Exercise, own: Own) -> Iterator[Points]:
     """Repeating one's own support vectors counts only if they were no mere guess."""
     support = own["support_vectors"]
-    if ex.solution.alpha_unique and len(support) > 1 and support <= ex.on_margin:
+    if len(support) > 1 and support <= ex.on_margin and essential(ex) == ex.support:
         yield support
 
 
@@ -146,13 +155,13 @@ KIND = Kind(
     "tell margin points from α > 0; delete and add points; the leave-one-out bound",
     levels(
         PARTS,
-        easy=Shape(size=6, support=2, denominators=(2, 25), idle=1),
-        medium=Shape(size=7, support=2, denominators=(4, 36), idle=1),
-        hard=Shape(size=7, support=3, denominators=(6, 36), idle=1),
+        easy=Shape(size=6, support=3, denominators=(4, 25), idle=1, exchanges=1, per_class=2),
+        medium=Shape(size=7, support=3, denominators=(6, 36), idle=1, exchanges=1, per_class=2),
+        hard=Shape(size=9, support=3, denominators=(9, 50), idle=1, exchanges=1, per_class=2, reach=7),
     ),
     pose=add_points,
     facts=lambda ex: {
-        "alpha_given": ex.difficulty != "medium" or not ex.solution.alpha_unique,
+        "alpha_given": not _leaves_alpha_to_find(ex),
         "substitutes": substitutes(ex),
         "new_margins": new_margins(ex),
         "enlarged": ex.problem.size + ex.added,
