@@ -17,8 +17,8 @@ def own_alpha(ex: Exercise, own: Own) -> Vector:
     )
 
 
-def own_multipliers(ex: Exercise, own: Own) -> frozenset[int]:
-    """The points whose αᵢ the student gave."""
+def own_multipliers(ex: Exercise, own: Collection[str]) -> frozenset[int]:
+    """The points whose αᵢ these parts give."""
     if "missing_alpha" in own and ex.hidden is not None:
         return frozenset({ex.hidden + 1})
     return frozenset(range(1, ex.problem.size + 1) if "alpha" in own else ())

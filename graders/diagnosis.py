@@ -34,6 +34,6 @@ def claim_of(exercise: Exercise, verdicts: Sequence[Verdict], conditions: Iterab
         violations(candidate, conditions),
         decimals=any(reading.rounded for _, reading in read),
         unrounded=any(verdict.exact_value != reading.value for verdict, reading in read),
-        multipliers=own_multipliers(exercise, own),
+        multipliers=own_multipliers(exercise, {v.part.name for v, _ in read if v.share < 1}),
         stand_ins={name: stand_ins(exercise, name, own, KINDS[exercise.kind].given) for name in CONDITIONS},
     )

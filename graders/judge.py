@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
-from generator.exact.vectors import HALF, ONE
+from generator.exact.vectors import HALF, ONE, ZERO
 from generator.exercise import Exercise, Part
 from generator.kinds import parts_of
 from graders.attempt import footing, is_trivial
@@ -124,9 +124,11 @@ def _judge_reading(typed: Comparison, verdicts: Verdicts) -> Verdict:
         if unsure := _follows_from_a_reading(typed, grounds[-1], verdicts):
             return unsure
         options += filter(None, (_rounded(typed, each, verdicts) for each in grounds))
-        # What follows from an invention, or from rounding, is not taken for a known mistake.
-        options = options or [wrong_answer(typed)]
+        if not any(option.share for option in options):  # rounding is never taken for a known mistake
+            options.append(wrong_answer(typed))
     best = max(options, key=lambda option: option.share)
+    if any(option.basis == "no-attempt" for option in options) and best.status != "follow-through":
+        return replace(best, footing=ZERO)
     return replace(best, footing=footing(exercise, best, best.footing))
 
 
@@ -138,8 +140,9 @@ def _follows(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdic
     if all(verdicts[name].basis == "exact" for name in grounds.causes):  # from another optimal answer
         return Verdict(part, "correct", "exact", ONE, reading=reading, exact=exact)
     share = grounds.footing
+    causes = tuple(name for name in grounds.causes if verdicts[name].status != "correct") or grounds.causes
     verdict = Verdict(
-        part, "follow-through", "follows", share, reading=reading, follows=grounds.causes, exact=exact, footing=share
+        part, "follow-through", "follows", share, reading=reading, follows=causes, exact=exact, footing=share
     )
     return verdict if share else replace(verdict, status="wrong", basis="no-attempt")
 

@@ -31,7 +31,7 @@ class Claim:
     violations: tuple[Violation, ...]
     decimals: bool = False  # the student wrote decimals
     unrounded: bool = False  # some of which stand here at their exact values
-    multipliers: frozenset[int] = frozenset()  # the points whose αᵢ is the student's own
+    multipliers: frozenset[int] = frozenset()  # the points whose αᵢ is the student's own, and at fault
     # For each condition, the quantities in it that are neither the student's nor on the sheet.
     stand_ins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
