@@ -1,7 +1,7 @@
 """A linear system solved by substitution, step by step as at the board."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from markupsafe import Markup
@@ -14,22 +14,28 @@ from generator.render import formula
 class Equation:
     number: int
     poly: Poly
+    changes: int = 0  # how often something has been substituted into it
+
+    @property
+    def name(self) -> Markup:
+        """1, 1′, 1′′: a changed equation is no longer the one that is printed as (1)."""
+        return Markup(f"{self.number}{'′' * self.changes}")
+
+    @property
+    def former(self) -> Markup:
+        return replace(self, changes=self.changes - 1).name
 
     @property
     def aligned(self) -> Markup:
         return Markup(formula.equation(self.poly, "&=", solved=False))
 
-    @property
-    def inline(self) -> Markup:
-        return Markup(formula.equation(self.poly, solved=False))
-
 
 @dataclass(frozen=True)
 class Step:
-    source: int  # the equation that is solved
+    source: Markup  # the equation that is solved
     solved: Markup  # "α₁ = α₂ + α₃"
     changed: tuple[Equation, ...]  # the others after substituting
-    fulfilled: tuple[int, ...]  # the others that turned into 0 = 0
+    fulfilled: tuple[Markup, ...]  # the others that turned into 0 = 0
 
 
 @dataclass(frozen=True)
@@ -50,17 +56,17 @@ def eliminate(system: Sequence[Poly], solution: Mapping[Variable, Fraction]) -> 
         expressed[unknown] = value = source.poly.solved_for(unknown)
         remaining.remove(source)
         touched = [
-            Equation(e.number, e.poly.substitute({unknown: value})) for e in remaining if unknown in e.poly.variables
+            Equation(e.number, e.poly.substitute({unknown: value}), e.changes + 1) for e in remaining if unknown in e.poly.variables
         ]
         now = {e.number: e for e in (*remaining, *touched)}
         remaining = [e for e in now.values() if e.poly]
         solved = Markup(f"{formula.variable(unknown)} = {formula.polynomial(value)}")
         steps.append(
             Step(
-                source.number,
+                source.name,
                 solved,
                 tuple(e for e in touched if e.poly),
-                tuple(e.number for e in touched if not e.poly),
+                tuple(e.former for e in touched if not e.poly),
             )
         )
     free = [v for v in dict.fromkeys(v for e in equations for v in e.poly.variables) if v not in expressed]
