@@ -44,12 +44,8 @@ def _is_rounder(numbers: list[Real], right: list[Real]) -> bool:
         return True
     if not all(isinstance(number, Fraction) for number in (*numbers, *right)):
         return False
-    if len(numbers) > 1:
-        return denominator(numbers) <= 2 < denominator(right) or denominator(numbers) == 1 < denominator(right)
-    (number,), (key,) = numbers, right
-    is_round = number.denominator <= 2 or (abs(number.numerator) == 1 and number.denominator in (3, 4, 5, 10))
-    is_slip = abs(number - key) * key.denominator <= 1
-    return bool(is_round and number.denominator < key.denominator and not is_slip)
+    is_slip = len(numbers) == 1 and abs(numbers[0] - right[0]) * right[0].denominator <= 1
+    return denominator(numbers) <= min(2, denominator(right) - 1) and not is_slip
 
 
 def _digits(value: Value) -> int:

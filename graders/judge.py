@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from generator.exact.vectors import HALF, ONE, ZERO
-from generator.exercise import Exercise, Part
+from generator.exercise import SETS, Exercise, Part
 from generator.kinds import parts_of
 from graders.attempt import footing, is_trivial
 from graders.compare import Comparison
@@ -124,7 +124,8 @@ def _judge_reading(typed: Comparison, verdicts: Verdicts) -> Verdict:
         if unsure := _follows_from_a_reading(typed, grounds[-1], verdicts):
             return unsure
         options += filter(None, (_rounded(typed, each, verdicts) for each in grounds))
-        if not any(option.share for option in options):  # rounding is never taken for a known mistake
+        # Rounding is never taken for a known mistake, nor an invention's consequence for a near miss of a set.
+        if not (options and part.form in SETS) and not any(option.share for option in options):
             options.append(wrong_answer(typed))
     best = max(options, key=lambda option: option.share)
     if any(option.basis == "no-attempt" for option in options) and best.status != "follow-through":
@@ -166,7 +167,7 @@ def _rounded(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdic
     if (optimum := typed.optimum(rounding.coarse)) is not None:
         return Verdict(part, "partial", "coarse", HALF, reading=reading, exact=optimum)
     # Where one entry that is off would break a condition, only the very digits of the calculation pass as rounding.
-    tolerance = rounding.nearest if part.conditions and part.form == "vector" else rounding.calculated
+    tolerance = rounding.nearest if part.conditions else rounding.calculated
     if any(typed.equals(value, rounding.coarse) for value in grounds.followed):
         verdict = Verdict(part, "partial", "coarse", HALF)
     elif any(typed.equals(value, tolerance) for value in grounds.carried):

@@ -92,6 +92,9 @@ class Course:
             text = re.sub(rf"(?m)^(\d+\.{name} = ).*", lambda m, value=value: m[1] + value, text)
         return text
 
+    def issued(self, student, position):
+        return json.loads((self.records / "issued.json").read_bytes())["students"][student][position]
+
     def answers(self, student):
         return dict(re.findall(r"(?m)^(\d+\.\w+) = (.*)", self.key(student)))
 

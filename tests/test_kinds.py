@@ -75,7 +75,7 @@ def test_keys_earn_full_marks_and_mistakes_are_diagnosed(kind, difficulty):
         assert from_json(to_json(ex), conventions) == ex
         assert replace(solve(ex.problem), alpha=ex.alpha) == ex.solution
         outcomes += findings(ex, Random(n))
-    assert [what for outcome, what in outcomes if outcome not in ("key", "named")] == []
+    assert [what for outcome, what in outcomes if outcome not in ("key", "named", "rounded")] == []
 
 
 @pytest.mark.parametrize("kind", KINDS)

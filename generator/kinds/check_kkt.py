@@ -106,7 +106,7 @@ def _wrong_points_and_scale(ex: Exercise, rng: Random) -> Iterator[Candidate]:
     return (replace(c, alpha=times(rng.choice(_FACTORS), c.alpha)) for c in _wrong_points(ex, rng))
 
 
-# Each verdict with the move that leads to it. Over half break either stationarity, or copying w and guessing 0 would pay.
+# Each verdict with the move that leads to it. Each stationarity fails in over half, or copying w and 0 would pay.
 _PLANS: tuple[tuple[set[str], Move], ...] = (
     *[(set[str](), _optimal)] * 2,
     *[({IN_W}, _alpha_scaled)] * 2,
@@ -137,7 +137,11 @@ def propose(ex: Exercise, rng: Random, plan: float) -> Exercise | None:
             posed = replace(ex, candidate=candidate)
             balance = dot(candidate.alpha, ex.problem.labels)
             # Nobody would propose a plane that puts a point on the wrong side.
-            if min(candidate.margins) >= 0 and (not balance or balance not in candidate.alpha) and broken(posed) == verdict:
+            if (
+                min(candidate.margins) >= 0
+                and (not balance or balance not in candidate.alpha)
+                and broken(posed) == verdict
+            ):
                 return posed
     return None
 
@@ -205,6 +209,11 @@ def _rounded_candidate(ex: Exercise, own: Own, rounded: Round) -> Iterator[Own]:
         yield {"candidate": Candidate(ex.problem, rounded(c.w), b, rounded(c.alpha))}
 
 
+def _is_one_sign_off(ex: Exercise, balance: Fraction) -> bool:
+    terms = ex.problem.signed(given(ex).alpha)
+    return any(total(terms) - 2 * term == balance for term in terms)
+
+
 def _worked_out(name: str, form: Form, marks: float, formula: Callable[[Candidate], Value], *mistakes: Mistake) -> Part:
     return Part(
         name,
@@ -221,7 +230,7 @@ PARTS = (
     _worked_out("sum_alpha_y_x", "vector", 1, lambda c: c.problem.weighted_sum(c.alpha), sum_labels_dropped),
     replace(
         _worked_out("sum_alpha_y", "scalar", 0.5, lambda c: dot(c.alpha, c.problem.labels), balance_labels_dropped),
-        eases=lambda ex, value: False,  # any number is as easily compared with 0
+        eases=lambda ex, value: False if _is_one_sign_off(ex, value) else None,
     ),
     _worked_out(
         "margins", "vector", 2, lambda c: c.margins, margins_without_label, margins_without_b, margins_other_sign

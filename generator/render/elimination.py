@@ -56,17 +56,16 @@ def eliminate(system: Sequence[Poly], solution: Mapping[Variable, Fraction]) -> 
         expressed[unknown] = value = source.poly.solved_for(unknown)
         remaining.remove(source)
         touched = [
-            Equation(e.number, e.poly.substitute({unknown: value}), e.changes + 1) for e in remaining if unknown in e.poly.variables
+            Equation(e.number, e.poly.substitute({unknown: value}), e.changes + 1)
+            for e in remaining
+            if unknown in e.poly.variables
         ]
         now = {e.number: e for e in (*remaining, *touched)}
         remaining = [e for e in now.values() if e.poly]
         solved = Markup(f"{formula.variable(unknown)} = {formula.polynomial(value)}")
         steps.append(
             Step(
-                source.name,
-                solved,
-                tuple(e for e in touched if e.poly),
-                tuple(e.former for e in touched if not e.poly),
+                source.name, solved, tuple(e for e in touched if e.poly), tuple(e.former for e in touched if not e.poly)
             )
         )
     free = [v for v in dict.fromkeys(v for e in equations for v in e.poly.variables) if v not in expressed]

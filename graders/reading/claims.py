@@ -134,7 +134,8 @@ class Walk:
                     self.claims.append(Claim(clause, (), label=hidden, doubt=Refusal("symbol")))
                 for name in names if len(statement.sides) == len(chain) else ():
                     self._name(name)
-                listing, adjacent = False, adjacent + names * (len(statement.sides) == 1)
+                is_waiting = len(statement.sides) == 1 and not self._backwards
+                listing, adjacent = False, adjacent + (names if is_waiting else [])
             elif listing and not labels and self._extends_list(values, statement.separator):
                 last = self.claims[-1]
                 self._amend(values=(*last.values, values), separators=last.separators + statement.separator)

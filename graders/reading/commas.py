@@ -19,6 +19,7 @@ _NEGATED = re.compile(r"(^|[(\[,;/=¦]) ?-$")
 _SLASHED = re.compile(r"\([^();]*/[^();]*\)(?:$|¦)")
 _GLUED_EQUATION = re.compile(r"=0,\d[^;&\n¦]*=")
 _ADJACENT = re.compile(r"(?<=[)\]]) ?(?=[(\[])")
+_AFTER_FRACTION = re.compile(r"(\d/\d+) (?=[(√])")
 _GAP = re.compile(r"(?<=[\w)\]}]) (?=[-+]?[\w.(\[√⊘])")
 
 
@@ -27,7 +28,7 @@ def spellings(text: str, form: Form) -> Iterator[list[str]]:
     if _ROWS.search(text) and form in ("scalar", "vector") and "=" not in text:
         yield [text]  # [[1,2],[3,4]] is a matrix, not the vector (1.2, 3.4)
         return
-    spaced = ", " in text
+    spaced = ", " in text or "_" in text
     runs = list(_RUN.finditer(text))
     options = [
         # Nobody means a separator in `-0,8`, nor four numbers by `0,25, 0,5`.
@@ -88,5 +89,6 @@ def _options(run: str, zero_is_decimal: bool) -> list[str]:
 
 
 def _mixed(text: str) -> str:
-    """1 1/2 is one and a half."""
+    """1 1/2 is one and a half, and the space in `1/2 √5` ends the fraction."""
+    text = _AFTER_FRACTION.sub(r"\1*", text)
     return _MIXED.sub(lambda m: f"({m[1]}+{m[2]}/{m[3]})" if int(m[2]) < int(m[3]) else m[0], text)

@@ -138,7 +138,7 @@ def numbered_item(p: Place) -> Replacement:
     if not (by_letter or "item" in p[0] or "items" in p[0]):
         return None
     at, numbers = 1 + by_letter, list[Token]()
-    while _is_whole(p[at]) and p[at + 1].text not in ("/", "*", "^") and not (numbers and "item" in p[0]):
+    while _is_whole(p[at]) and p[at + 1].text not in ("/", "*", "^"):
         numbers.append(p[at])
         end = at + 1
         joint = list(takewhile(lambda t: t.text in (",", "&") or "and" in t, (p[end], p[end + 1])))
@@ -146,6 +146,8 @@ def numbered_item(p: Place) -> Replacement:
     rising = all(int(a.text) < int(b.text) for a, b in pairwise(numbers))
     if not numbers or not rising or numbers[0].text == "0" or p.question.form == "indices":
         return None
+    if numbers[1:] and "item" in p[0] and p[end].type not in ("word", "colon", "relation"):
+        end = 2  # `Punkt 2, 3` gives the value 3
     if p[end].text == "," and p[end + 1].type == "number" and not p[end + 1].spaced:
         return None  # a decimal
     between = (p[i] for i in range(1 + by_letter, end))

@@ -17,6 +17,7 @@ Points = frozenset[int]
 
 _RELATION = "[=<>≤≥≠]"
 _SET_NAME = re.compile(r"^([^\W\d]\w*)? ?= ?(?=[^=<>≤≥≠]*$)")
+_APPLIED = re.compile(r"(?:[^\W\d]_\d+[ *]*)?[^\W\d]\([^\W\d]_\d+\)")
 _COORDINATES = re.compile(r"(?:([^\W\d]_\d+) ?=? ?)?[(\[]([^()\[\]]+)[)\]]")
 
 
@@ -47,13 +48,11 @@ def statement_in(span: str, question: Question, may_be_value: bool) -> Statement
     ):
         return _comparison(span)
     letters = set(re.findall(r"[^\W\d_]", span)) - {POINT, *question.vocabulary.points}
+    # `(w, b)` and `y2 f(x2)` are formulas, while `2, 4q` is a list with a slip in it.
+    is_formula = (letters or span in question.vocabulary.points) and not re.search(r"\d", _APPLIED.sub("", span))
     is_one_number = re.fullmatch(r"0(,\d+)?|-\d+|-?(\d*[./√]\d+|⊘[\d{}]+)", span)
     on_a_line = question.points and len(question.points[0]) == 1
-    if (
-        (is_one_number and not on_a_line)
-        or span in ("x", "z")
-        or (letters and not re.fullmatch(r"(\w_\d+[,;& ]*)+", span) and not re.search(r"(?<![\w.(/^])\d+ ?[,;&]", span))
-    ):
+    if is_formula or (is_one_number and not on_a_line):
         return Statement(frozenset(indices(span)), frozenset({f"={signature(span)}"}))
     return None
 

@@ -44,12 +44,14 @@ def _decided(everything: Sequence[Mention], clauses: Sequence[Clause], question:
     if not stating:
         return _without_list(main, clauses, question)
     value = frozenset().union(*(mention.points for mention in stating))
+    if stating[0].clause.has("reference"):  # `wie (a), ohne x5`
+        value = value.difference(*(mention.points for mention in main if mention.is_exception))
     summary = next((mention for mention in stating if mention.sums_up), None)
     for position, mention in enumerate(everything):
         leads_up = summary is not None and position < everything.index(summary)
         if mention.refusal and not (leads_up or mention.clause.supports):
             raise mention.refusal
-        if not _is_consistent(mention, value, leads_up):
+        if mention not in stating and not _is_consistent(mention, value, leads_up):
             raise Refusal("which-points")
     for mention in stating:
         _check_words(mention, is_alone=len({m.points for m in main if m.points}) == 1 or mention.stance == "in")

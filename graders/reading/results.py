@@ -102,6 +102,8 @@ def check_remark(clause: Clause) -> None:
 
 
 def _why_nothing(claims: Sequence[Claim]) -> str:
+    if any(claim.use == "operand" for claim in claims):
+        return "operation"
     if any(claim.standing == "foreign" for claim in claims):
         return "other"
     return "unsolved" if any(claim.standing == "equation" for claim in claims) else "no-value"
