@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from generator.exact.vectors import HALF, ONE, ZERO
-from generator.exercise import SETS, Exercise, Part
+from generator.exercise import FORMULAS, Exercise, Part
 from generator.kinds import parts_of
 from graders.attempt import footing, is_trivial
 from graders.compare import Comparison
@@ -124,8 +124,9 @@ def _judge_reading(typed: Comparison, verdicts: Verdicts) -> Verdict:
         if unsure := _follows_from_a_reading(typed, grounds[-1], verdicts):
             return unsure
         options += filter(None, (_rounded(typed, each, verdicts) for each in grounds))
-        # Rounding is never taken for a known mistake, nor an invention's consequence for a near miss of a set.
-        if not (options and part.form in SETS) and not any(option.share for option in options):
+        # Rounding is never taken for a known mistake, nor is what follows from an invention. Only a formula has so
+        # many terms that the right ones are the student's own work.
+        if not options or (part.form in FORMULAS and not any(option.share for option in options)):
             options.append(wrong_answer(typed))
     best = max(options, key=lambda option: option.share)
     if any(option.basis == "no-attempt" for option in options) and best.status != "follow-through":

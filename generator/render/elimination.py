@@ -18,8 +18,8 @@ class Equation:
 
     @property
     def name(self) -> Markup:
-        """1, 1′, 1′′: a changed equation is no longer the one that is printed as (1)."""
-        return Markup(f"{self.number}{'′' * self.changes}")
+        """1, 1', 1'': a changed equation is no longer the one that is printed as (1)."""
+        return Markup(str(self.number) + "'" * self.changes)
 
     @property
     def former(self) -> Markup:
