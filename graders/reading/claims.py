@@ -9,7 +9,7 @@ from generator.exercise import FORMULAS
 from graders.reading.arithmetic import Symbolic
 from graders.reading.clauses import Clause
 from graders.reading.evaluate import Side, Statement
-from graders.reading.idioms import EDGE
+from graders.reading.idioms.place import EDGE
 from graders.reading.labels import (
     SOMETHING,
     Standing,

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from graders.reading.idioms import EDGE, ends_value, with_idioms
+from graders.reading.idioms import with_idioms
+from graders.reading.idioms.place import EDGE, ends_value
 from graders.reading.question import Question
 from graders.reading.tokens import MATHS, Token, tokens
 

@@ -7,7 +7,7 @@ from typing import Literal
 from generator.exercise import FORMULAS
 from graders.reading.arithmetic import Symbolic
 from graders.reading.evaluate import Side
-from graders.reading.idioms import POINT
+from graders.reading.idioms.place import POINT
 from graders.reading.question import Question, indices, signatures, stem
 from graders.reading.tokens import dictionary
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from graders.reading.clauses import Clause
-from graders.reading.idioms import EDGE
+from graders.reading.idioms.place import EDGE
 from graders.reading.point_lists import Points, Statement, listed, statement_in
 from graders.reading.question import Question, signatures
 from graders.reading.references import referred_to

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from generator.exact.vectors import Matrix, numbered
 from graders.reading.clauses import clauses
 from graders.reading.expressions import read_expression
-from graders.reading.idioms import POINT
+from graders.reading.idioms.place import POINT
 from graders.reading.labels import SOMETHING
 from graders.reading.question import Question, indices, signature, signatures, stem
 from graders.reading.syntax import parse

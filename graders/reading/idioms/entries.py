@@ -1,0 +1,159 @@
+"""Ways to say which point or entry is meant, and to give it a value."""
+
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
+
+from generator.exercise import FORMULAS
+from graders.reading.idioms.place import POINT, Place, Replacement, ends_value, is_whole, point, starts_value
+from graders.reading.question import signature, stem
+from graders.reading.tokens import MATHS, Token
+
+
+def spaced_index(p: Place) -> Replacement:
+    """A phone makes `Alpha 2` of `alpha2`."""
+    is_spelled_out = p[0].type == "symbol" and p[0].typed.isalpha() and len(p[0].typed) > 1 and p[0].text != "‖w‖"
+    is_index = (
+        is_whole(p[1])
+        and p[1].text != "0"
+        and (p[2].type in ("relation", "word", "colon") or p.question.form in FORMULAS)
+    )
+    letter = "ξ" if p[0].typed.lower() == "xi" else p[0].text
+    return (
+        ([p[0].turned("symbol", f"{letter}_{p[1].text}")], 2)
+        if is_spelled_out and is_index and "_" not in letter
+        else None
+    )
+
+
+def numbered_item(p: Place) -> Replacement:
+    """`Punkt 2`, `points 2 and 3`, `i = 1, 3`"""
+    by_letter = p[0].text in ("i", "j") and p[1].text == "=" and p.question.form != "indices"
+    if "step" in p[0] and is_whole(p[1]) and p[2].type in ("colon", "stop"):
+        return [p[0]], 2
+    is_number_sign = p[0].text == "no" and p[1].at > p[0].at + 2 and p.question.form == "indices" and is_whole(p[1])
+    if is_number_sign:
+        return [p[0].meaning(item="")], 1
+    if not (by_letter or "item" in p[0] or "items" in p[0]):
+        return None
+    at, numbers = 1 + by_letter, list[Token]()
+    while is_whole(p[at]) and p[at + 1].text not in ("/", "*", "^"):
+        numbers.append(p[at])
+        end = at + 1
+        joint = list(takewhile(lambda t: t.text in (",", "&") or "and" in t, (p[end], p[end + 1])))
+        at = end + len(joint) if joint else len(p.tokens)
+    rising = all(int(a.text) < int(b.text) for a, b in pairwise(numbers))
+    if not numbers or not rising or numbers[0].text == "0" or p.question.form == "indices":
+        return None
+    if numbers[1:] and "item" in p[0] and p[end].type not in ("word", "colon", "relation"):
+        end = 2  # `Punkt 2, 3` gives the value 3
+    if p[end].text == "," and p[end + 1].type == "number" and not p[end + 1].spaced:
+        return None  # a decimal
+    between = (p[i] for i in range(1 + by_letter, end))
+    return [point(token, token.text) if token.type == "number" else token for token in between], end
+
+
+def ordinal(p: Place) -> Replacement:
+    """`the first entry`, `der 3. Punkt`, `the last two`"""
+    size = p.question.size
+    if p.question.form not in ("indices", "vector", "matrix"):
+        return None
+    length = 2 if is_whole(p[0]) and p[1].text == "." else 1
+    number = p[0].text if length == 2 else p[0].senses.get("ordinal") or ("last" in p[0] and size and str(size))
+    named = "item" in p[length] and (length == 1 or (p[-1].type != "relation" and p[3].type != "number"))
+    listed = any(t.text.startswith(f"{POINT}_") for t in (p[-2], p[-3])) and (p[-1].text == "," or "and" in p[-1])
+    several = (
+        "2"
+        if p[1].text == "beiden"
+        else p[1].text
+        if is_whole(p[1]) and p[2].type == "word"
+        else p[1].senses.get("number")
+    )
+    if not number or not (named or listed or several or "article" in p[-1] or p[0].text[0].isdigit() > (length == 2)):
+        return None
+    if length == 2 or several in (None, "0", "1"):
+        return [point(p[0], number)], length + (named or p[1].text == "one")
+    first = 1 if number == "1" else int(number) - int(several) + 1
+    points = [point(p[0], str(i)) for i in range(first, first + min(int(several), 99))]
+    return [token for point in points for token in (point, Token("separator", "&"))][:-1], 2
+
+
+def ellipsis(p: Place) -> Replacement:
+    """`α1, ..., α5` is the whole of α."""
+    texts = [p[i].text for i in range(5)]
+    length = 5 if texts[1:4] == [",", "...", ","] else 3 if texts[1] in ("..", "...") else 0
+    whole = stem(texts[0])
+    if (
+        length
+        and p.question.form == "vector"
+        and (texts[0], texts[length - 1]) == (f"{whole}_1", f"{whole}_{p.question.size}")
+    ):
+        return [p[0].turned("symbol", whole)], length
+    return None
+
+
+def copula(p: Place) -> Replacement:
+    """`w1 ist 2a1` and `{w1: 2a1}` are equations, and `a2 is 1/4` assigns."""
+    is_equation = p.question.form == "equations"
+    rest = takewhile(lambda t: t.type in MATHS, p.tokens[p.at + 1 :])
+    is_link = "is" in p[0] or (is_equation and p[0].type in ("colon", "arrow"))
+    is_link &= not is_equation or all(t.type != "relation" for t in (*p.item, *rest))
+    if (
+        is_link
+        and starts_value(p[1])
+        and (ends_value(p[-1]) if is_equation else p[-1].type == "symbol" and p.question.form == "vector")
+    ):
+        return [p[0].turned("relation", "=")], 1
+    return None
+
+
+def within_list(p: Place) -> Replacement:
+    """`1, about 2.5, ~3 then 4`"""
+    if p.question.form not in ("vector", "matrix") or not starts_value(p[1]):
+        return None
+    if p[-1].type in ("separator", "open") and (
+        "about" in p[0] or "then" in p[0] or (p[0].text == "=" and p[-1].text != "\n")
+    ):
+        return [], 1
+    return ([p[0].turned("separator", "&")], 1) if "then" in p[0] and ends_value(p[-1]) else None
+
+
+def conjunction(p: Place) -> Replacement:
+    """`1, 2, and 4` is one list."""
+    length = 1 + (p[0].text == ",")
+    joins = "and" in p[length - 1] and ends_value(p[-1]) and starts_value(p[length])
+    return ([p[0].turned("separator", "&")], length) if joins else None
+
+
+def labelled_entry(p: Place) -> Replacement:
+    """`z1: -1`, `a1 → 1/4` and `x2 1/4` assign."""
+    item = p.item
+    is_name = p[-1].type in ("symbol", "close") and all(t.type != "operator" for t in _last_label(item))
+    if p.question.form not in ("vector", "matrix") or not is_name or not any("_" in t.text for t in _last_label(item)):
+        return None
+    link = p[0].type in ("colon", "arrow")
+    value = [p[link], p[link + 1]]
+    signed = value[0].text in ("+", "-") and value[1].type in ("number", "operator") and (link or not value[1].spaced)
+    if not (signed or value[0].type == "number" or (link and value[0].text in ("√", "⊘", "("))):
+        return None
+    if link:
+        return [p[0].turned("relation", "=")], 1
+    alone = p[0].spaced and p[-1].type == "symbol" and (len(item) == 1 or stem(item[0].text) == stem(p[-1].text))
+    return ([p[0].turned("relation", "="), p[0]], 1) if alone else None
+
+
+def _last_label(item: Sequence[Token]) -> list[Token]:
+    return list(takewhile(lambda t: t.type in ("symbol", "open", "close"), reversed(item)))
+
+
+def next_assignment(p: Place) -> Replacement:
+    """`a2=5/8 a3=29/16` are two statements, since the second name is like the first."""
+    if not (p[0].type == "symbol" and p[0].spaced and ends_value(p[-1])):
+        return None
+    item, ahead = p.item, [p[i] for i in range(12)]
+    labels = [list(takewhile(lambda t: t.type != "relation", each)) for each in (item, ahead)]
+    first, second = ("".join(t.text for t in label) for label in labels)
+    if labels[0] == item or first == second or stem(signature(first)) != stem(signature(second)):
+        return None
+    if p.question.form in FORMULAS and p[-1].type == "number" and p[-1].text != "0":
+        return None  # a coefficient
+    return [Token("separator", "&", at=p[0].at), p[0]], 1
