@@ -4,7 +4,7 @@ Each choice is a spelling. The shape that is asked for then rules out all but on
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from math import prod
 
@@ -16,6 +16,7 @@ _RUN = re.compile(r"(?<![\w.])[0-9.]*[0-9](?:,[0-9][0-9.]*)+")
 _MIXED = re.compile(r"(?<![\w./^√])([0-9]{1,9}) ([0-9]{1,9})/([0-9]{1,9})(?![0-9.])")
 _ROWS = re.compile(r"[(\[][-\d,]+[)\]] ?[,;] ?[(\[][-\d,]+[)\]]")
 _NEGATED = re.compile(r"(^|[(\[,;/=¦]) ?-$")
+_SCALED = re.compile(r"\d ?\*? ?\($")
 _SLASHED = re.compile(r"\([^();]*/[^();]*\)(?:$|¦)")
 _GLUED_EQUATION = re.compile(r"=0,\d[^;&\n¦]*=")
 _ADJACENT = re.compile(r"(?<=[)\]]) ?(?=[(\[])")
@@ -28,49 +29,78 @@ def spellings(text: str, form: Form) -> Iterator[list[str]]:
     if _ROWS.search(text) and form in ("scalar", "vector") and "=" not in text:
         yield [text]  # [[1,2],[3,4]] is a matrix, not the vector (1.2, 3.4)
         return
-    spaced = ", " in text or "_" in text
-    runs = list(_RUN.finditer(text))
-    options = [
-        # Nobody means a separator in `-0,8`, nor four numbers by `0,25, 0,5`.
-        _options(run[0], _NEGATED.search(text[: run.start()]) is not None or (spaced and text[run.end() :][:1] != "/"))
-        for run in runs
-    ]
-
-    def spelled(choice: tuple[str, ...]) -> str:
-        chosen = iter(choice)
-        return _RUN.sub(lambda _: next(chosen), text)
-
-    # The spelling with the most entries and the one with the fewest have no rival of the same length.
-    separated = spelled(tuple(each[0] for each in options))
-    decimal = spelled(tuple(each[-1] for each in options))
-    pairs_only = all(run[0].count(",") == 1 for run in runs)
-    unseparated = form in ("vector", "matrix") and pairs_only and "," not in decimal
-    by_spaces = [_GAP.sub(",", decimal)] * (unseparated and bool(_GAP.search(decimal)))
-    # Schools write the point (2, 1) as (2/1).
-    by_slashes = [decimal.replace("/", ";")] * (unseparated and form == "vector" and bool(_SLASHED.search(decimal)))
-    rivals = (
-        by_spaces + by_slashes * bool(re.search("/-| / ", text)) if decimal != separated and form == "vector" else []
-    )
-    groups = [[_mixed(separated), *rivals]]
-    if decimal != separated and pairs_only:
-        is_open = ("_" in text and form == "vector") or (form == "equations" and _GLUED_EQUATION.search(text))
-        is_first = form in ("scalar", *FORMULAS) or (form == "vector" and ";" in text)
-        groups = (
-            [[*groups[0], _mixed(decimal)]]
-            if is_open
-            else [[_mixed(decimal)], *groups]
-            if is_first
-            else [*groups, [_mixed(decimal)]]
-        )
-    yield from (*groups, by_spaces, by_slashes)
-    if form == "matrix" and " / " in text:
-        yield [separated.replace(" / ", ";")]
-        yield [_GAP.sub(",", text.replace(" / ", ";"))] * ("," not in text)
+    commas = _Commas(text)
+    yield from _plain(commas, form)
+    if form == "vector":
+        yield commas.by_spaces
+        yield commas.by_slashes
     if form == "matrix":
-        rows = _ADJACENT.sub(";", text)
-        yield [rows, _GAP.sub(",", rows.replace(", ", ";"))]
-    if runs and prod(map(len, options)) * len(text) <= _BUDGET:
-        yield [_mixed(spelled(choice)) for choice in product(*options)]
+        yield commas.by_spaces
+        yield from _as_rows(text, commas.separated)
+    if commas.options and prod(map(len, commas.options)) * len(text) <= _BUDGET:
+        yield [_mixed(commas.spelled(choice)) for choice in product(*commas.options)]
+
+
+class _Commas:
+    """A text with the ways to read each run of digits and commas in it."""
+
+    def __init__(self, text: str) -> None:
+        self.text, runs = text, list(_RUN.finditer(text))
+        self.options = [_options(run[0], _is_leading_zero_decimal(run)) for run in runs]
+        self.pairs_only = all(run[0].count(",") == 1 for run in runs)
+        # The spelling with the most entries and the one with the fewest have no rival of the same length.
+        self.separated = self.spelled([each[0] for each in self.options])
+        self.decimal = self.spelled([each[-1] for each in self.options])
+
+    def spelled(self, choice: Iterable[str]) -> str:
+        chosen = iter(choice)
+        return _RUN.sub(lambda _: next(chosen), self.text)
+
+    @property
+    def _needs_separator(self) -> bool:
+        return self.pairs_only and "," not in self.decimal
+
+    @property
+    def by_spaces(self) -> list[str]:
+        return [_GAP.sub(",", self.decimal)] if self._needs_separator and _GAP.search(self.decimal) else []
+
+    @property
+    def by_slashes(self) -> list[str]:
+        """Schools write the point (2, 1) as (2/1)."""
+        is_slashed = _SLASHED.search(self.decimal) or self.decimal.count(" / ") > 1
+        return [self.decimal.replace("/", ";")] if self._needs_separator and is_slashed else []
+
+
+def _is_leading_zero_decimal(run: re.Match[str]) -> bool:
+    """Nobody means a separator in `-0,8`, nor four numbers by `0,25, 0,5`. But `2·(0,3)` is a vector."""
+    before, after = run.string[: run.start()], run.string[run.end() :]
+    if _SCALED.search(before) and after.startswith(")"):
+        return False
+    return bool(_NEGATED.search(before)) or ((", " in run.string or "_" in run.string) and not after.startswith("/"))
+
+
+def _plain(commas: _Commas, form: Form) -> list[list[str]]:
+    """All commas separate, or all are decimal."""
+    text, separated, decimal = commas.text, [_mixed(commas.separated)], [_mixed(commas.decimal)]
+    if commas.decimal == commas.separated:
+        return [separated]
+    if form == "vector":
+        separated += commas.by_spaces + (commas.by_slashes if re.search("/-| / ", text) else [])
+    if not commas.pairs_only:
+        return [separated]
+    if ("_" in text and form == "vector") or (form == "equations" and _GLUED_EQUATION.search(text)):
+        return [separated + decimal]
+    is_decimal_likelier = form in ("scalar", *FORMULAS) or (form == "vector" and ";" in text)
+    return [decimal, separated] if is_decimal_likelier else [separated, decimal]
+
+
+def _as_rows(text: str, separated: str) -> Iterator[list[str]]:
+    """`1 2 / 3 4` and `(1 2)(3 4)`"""
+    if " / " in text:
+        yield [separated.replace(" / ", ";")]
+        yield [] if "," in text else [_GAP.sub(",", text.replace(" / ", ";"))]
+    rows = _ADJACENT.sub(";", text)
+    yield [rows, _GAP.sub(",", rows.replace(", ", ";"))]
 
 
 def _options(run: str, zero_is_decimal: bool) -> list[str]:
