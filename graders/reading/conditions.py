@@ -19,6 +19,8 @@ def read_conditions(clauses: Sequence[Clause], question: Question) -> list[Names
         _check_words(finding)
     if not main:
         return [_all_or_none(stated, everything)]
+    if len(stated) == 1 and _is_all_except(stated[0]):
+        return [everything - stated[0].certain]
     failing = [finding for finding in main if _fails(finding, stated)]
     holding = [finding for finding in main if finding not in failing]
     held = frozenset().union(*(finding.certain for finding in holding))
@@ -32,6 +34,12 @@ def read_conditions(clauses: Sequence[Clause], question: Question) -> list[Names
     if not options or any(not any(each <= options[0] for each in _options([remark])) for remark in added):
         raise Refusal("which-conditions")
     return options
+
+
+def _is_all_except(finding: Finding) -> bool:
+    """`alle außer Schlupf`, with no verdict that could turn it round"""
+    first, second, *_ = (*finding.pieces, finding.pieces[0])
+    return "all" in first and "except" in second and not finding.open and not finding.has("holds", "fails", "not")
 
 
 def _fails(finding: Finding, stated: Sequence[Finding]) -> bool:

@@ -83,8 +83,8 @@ def account_for(claims: Sequence[Claim], found: Sequence[Claim], clauses: Sequen
 
 
 def _is_comment(claim: Claim) -> bool:
-    """Mathematics in an aside that cannot be a value, such as `(α > 0, y = ±1)`."""
-    return claim.clause.role == "aside" and any(map(str.isalpha, claim.label))
+    """Mathematics in an aside that cannot be a value, such as `(α > 0, y = ±1)` or `(should be 0!)`."""
+    return claim.clause.role == "aside" and (any(map(str.isalpha, claim.label)) or claim.label == "0!")
 
 
 def _describes(clause: Clause) -> bool:

@@ -220,6 +220,7 @@ SYMBOLS = (
     Rewrite(
         "number of places", r"(?i)\(?(?:\b(?:to|auf) )?\b\d ?(?:d\.? ?p|s\.? ?f)\b\.?\)?", "", ("0.25 (2dp)", "0.25 ")
     ),
+    Rewrite("counting from one", r"\b1-(?:based|indexed|basiert|indiziert)\b", "", ("[2] # 1-based", "[2] # ")),
     Rewrite("arrow", r"<?(?:=+|-+)>", "→", ("a => b", "a → b")),
     Rewrite(
         "two signs for one",

@@ -141,7 +141,7 @@ def _sign(found: re.Match[str], known: Dictionary) -> list[Token]:
 def _is_emoji(character: str) -> bool:
     """Faces, hands and the like. Keycaps and signs such as ➖ may be part of a value."""
     is_picture = "\U0001f300" <= character <= "\U0001faff" or "\u2600" <= character <= "\u2764"
-    return is_picture and not re.search("KEYCAP|HUNDRED|THUMBS DOWN|ARROW|SHARP|X$", unicodedata.name(character, ""))
+    return is_picture and not re.search("KEYCAP|HUNDRED|THUMBS DOWN|ARROW|SHARP| X$", unicodedata.name(character, ""))
 
 
 def _letters(found: re.Match[str], known: Dictionary) -> tuple[list[Token], int]:

@@ -16,7 +16,9 @@ IDIOMS: tuple[Callable[[Place], Replacement], ...] = (
     prose.reason_word,
     prose.comment,
     prose.dash,
+    entries.first_or_last_few,
     entries.ordinal,
+    entries.dotted_ordinal,
     entries.numbered_item,
     entries.ellipsis,
     operators.ratio,
@@ -30,6 +32,7 @@ IDIOMS: tuple[Callable[[Place], Replacement], ...] = (
     entries.copula,
     entries.within_list,
     entries.labelled_entry,
+    entries.unlinked_value,
     entries.next_assignment,
     prose.arrow,
 )

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from generator.exercise import FORMULAS
-from graders.reading.idioms.place import POINT, Place, Replacement, ends_value, is_whole, point, starts_value
-from graders.reading.question import signature, stem
+from graders.reading.idioms.place import EDGE, POINT, Place, Replacement, ends_value, is_whole, point, starts_value
+from graders.reading.question import Question, signature, stem
 from graders.reading.tokens import MATHS, Token
+
+_LISTS = ("indices", "vector", "matrix")
 
 
 def spaced_index(p: Place) -> Replacement:
@@ -53,28 +55,45 @@ def numbered_item(p: Place) -> Replacement:
 
 
 def ordinal(p: Place) -> Replacement:
-    """`the first entry`, `der 3. Punkt`, `the last two`"""
-    size = p.question.size
-    if p.question.form not in ("indices", "vector", "matrix"):
+    """`the first entry`, `the last`, and `second` in a list of such"""
+    number = _position(p[0], p.question)
+    is_named = "item" in p[1]
+    is_listed = any(t.text.startswith(f"{POINT}_") for t in (p[-2], p[-3])) and (p[-1].text == "," or "and" in p[-1])
+    if number and (is_named or is_listed or "article" in p[-1] or p[0].text[0].isdigit() or _count(p) == 1):
+        return [point(p[0], str(number))], 1 + (is_named or p[1].text == "one")
+    return None
+
+
+def dotted_ordinal(p: Place) -> Replacement:
+    """`der 3. Punkt`"""
+    if p.question.form not in _LISTS or not (is_whole(p[0]) and p[1].text == "."):
         return None
-    length = 2 if is_whole(p[0]) and p[1].text == "." else 1
-    number = p[0].text if length == 2 else p[0].senses.get("ordinal") or ("last" in p[0] and size and str(size))
-    named = "item" in p[length] and (length == 1 or (p[-1].type != "relation" and p[3].type != "number"))
-    listed = any(t.text.startswith(f"{POINT}_") for t in (p[-2], p[-3])) and (p[-1].text == "," or "and" in p[-1])
-    several = (
-        "2"
-        if p[1].text == "beiden"
-        else p[1].text
-        if is_whole(p[1]) and p[2].type == "word"
-        else p[1].senses.get("number")
-    )
-    if not number or not (named or listed or several or "article" in p[-1] or p[0].text[0].isdigit() > (length == 2)):
+    is_named = "item" in p[2] and p[-1].type != "relation" and p[3].type != "number"
+    is_listed = any(t.text.startswith(f"{POINT}_") for t in (p[-2], p[-3])) and (p[-1].text == "," or "and" in p[-1])
+    return ([point(p[0], p[0].text)], 2 + is_named) if is_named or is_listed or "article" in p[-1] else None
+
+
+def first_or_last_few(p: Place) -> Replacement:
+    """`the last two`, `die ersten beiden`"""
+    end, count = _position(p[0], p.question), _count(p)
+    if not (end == 1 or (end and "last" in p[0])) or not 1 < count < 100:
         return None
-    if length == 2 or several in (None, "0", "1"):
-        return [point(p[0], number)], length + (named or p[1].text == "one")
-    first = 1 if number == "1" else int(number) - int(several) + 1
-    points = [point(p[0], str(i)) for i in range(first, first + min(int(several), 99))]
-    return [token for point in points for token in (point, Token("separator", "&"))][:-1], 2
+    first = 1 if end == 1 else end - count + 1
+    points = [point(p[0], str(i)) for i in range(first, first + count)]
+    return [token for each in points for token in (each, Token("separator", "&"))][:-1], 2
+
+
+def _position(word: Token, question: Question) -> int | None:
+    if question.form not in _LISTS:
+        return None
+    return question.size if "last" in word else int(word.senses.get("ordinal", 0))
+
+
+def _count(p: Place) -> int:
+    """How many the next token says there are, or 0."""
+    if is_whole(p[1]) and p[2].type == "word" and "and" not in p[2]:
+        return int(p[1].text)
+    return 2 if p[1].text == "beiden" else int(p[1].senses.get("number", 0))
 
 
 def ellipsis(p: Place) -> Replacement:
@@ -139,6 +158,13 @@ def labelled_entry(p: Place) -> Replacement:
         return [p[0].turned("relation", "=")], 1
     alone = p[0].spaced and p[-1].type == "symbol" and (len(item) == 1 or stem(item[0].text) == stem(p[-1].text))
     return ([p[0].turned("relation", "="), p[0]], 1) if alone else None
+
+
+def unlinked_value(p: Place) -> Replacement:
+    """`b 2.8`, where b is asked for"""
+    is_own = p[0].type == "symbol" and p[-1] is EDGE and p[0].text in p.question.names
+    stands_apart = p[1].type == "number" and p[1].spaced
+    return ([p[0], Token("relation", "=")], 1) if is_own and stands_apart and p.question.form == "scalar" else None
 
 
 def _last_label(item: Sequence[Token]) -> list[Token]:
