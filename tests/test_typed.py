@@ -21,7 +21,7 @@ from kktsheets.notations import in_any_notation
 WRITER = Writer("en")
 
 
-@pytest.mark.parametrize(("name", "most"), [("parts.json", 0.03), ("prose.json", 0.11)])
+@pytest.mark.parametrize(("name", "most"), [("parts.json", 0.03), ("more-parts.json", 0.04), ("prose.json", 0.11)])
 def test_little_goes_to_review_and_nothing_is_misread(name, most):
     rows = judged(name)
     read = [(row, verdict) for row, _, verdict in rows if verdict.reading]
