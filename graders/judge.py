@@ -1,6 +1,6 @@
 """From the typed answers of one exercise to a verdict on each part."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
@@ -34,36 +34,30 @@ def judge(
     decided = decided or {}
     read = _read_all(exercise, answers)
     verdicts: dict[str, Verdict] = {}
+    waiting = set(held)
     for part in parts_of(exercise):
-        typed, found = answers.get(part.name, ""), read[part.name]
-        verdict = _guarded(part, lambda: _judge_part(exercise, part, found, verdicts))  # noqa: B023 - called at once
-        if part.name not in decided:
-            verdict = _guarded(part, lambda: _unless_in_doubt(exercise, verdict, typed, read, verdicts))  # noqa: B023
-        waiting = [name for name in part.needs if name in held or _is_open(verdicts.get(name), decided)]
-        if (
-            waiting
-            and (verdict.share < 1 or set(waiting) & set(verdict.follows))
-            and verdict.status not in ("blank", "review")
-            and decided.get(part.name) is None
-        ):
-            verdict = Verdict(
-                part, "review", "depends", reading=verdict.reading, follows=tuple(waiting), footing=verdict.footing
-            )
-        verdicts[part.name] = replace(
-            verdict, typed=typed, footing=ONE if decided.get(part.name) == 1 else verdict.footing
-        )
+        typed = answers.get(part.name, "")
+        try:
+            verdict = _judge_part(exercise, part, read[part.name], verdicts)
+            if part.name not in decided:
+                verdict = _unless_in_doubt(exercise, verdict, typed, read, verdicts)
+        except Exception as fault:  # Marking rule 6: never the student's loss
+            verdict = Verdict(part, "review", "fault", remark=repr(fault))
+        share = decided.get(part.name)
+        if share is None:
+            verdict = _unless_waiting(verdict, tuple(name for name in part.needs if name in waiting))
+            if verdict.status == "review":
+                waiting.add(part.name)
+        verdicts[part.name] = replace(verdict, typed=typed, footing=ONE if share == 1 else verdict.footing)
     return without_luck([diagnosed(exercise, verdict, verdicts) for verdict in verdicts.values()])
 
 
-def _is_open(verdict: Verdict | None, decided: Mapping[str, Fraction | None]) -> bool:
-    return verdict is not None and verdict.status == "review" and decided.get(verdict.part.name) is None
-
-
-def _guarded(part: Part, step: Callable[[], Verdict]) -> Verdict:
-    try:
-        return step()
-    except Exception as fault:  # Marking rule 6: never the student's loss
-        return Verdict(part, "review", "fault", remark=repr(fault))
+def _unless_waiting(verdict: Verdict, waiting: tuple[str, ...]) -> Verdict:
+    """What a tutor makes of the `waiting` parts may change this one, unless it has full marks without them."""
+    may_change = verdict.share < 1 or not set(waiting).isdisjoint(verdict.follows)
+    if not (waiting and may_change) or verdict.status in ("blank", "review"):
+        return verdict
+    return Verdict(verdict.part, "review", "depends", reading=verdict.reading, follows=waiting, footing=verdict.footing)
 
 
 def _read_all(exercise: Exercise, answers: Mapping[str, str]) -> dict[str, Reading | Exception | None]:
@@ -118,20 +112,29 @@ def _judge_reading(typed: Comparison, verdicts: Verdicts) -> Verdict:
     if (optimum := typed.optimum()) is not None:
         is_exact = not reading.rounded or reading.value == optimum
         return Verdict(part, "correct", "exact" if is_exact else "rounded", ONE, reading=reading, exact=optimum)
-    grounds = list(premises(exercise, part, verdicts))
-    options = [*filter(None, (_follows(typed, each, verdicts) for each in grounds))]
-    if not any(option.share == 1 for option in options):
-        if unsure := _follows_from_a_reading(typed, grounds[-1], verdicts):
-            return unsure
-        options += filter(None, (_rounded(typed, each, verdicts) for each in grounds))
-        # Rounding is never taken for a known mistake, nor is what follows from an invention. Only a formula has so
-        # many terms that the right ones are the student's own work.
-        if not options or (part.form in FORMULAS and not any(option.share for option in options)):
-            options.append(wrong_answer(typed))
+    options = _options(typed, verdicts)
     best = max(options, key=lambda option: option.share)
+    if best.status == "review":
+        return best
     if any(option.basis == "no-attempt" for option in options) and best.status != "follow-through":
         return replace(best, footing=ZERO)
     return replace(best, footing=footing(exercise, best, best.footing))
+
+
+def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
+    """Each way to account for an answer that is not optimal."""
+    grounds = list(premises(typed.exercise, typed.part, verdicts))
+    options = [verdict for each in grounds if (verdict := _follows(typed, each, verdicts))]
+    if any(option.share == 1 for option in options):
+        return options
+    if unsure := _follows_from_a_reading(typed, grounds[-1], verdicts):
+        return [unsure]
+    options += [verdict for each in grounds if (verdict := _rounded(typed, each, verdicts))]
+    # Rounding is never taken for a known mistake, nor is what follows from an invention. Only a formula has so many
+    # terms that the right ones are the student's own work.
+    if not options or (typed.part.form in FORMULAS and not any(option.share for option in options)):
+        options.append(wrong_answer(typed))
+    return options
 
 
 def _follows(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
