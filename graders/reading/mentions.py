@@ -19,6 +19,7 @@ Stance = Literal[
     "other",  # x1 is a support vector
     "described",  # x1 gives 1/2
 ]
+_DETERMINERS = ("item", "items", "article")
 _VALUE_CUES = ("exactly", "genau", "exakt", "value", "wert", "equal", "equals", "gleich", "abstand", "distance", "of")
 
 
@@ -40,45 +41,52 @@ class Mention:
 def mentions(clause: Clause, question: Question) -> Iterator[list[Mention]]:
     """Each list of points in a clause, in each of its readings."""
     pieces, nouns = clause.pieces, list(map(_noun, clause.pieces))
-    said, stated = set(filter(None, nouns)), list[Points]()
-    lists: dict[int, list[Points] | Refusal] = {}
-    for at, piece in enumerate(pieces):
-        if "reference" in piece and not (clause.is_remark or clause.has("given")):
-            lists[at] = [referred_to(piece.senses["reference"], question).value]
-        elif piece.type == "span" and not _is_count(pieces, at):
-            found = _in_span(piece.text, question, _may_be_value(clause, at))
-            if isinstance(found, Statement):
-                said, stated = said | found.said, [*stated, found.points]
-            else:
-                lists[at] = found
+    lists, statements = _lists_and_statements(clause, question)
+    said = frozenset(filter(None, nouns)).union(*(statement.said for statement in statements))
     exceptions = {at for at in lists if _is_exception(pieces, at)}
     stance = _stance(clause, said, clause.has("not") and not exceptions, question)
-    for previous, (at, readings) in zip([0, *lists], lists.items(), strict=False):
+    previous = None
+    for at, readings in lists.items():
         is_named = bool(question.names) and question.names[0] in nouns[:at]
-        sums_up = (
-            is_named or clause.role == "conclusion" or clause.has("answer", "only", "yields")
-        ) and not clause.has("too")
-        is_first = at == next(iter(lists))
-        mention = Mention(
-            frozenset(),
-            clause,
-            "out" if at in exceptions else stance,
-            frozenset(said),
-            (sums_up or clause.role == "conclusion") and len(lists) - len(exceptions) == 1,
-            at in exceptions,
-            _is_joined(pieces if is_first else pieces[previous:at], is_first, clause, question),
-        )
-        if not (is_first or mention.is_joined or mention.is_exception or clause.is_remark) and stance != "out":
+        sums_up = _sums_up(clause, is_named) and len(lists) - len(exceptions) == 1
+        is_joined = _is_joined(pieces if previous is None else pieces[previous:at], previous is None, clause, question)
+        mention = Mention(frozenset(), clause, stance, said, sums_up, is_joined=is_joined)
+        if at in exceptions:
+            mention = replace(mention, stance="out", is_exception=True)
+        elif not (previous is None or is_joined or clause.is_remark or stance == "out"):
             mention = replace(mention, refusal=Refusal("which-points"))
-        yield (
-            [replace(mention, refusal=readings)]
-            if isinstance(readings, Refusal)
-            else [replace(mention, points=p) for p in readings]
-        )
+        if isinstance(readings, Refusal):
+            yield [replace(mention, refusal=readings)]
+        else:
+            yield [replace(mention, points=points) for points in readings]
+        previous = at
     in_lists = frozenset().union(*(readings[0] for readings in lists.values() if isinstance(readings, list)))
-    for points in stated:
-        if not points <= in_lists:
-            yield [Mention(points, clause, stance, frozenset(said), is_joined=True)]
+    for statement in statements:
+        if not statement.points <= in_lists:
+            yield [Mention(statement.points, clause, stance, said, is_joined=True)]
+
+
+def _lists_and_statements(
+    clause: Clause, question: Question
+) -> tuple[dict[int, list[Points] | Refusal], list[Statement]]:
+    """The lists come with their places in the clause."""
+    lists: dict[int, list[Points] | Refusal] = {}
+    statements = []
+    for at, piece in enumerate(clause.pieces):
+        if "reference" in piece and not (clause.is_remark or clause.has("given")):
+            lists[at] = [referred_to(piece.senses["reference"], question).value]
+        elif piece.type == "span" and not _is_count(clause.pieces, at):
+            found = _in_span(piece.text, question, _may_be_value(clause, at))
+            if isinstance(found, Statement):
+                statements.append(found)
+            else:
+                lists[at] = found
+    return lists, statements
+
+
+def _sums_up(clause: Clause, is_named: bool) -> bool:
+    is_announced = is_named or clause.has("answer", "only", "yields")
+    return clause.role == "conclusion" or (is_announced and not clause.has("too"))
 
 
 def _in_span(span: str, question: Question, may_be_value: bool) -> Statement | list[Points] | Refusal:
@@ -90,12 +98,9 @@ def _in_span(span: str, question: Question, may_be_value: bool) -> Statement | l
         return refusal
 
 
-def _stance(clause: Clause, said: set[str], negated: bool, question: Question) -> Stance:
-    marks = [
-        piece
-        for piece in clause.pieces
-        if "yes" in piece or ("no" in piece and piece is clause.pieces[-1]) or ("no" in piece and "not" not in piece)
-    ]
+def _stance(clause: Clause, said: frozenset[str], negated: bool, question: Question) -> Stance:
+    last = clause.pieces[-1]
+    marks = [word for word in clause.pieces if "yes" in word or ("no" in word and (word is last or "not" not in word))]
     # Where the points that break a condition are asked for, a tick may mean either.
     if marks and ("fails" not in question.names or marks[0].text.isalpha()):
         return "in" if all("yes" in mark for mark in marks) else "out"
@@ -143,20 +148,10 @@ def _is_exception(pieces: Sequence[Token], at: int) -> bool:
 
 def _is_joined(between: Sequence[Token], is_first: bool, clause: Clause, question: Question) -> bool:
     """`removing x1 or x7 changes it` names both, while `x1 or x7` does not settle on one."""
-    has_or = any("or" in piece for piece in between)
-    if (
-        has_or
-        and clause.nouns.isdisjoint(question.naming.tolerated)
-        and not clause.is_remark
-        and len(clause.spans) > 1 - ("or" in clause.pieces[0])
-    ):
-        raise Refusal("hedge")
-    words = [
-        piece for piece in between if piece.type == "word" and not {"item", "items", "article"} & piece.senses.keys()
-    ]
-    return (
-        has_or
-        or any("and" in word or "too" in word for word in words)
-        or (is_first and not words)
-        or (is_first and bool(clause.nouns))
-    )
+    if any("or" in piece for piece in between):
+        offers_choice = len(clause.spans) > 1 or (clause.spans and "or" in clause.pieces[0])
+        if offers_choice and not clause.is_remark and clause.nouns.isdisjoint(question.naming.tolerated):
+            raise Refusal("hedge")
+        return True
+    words = [each for each in between if each.type == "word" and each.senses.keys().isdisjoint(_DETERMINERS)]
+    return any("and" in word or "too" in word for word in words) or (is_first and bool(clause.nouns or not words))

@@ -9,7 +9,7 @@ from math import isqrt
 
 from generator.exact.vectors import ZERO
 from graders.reading.arithmetic import Row, Thing
-from graders.reading.claims import Claim, Walk
+from graders.reading.claims import Chain, Claim, Walk
 from graders.reading.clauses import Clause
 from graders.reading.evaluate import Side
 from graders.reading.question import Question, indices, stem
@@ -58,26 +58,25 @@ def _vector_or_matrix(walk: Walk, clauses: Sequence[Clause]) -> list[Numbers]:
         found, options = _by_entries(entries, walk)
         # Among the entries, a value without a place may be one of them.
         for claim in others if found else ():
-            is_loose = (is_live(claim) and not claim.label) or (
-                claim.standing == "equation" and not claim.clause.is_remark
-            )
-            if is_loose and claim.values and claims.index(claim) > claims.index(found[0]) and not _is_check(claim):
+            if _is_loose(claim) and claims.index(claim) > claims.index(found[0]):
                 raise Refusal("shape")
         account_for(claims, found, clauses)
         return options
     account_for(claims, wholes, clauses)
     options = _agreed(wholes, partial(_vector if question.form == "vector" else _matrix, size=size), working)
-    last = max(i for i, claim in enumerate(claims) if claim is wholes[-1])
+    last = claims.index(wholes[-1])
     for claim in stated:
-        is_working = claim.standing == "bare" and any(claim is each for each in claims[:last])
+        is_working = claim.standing == "bare" and claim in claims[:last]
         if question.form == "vector" and claim.indices and not is_working and not _fits(claim, options[0]):
             raise Refusal("twice")
     return options
 
 
-def _is_check(claim: Claim) -> bool:
-    """`α1 + α2 = 1/2`, unlike `0 α3 = 2`"""
-    return claim.standing == "equation" and len(indices(claim.label)) > 1
+def _is_loose(claim: Claim) -> bool:
+    """A bare value, or `0 α3 = 2`. But `α1 + α2 = 1/2` is a check."""
+    if claim.standing == "equation":
+        return bool(claim.values) and not claim.clause.is_remark and len(indices(claim.label)) < 2
+    return bool(claim.values) and is_live(claim) and not claim.label
 
 
 def _fits(entry: Claim, vector: Numbers) -> bool:
@@ -100,29 +99,29 @@ def _goes_with(claim: Claim, previous: Claim) -> bool:
     return claim.clause.sentence == previous.clause.sentence and len(previous.values) == 1
 
 
-def _apart(claim: Claim, question: Question) -> Iterator[Claim]:
-    values, count = claim.values, len(claim.indices)
+def _apart(claim: Claim, question: Question) -> list[Claim]:
     if question.form == "vector" and _is_list(claim):
-        row = values[0][-1].thing
-        assert isinstance(row, Row)
-        is_whole = len(row.items) == question.size and (claim.standing == "own" or not _is_sparse(claim, question))
-        if (count == 1 and claim.standing != "own" and not is_whole | claim.concluded) or (
-            count == 1 and not claim.label and _names_point(claim, question)
-        ):
-            yield replace(claim, indices=(), standing="foreign")  # a point's coordinates
-            return
-        if count != len(row.items) or (is_whole and sorted(claim.indices) != list(range(1, count + 1))):
-            yield replace(claim, indices=(), rest=False)
-            return
-        values = tuple((Side(item, ""),) for item in row.items)
-    if count == len(values) > 1:
-        yield from (
-            replace(claim, indices=(i,), values=(value,)) for i, value in zip(claim.indices, values, strict=True)
-        )
-    elif count > 1 and len(values) == 1:
-        yield from (replace(claim, indices=(i,)) for i in claim.indices)
-    else:
-        yield replace(claim, rest=False) if claim.rest and (values[1:] or _is_list(claim)) else claim
+        return _list_apart(claim, question)
+    if len(claim.indices) > 1 and len(claim.values) in (1, len(claim.indices)):
+        return _one_each(claim, claim.values * len(claim.indices))
+    return [replace(claim, rest=False) if claim.values[1:] or _is_list(claim) else claim]
+
+
+def _list_apart(claim: Claim, question: Question) -> list[Claim]:
+    """A list is a point's coordinates, the whole vector, or the entries that are named: `(α1, α3) = (1, 2)`."""
+    row, count = claim.values[0][-1].thing, len(claim.indices)
+    assert isinstance(row, Row)
+    is_whole = len(row.items) == question.size and (claim.standing == "own" or not _is_sparse(claim, question))
+    is_beside_point = claim.standing != "own" and not (is_whole or claim.concluded)
+    if count == 1 and (is_beside_point or (not claim.label and _names_point(claim, question))):
+        return [replace(claim, indices=(), standing="foreign")]
+    if count != len(row.items) or (is_whole and sorted(claim.indices) != list(range(1, count + 1))):
+        return [replace(claim, indices=(), rest=False)]
+    return _one_each(claim, [(Side(item, ""),) for item in row.items])
+
+
+def _one_each(claim: Claim, values: Sequence[Chain]) -> list[Claim]:
+    return [replace(claim, indices=(i,), values=(value,)) for i, value in zip(claim.indices, values, strict=False)]
 
 
 def _names_point(claim: Claim, question: Question) -> bool:
@@ -144,12 +143,11 @@ def _by_entries(entries: Sequence[Claim], walk: Walk) -> tuple[list[Claim], list
     chosen = {index: results(group) for index, group in groups.items()}
     if any(claim.standing == "own" for found, _ in chosen.values() for claim in found):
         chosen = {i: ([c for c in found if c.standing != "neutral"], rest) for i, (found, rest) in chosen.items()}
-    found = [claim for claim in entries if any(claim is each for picked, _ in chosen.values() for each in picked)]
+    found = [claim for claim in entries if any(claim in picked for picked, _ in chosen.values())]
     if not found:
         return [], []
-    if len({stem(claim.label) for claim in found if claim.standing == "neutral"}) > 1 or any(
-        c.indices[1:] for c in found
-    ):
+    free_names = {stem(claim.label) for claim in found if claim.standing == "neutral"}
+    if len(free_names) > 1 or any(claim.indices[1:] for claim in found):
         raise Refusal("shape")
     by_rows = question.form == "matrix" and any(_is_list(claim) or claim.values[1:] for claim in found)
     shape = partial(_vector, size=question.size) if by_rows else _scalar
@@ -159,9 +157,8 @@ def _by_entries(entries: Sequence[Claim], walk: Walk) -> tuple[list[Claim], list
     if not values.keys() <= set(positions) or not positions:
         raise Refusal("shape")
     missing = set(positions) - values.keys()
-    if missing & (walk.unvalued | _in_doubt(entries, found)) or (
-        missing and not (rest or _is_sparse(found[0], question))
-    ):
+    may_be_left_out = rest or _is_sparse(found[0], question)
+    if missing and (not may_be_left_out or missing & (walk.unvalued | _in_doubt(entries, found))):
         raise Refusal("incomplete")
     if any(len(options) > 1 for i, options in values.items() if len(chosen[i][0]) > 1):
         raise Refusal("twice")

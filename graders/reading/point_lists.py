@@ -40,12 +40,8 @@ def statement_in(span: str, question: Question, may_be_value: bool) -> Statement
     named = _SET_NAME.match(span)
     if named and stem(named[1] or "") not in signatures(question.vocabulary.quantities) and not indices(named[1] or ""):
         span = span[named.end() :]
-    if re.search(
-        _RELATION,
-        _COORDINATES.sub(
-            lambda found: "" if found[1] and "," in found[2] + "," and re.search("[,;|]", found[2]) else found[0], span
-        ),
-    ):
+    without_places = _COORDINATES.sub(lambda found: "" if found[1] and re.search("[,;|]", found[2]) else found[0], span)
+    if re.search(_RELATION, without_places):
         return _comparison(span)
     letters = set(re.findall(r"[^\W\d_]", span)) - {POINT, *question.vocabulary.points}
     # `(w, b)` and `y2 f(x2)` are formulas, while `2, 4q` is a list with a slip in it.

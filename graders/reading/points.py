@@ -28,9 +28,8 @@ def _with_their_conclusions(clauses: Sequence[Clause]) -> list[Clause]:
     joined: list[Clause] = []
     for clause in clauses:
         goes_on = joined and joined[-1].sentence == clause.sentence and not joined[-1].is_remark
-        concludes = clause.role == "conclusion" or (
-            joined and "given" in joined[-1].pieces[0] and clause.role == "plain"
-        )
+        ends_an_if = joined and "given" in joined[-1].pieces[0] and clause.role == "plain"
+        concludes = clause.role == "conclusion" or ends_an_if
         if goes_on and concludes and not (clause.spans or clause.has("rest", "reference", "all")):
             joined[-1] = replace(joined[-1], pieces=(*joined[-1].pieces, *clause.pieces))
         else:
@@ -66,19 +65,15 @@ def _stating(main: Sequence[Mention]) -> list[Mention]:
     said_in = [mention for mention in claimed if mention.stance == "in"]
     summaries = [mention for mention in claimed if mention.sums_up and mention.stance in ("in", "bare")]
     # `x2 gives 1, so x2 is in; x4 gives 1, so x4 is in` sums up nothing.
-    if summaries and not (
-        len(said_in) > 1 and all(m.sums_up for m in said_in) and summaries[-1].stance == "in" and not _covers(said_in)
-    ):
+    one_by_one = len(said_in) > 1 and all(mention.sums_up for mention in said_in) and not _covers(said_in)
+    if summaries and not (one_by_one and summaries[-1].stance == "in"):
         later = claimed[claimed.index(summaries[-1]) + 1 :]
         return [summaries[-1], *(m for m in later if m.goes_on(summaries[-1]))]
     if not said_in and claimed and main[0].stance == "out":
         raise Refusal("which-points")  # `x1 and x7 do not, x5 does`
     first = said_in or [mention for mention in claimed if mention.stance == "bare"][:1] or claimed[:1]
-    return [
-        m
-        for m in claimed
-        if m in first or (first and claimed.index(m) > claimed.index(first[0]) and m.goes_on(first[0]))
-    ]
+    onward = claimed[claimed.index(first[0]) :] if first else []
+    return [mention for mention in onward if mention in first or mention.goes_on(first[0])]
 
 
 def _covers(said_in: Sequence[Mention]) -> bool:

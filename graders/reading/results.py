@@ -28,7 +28,7 @@ def results(claims: Sequence[Claim]) -> tuple[list[Claim], list[Claim]]:
     for claim in found:
         if claim.doubt:
             raise claim.doubt
-    return found, [claim for claim in live if not any(claim is each for each in found)]
+    return found, [claim for claim in live if claim not in found]
 
 
 def _is_working(claim: Claim, earlier: Sequence[Claim], later: Sequence[Claim]) -> bool:
@@ -44,26 +44,24 @@ def _is_working(claim: Claim, earlier: Sequence[Claim], later: Sequence[Claim]) 
     is_calculation = len(claim.values[-1]) > 1
     if any(is_calculation or each.concluded for each in named_later):
         return True
-    # An earlier sentence, which tells more than a number, leads up to the last one's conclusion.
-    tells = not claim.concluded and any(piece.type == "word" for piece in claim.clause.pieces)
-    if (
-        tells
-        and later
-        and later[-1].concluded
-        and later[-1].clause.sentence > claim.clause.sentence
-        and later[-1].clause.has("so", "answer") | (later[-1].standing == "own")
-    ):
+    if later and _leads_up_to(claim, later[-1]):
         return True
     # `4 + 36/25 = 136/25, so 2/√(136/25)`
-    goes_on = (side.spelled for each in later for chain in each.values for side in chain[:1])
-    return (is_calculation or claim.standing == "neutral") and any(
-        result in text and result != text for text in goes_on
-    )
+    starts = (chain[0].spelled for each in later for chain in each.values)
+    is_used_again = any(result in text and result != text for text in starts)
+    return is_used_again and (is_calculation or claim.standing == "neutral")
+
+
+def _leads_up_to(claim: Claim, last: Claim) -> bool:
+    """An earlier sentence, which tells more than a number, leads up to the last one's conclusion."""
+    tells = not claim.concluded and any(piece.type == "word" for piece in claim.clause.pieces)
+    concludes = last.concluded and (last.standing == "own" or last.clause.has("so", "answer"))
+    return tells and concludes and last.clause.sentence > claim.clause.sentence
 
 
 def account_for(claims: Sequence[Claim], found: Sequence[Claim], clauses: Sequence[Clause]) -> None:
     """Refuse the answer if something beside its results could change or replace them."""
-    positions = [i for i, claim in enumerate(claims) if any(claim is each for each in found)]
+    positions = [i for i, claim in enumerate(claims) if claim in found]
     # What leads up to one entry of a vector may as well be another entry.
     firm = (i for i in positions if not (claims[i].indices or claims[i].rest))
     last_firm = max((i for i in firm if claims[i].standing == "own" or claims[i].concluded), default=-1)
@@ -77,7 +75,7 @@ def account_for(claims: Sequence[Claim], found: Sequence[Claim], clauses: Sequen
             raise Refusal("operation")
     if not found:
         raise Refusal(_why_nothing(claims))
-    last = next(i for i, clause in enumerate(clauses) if clause is found[-1].clause)
+    last = clauses.index(found[-1].clause)
     for clause in clauses[last + 1 :]:
         check_remark(clause)
 

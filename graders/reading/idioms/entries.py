@@ -14,17 +14,11 @@ _LISTS = ("indices", "vector", "matrix")
 def spaced_index(p: Place) -> Replacement:
     """A phone makes `Alpha 2` of `alpha2`."""
     is_spelled_out = p[0].type == "symbol" and p[0].typed.isalpha() and len(p[0].typed) > 1 and p[0].text != "‖w‖"
-    is_index = (
-        is_whole(p[1])
-        and p[1].text != "0"
-        and (p[2].type in ("relation", "word", "colon") or p.question.form in FORMULAS)
-    )
+    is_no_value = p[2].type in ("relation", "word", "colon") or p.question.form in FORMULAS
     letter = "ξ" if p[0].typed.lower() == "xi" else p[0].text
-    return (
-        ([p[0].turned("symbol", f"{letter}_{p[1].text}")], 2)
-        if is_spelled_out and is_index and "_" not in letter
-        else None
-    )
+    if is_spelled_out and "_" not in letter and is_whole(p[1]) and p[1].text != "0" and is_no_value:
+        return [p[0].turned("symbol", f"{letter}_{p[1].text}")], 2
+    return None
 
 
 def numbered_item(p: Place) -> Replacement:
@@ -58,8 +52,7 @@ def ordinal(p: Place) -> Replacement:
     """`the first entry`, `the last`, and `second` in a list of such"""
     number = _position(p[0], p.question)
     is_named = "item" in p[1]
-    is_listed = any(t.text.startswith(f"{POINT}_") for t in (p[-2], p[-3])) and (p[-1].text == "," or "and" in p[-1])
-    if number and (is_named or is_listed or "article" in p[-1] or p[0].text[0].isdigit() or _count(p) == 1):
+    if number and (is_named or _is_listed(p) or "article" in p[-1] or p[0].text[0].isdigit() or _count(p) == 1):
         return [point(p[0], str(number))], 1 + (is_named or p[1].text == "one")
     return None
 
@@ -69,8 +62,7 @@ def dotted_ordinal(p: Place) -> Replacement:
     if p.question.form not in _LISTS or not (is_whole(p[0]) and p[1].text == "."):
         return None
     is_named = "item" in p[2] and p[-1].type != "relation" and p[3].type != "number"
-    is_listed = any(t.text.startswith(f"{POINT}_") for t in (p[-2], p[-3])) and (p[-1].text == "," or "and" in p[-1])
-    return ([point(p[0], p[0].text)], 2 + is_named) if is_named or is_listed or "article" in p[-1] else None
+    return ([point(p[0], p[0].text)], 2 + is_named) if is_named or _is_listed(p) or "article" in p[-1] else None
 
 
 def first_or_last_few(p: Place) -> Replacement:
@@ -81,6 +73,10 @@ def first_or_last_few(p: Place) -> Replacement:
     first = 1 if end == 1 else end - count + 1
     points = [point(p[0], str(i)) for i in range(first, first + count)]
     return [token for each in points for token in (each, Token("separator", "&"))][:-1], 2
+
+
+def _is_listed(p: Place) -> bool:
+    return any(t.text.startswith(f"{POINT}_") for t in (p[-2], p[-3])) and (p[-1].text == "," or "and" in p[-1])
 
 
 def _position(word: Token, question: Question) -> int | None:
@@ -101,13 +97,8 @@ def ellipsis(p: Place) -> Replacement:
     texts = [p[i].text for i in range(5)]
     length = 5 if texts[1:4] == [",", "...", ","] else 3 if texts[1] in ("..", "...") else 0
     whole = stem(texts[0])
-    if (
-        length
-        and p.question.form == "vector"
-        and (texts[0], texts[length - 1]) == (f"{whole}_1", f"{whole}_{p.question.size}")
-    ):
-        return [p[0].turned("symbol", whole)], length
-    return None
+    spans_all = length and (texts[0], texts[length - 1]) == (f"{whole}_1", f"{whole}_{p.question.size}")
+    return ([p[0].turned("symbol", whole)], length) if spans_all and p.question.form == "vector" else None
 
 
 def copula(p: Place) -> Replacement:
@@ -116,13 +107,8 @@ def copula(p: Place) -> Replacement:
     rest = takewhile(lambda t: t.type in MATHS, p.tokens[p.at + 1 :])
     is_link = "is" in p[0] or (is_equation and p[0].type in ("colon", "arrow"))
     is_link &= not is_equation or all(t.type != "relation" for t in (*p.item, *rest))
-    if (
-        is_link
-        and starts_value(p[1])
-        and (ends_value(p[-1]) if is_equation else p[-1].type == "symbol" and p.question.form == "vector")
-    ):
-        return [p[0].turned("relation", "=")], 1
-    return None
+    has_subject = ends_value(p[-1]) if is_equation else p[-1].type == "symbol" and p.question.form == "vector"
+    return ([p[0].turned("relation", "=")], 1) if is_link and has_subject and starts_value(p[1]) else None
 
 
 def within_list(p: Place) -> Replacement:

@@ -31,17 +31,11 @@ def ratio(p: Place) -> Replacement:
 def operator_word(p: Place) -> Replacement:
     """`2 durch Wurzel aus 5`, `at most 1`, `5 percent`"""
     infix, prefix, postfix = (p[0].senses.get(kind) for kind in ("infix", "prefix", "postfix"))
-    if (
-        infix
-        and ends_value(p[-1])
-        and will_start_value(p[1])
-        and (infix in "..+" if p.question.form == "indices" else infix != "..")
-    ):
+    fits = infix in ("..", "+") if p.question.form == "indices" else infix != ".."
+    if infix and fits and ends_value(p[-1]) and will_start_value(p[1]):
         return [p[0].turned("operator", infix)], 1
     if postfix and ends_value(p[-1]):
-        return [p[0].turned("operator", "^"), Token("number", "2")] if postfix == "^2" else [
-            p[0].turned("operator", postfix)
-        ], 1
+        return [p[0].turned("operator", postfix[0]), *(Token("number", digit) for digit in postfix[1:])], 1
     if not prefix or not will_start_value(p[1]):
         return None
     if prefix == "-" and p.question.form == "indices" and p[-1].type != "open":
@@ -69,11 +63,8 @@ def number_word(p: Place) -> Replacement:
         return None
     led = "is" in p[-1] or p[-1].type != "word" or "item" in p[-1] or ("and" in p[-1] and p[-2].type == "number")
     is_zero = p[0].senses["number"] == "0"
-    if (
-        is_zero
-        and p[0].text not in ("zero", "null")
-        and (p.question.form != "vector" or "article" in p[-1] or "mostly" in p[-1].text)
-    ):
+    gives_entries = p.question.form == "vector" and "article" not in p[-1] and p[-1].text != "mostly"
+    if is_zero and p[0].text not in ("zero", "null") and not gives_entries:
         return [p[0].meaning(filler="")], 1  # `the zeros stay`, `the sum does not vanish`
     if is_zero or (led and (p[1].type != "word" or "and" in p[1] or "or" in p[1])):
         return [p[0].turned("number", p[0].senses["number"])], 1
