@@ -18,6 +18,7 @@ from graders.verdict import Verdict
 
 Verdicts = Mapping[str, Verdict]
 _MOST_LINES = 16
+_UNEXPLAINED = ("mistake", "one-slip", "wrong", "any-reading")  # a misreading may well look like one of these
 
 
 def judge(
@@ -79,16 +80,21 @@ def _readings(read: Mapping[str, Reading | Exception | None]) -> dict[str, Readi
 def _unless_in_doubt(
     exercise: Exercise, verdict: Verdict, typed: str, read: Mapping[str, Reading | Exception | None], verdicts: Verdicts
 ) -> Verdict:
-    """Marking rule 6: a blank that is answered in another box, or a right answer that a further line spoils."""
+    """Marking rule 6: a blank that is answered in another box, or marks lost to prose or to a further line."""
     part = verdict.part
     if verdict.status == "blank":
         elsewhere = any(set(part.naming.names[:1]) & reading.mentions for reading in _readings(read).values())
         return Verdict(part, "review", "elsewhere") if elsewhere else verdict
-    lines = typed.splitlines()[:_MOST_LINES] if verdict.share < 1 and verdict.status != "review" else []
+    if verdict.share == 1 or verdict.status == "review":
+        return verdict
+    lines = typed.strip().splitlines()[:_MOST_LINES]
     for count in range(1, len(lines)):
         start = read_part(exercise, part, "\n".join(lines[:count]), _readings(read))
         if _judge_part(exercise, part, start, verdicts).share == 1:
             return Verdict(part, "review", "continued")
+    readings = verdict.unreadable.readings if verdict.unreadable else filter(None, [verdict.reading])
+    if verdict.basis in _UNEXPLAINED and any(reading.is_loose for reading in readings):
+        return Verdict(part, "review", "prose", reading=verdict.reading, unreadable=verdict.unreadable)
     return verdict
 
 

@@ -17,7 +17,7 @@ Basis = Literal[
     "exact", "rounded", "follows", "coarse", "carried", "mistake", "one-slip", "no-attempt", "wrong", "any-reading",
     "blank", "tutor",
     # to review, because of the answer
-    "unreadable", "continued", "elsewhere", "depends", "fault", "copy", "changed",
+    "unreadable", "prose", "continued", "elsewhere", "depends", "fault", "copy", "changed",
     # to review, because of the file
     "twice", "two-files", "addendum", "stray", "date", "no-column", "file", "identity", "reissued",
 ]  # fmt: skip

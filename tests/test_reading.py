@@ -318,7 +318,7 @@ def test_remarks_that_change_nothing(form, size, text, same_as):
     ("form", "text"),
     [
         ("conditions", "duale Zulässigkeit und alle anderen sind erfüllt"),
-        ("conditions", "duale Zulässigkeit erfüllt, alle anderen verletzt"),
+        ("conditions", "Zulässigkeit erfüllt, alle anderen verletzt"),
         ("conditions", "duale Zulässigkeit (und primal, da 1/2 < 1)"),
         ("indices", "x1, x2 (auch x3, da yf = 1)"),
         ("scalar", "b > 0"),

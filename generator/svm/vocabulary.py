@@ -5,7 +5,7 @@ from generator.vocabulary import Naming, Vocabulary
 
 _NOUNS = {
     "α": """multiplier multiplikator lagrangemultiplikator lagrange_multiplier lagrange_multiplikator alphas lambdas
-        dual_variable dualvariable duale_variable""",
+        dual_variable dualvariable duale_variable missing_one""",
     "w": "normal_vector normalenvektor gewichtsvektor weight_vector",
     "b": "bias offset intercept verschiebung achsenabschnitt schwellwert schwellenwert",
     "ξ": "slack schlupf schlupfvariable schlupfwert slack_variable xis",
@@ -17,7 +17,7 @@ _NOUNS = {
         tight funktionalabstand""",
     "strip": "inside im_streifen innerhalb within in_the_strip in_the_margin im_margin",
     "outside": """outside outside_the_margin off_the_margin außerhalb außerhalb_des_randes abseits beyond weiter_weg
-        further_away farther inactive inaktiv""",
+        dahinter further_away farther inactive inaktiv""",
     "misclassified": """misclassified wrong_side falsch_klassifiziert falsche_seite falschen_seite fehlklassifiziert
         wrongly_classified falsch_eingeordnet""",
     "support": "support_vector supportvektor support_vektor supportvector stützvektor sv svs support",
@@ -28,7 +28,7 @@ _NOUNS = {
         wichtig necessary notwendig nötig critical affect shift verschiebt move alter stört stören modified difference
         unterschied""",
     "spare": """weglassbar verzichtbar entbehrlich egal überflüssig redundant irrelevant harmless harmlos can_go
-        dispensable unchanged unverändert weg""",
+        dispensable unchanged unverändert weg keep solution_stays bleibt_gleich bleibt_sie bleibt_die_lösung""",
     "remove": """remove removing removal delete deleting deletion drop dropping dropped omit entfernen entfernt
         löschen gelöscht weglassen weglässt weggelassen""",
     "add": "add adding added hinzufügen hinzufügt hinzugefügt",
@@ -49,7 +49,7 @@ _NOUNS = {
         unzulässigkeit""",
     "sign-constraint": "nichtnegativität non_negativity nonnegativity",
     "slackness": """complementary complementarity slackness komplementär komplementarität komplementaritätsbedingung
-        schlupfbedingung compl kompl comp komp cs""",
+        komplementärbedingung schlupfbedingung compl kompl comp komp cs""",
 }
 
 VOCABULARY = Vocabulary(

@@ -3,11 +3,14 @@
 Find the mathematics in the prose:  rewrites → tokens → idioms → clauses
 Parse each span of it:              commas (which are decimal?) → answer.lark → evaluate
 Account for every value:            claims → results → numbers, formulas; or points, conditions
+Say how sure that is:               certainty
 """
 
 import re
+from dataclasses import replace
 
 from generator.exercise import SETS, Form
+from graders.reading.certainty import is_loose
 from graders.reading.clauses import Clause, clauses
 from graders.reading.conditions import read_conditions
 from graders.reading.expressions import as_recommended, read_expression
@@ -15,6 +18,7 @@ from graders.reading.limits import check_limits, check_traps
 from graders.reading.points import read_points
 from graders.reading.question import Earlier, Question
 from graders.reading.references import references
+from graders.reading.results import check_not_retracted
 from graders.reading.rewrites import respelled
 from graders.reading.values import Reading, Refusal, UnreadableAnswer
 from graders.reading.yes_no import read_yes_no
@@ -24,7 +28,9 @@ __all__ = ["Earlier", "Question", "Reading", "UnreadableAnswer", "is_blank", "re
 _BLANK = re.compile(
     r"(\w+ ?=)?[\s?._…]*"
     r"(|k\.? ?a|n/?a|idk|todo|kein(e ahnung|e idee|e antwort| plan)|no (idea|answer|clue)"
-    r"|(ich )?wei(ss|ß) (ich |es )?nicht|(i )?(don['’]?t|do not) know|nicht bearbeitet|skip(ped)?)[\s?.!]*"
+    r"|(ich )?wei(ss|ß) (ich |es )?nicht|(i )?(don['’]?t|do not) know"
+    r"|nicht (bearbeitet|geschafft)|(ich )?komme? nicht weiter|keine zeit( mehr)?"
+    r"|skip(ped)?|stuck|(ran )?out of time)[\s?.!]*"
 )
 
 
@@ -43,7 +49,7 @@ def read(text: str, question: Question) -> Reading:
         check_limits(text, size)
         if is_blank(text, form):
             raise Refusal("empty")
-        found = _readings(respelled(text), question)
+        found = _readings(text, question)
     except Refusal as refusal:
         raise UnreadableAnswer(text, form, size, refusal.reason, refusal.column_in(text), word=refusal.word) from None
     distinct = tuple({reading.value: reading for reading in found}.values()) if len(found) > 1 else found
@@ -52,15 +58,20 @@ def read(text: str, question: Question) -> Reading:
     return distinct[0]
 
 
-def _readings(text: str, question: Question) -> list[Reading]:
+def _readings(typed: str, question: Question) -> list[Reading]:
+    text = respelled(typed)
     if found := as_recommended(text, question):
         return found
     if question.form == "yes-no":
         return [Reading(read_yes_no(text))]
     check_traps(text)
     said = clauses(text, question)
-    if any(clause.has("retract") and not (clause.supports or clause.has("not", "given", "must")) for clause in said):
-        raise Refusal("retracted")
+    check_not_retracted(said)
+    found = _of_clauses(said, question)
+    return [replace(reading, is_loose=True) for reading in found] if is_loose(typed, said, question) else found
+
+
+def _of_clauses(said: list[Clause], question: Question) -> list[Reading]:
     if question.form in SETS:
         return list(map(Reading, (read_points if question.form == "indices" else read_conditions)(said, question)))
     found = _with_references(said, question)

@@ -92,7 +92,7 @@ class Walk:
             self._name(word.senses.get("noun") or next(iter(self.question.names), "answer"))
         elif after_value and ("changes" in word or word.senses.get("infix") in ("*", "/", "^")):
             self._amend(use="operand")
-        elif use := _use_after(word):
+        elif (use := _use_after(word)) and not ("except" in word and self.claims and self.claims[-1].rest):
             self._use = use if self._use in ("stated", "given") else self._use
         if "and" in word:
             self._pass_over(clause)
@@ -123,10 +123,11 @@ class Walk:
         if isinstance(statements, Refusal):
             self.claims.append(Claim(clause, (), label=span.text, doubt=statements))
             return
-        listing, adjacent = False, list[str]()
+        listing, adjacent, before = False, list[str](), len(self.claims)
         for statement in statements:
             chain, compared = _chain(statement, self.question)
-            labels = [side for side in chain if is_label(side, len(chain) + (len(clause.pieces) == 1), self.question)]
+            is_all_there_is = len(clause.pieces) == len(statements) == 1
+            labels = [side for side in chain if is_label(side, len(chain) + is_all_there_is, self.question)]
             values = tuple(side for side in chain if side not in labels)
             if not values:
                 names = [name for side in labels[:1] for name in side.listed or [side.spelled]]
@@ -135,7 +136,8 @@ class Walk:
                 for name in names if len(statement.sides) == len(chain) else ():
                     self._name(name)
                 is_waiting = len(statement.sides) == 1 and not self._backwards
-                listing, adjacent = False, adjacent + (names if is_waiting else [])
+                is_bounded = len(chain) < len(statement.sides)  # `α1, α2 ≥ 0` says all there is of both
+                listing, adjacent = False, [] if is_bounded else adjacent + (names if is_waiting else [])
             elif listing and not labels and self._extends_list(values, statement.separator):
                 last = self.claims[-1]
                 self._amend(values=(*last.values, values), separators=last.separators + statement.separator)
@@ -144,7 +146,8 @@ class Walk:
                 if not labels and any(indices_of(name, self.question) for name in adjacent):
                     self._amend(doubt=Refusal("shape"))  # `α1 und 2`
                 listing, adjacent = True, []
-        if adjacent and len(adjacent) < len(statements) and not after and clause.role == "plain":
+        has_value = len(self.claims) > before
+        if adjacent and has_value and not after and clause.role == "plain":
             self._amend(doubt=Refusal("symbol"))  # `3, 4x`
         if listing and span.text.isdigit() and _names_things(after):
             self._amend(use="counted" if not self.question.naming.signs and not self.claims[-1].indices else "stated")
@@ -198,7 +201,17 @@ class Walk:
             self.claims[self._first :] = [replace(c, use=self._use) if c.use == "stated" else c for c in own]
         if own and self._rest and clause.has("rest") and own[-1].values:
             self._give_to_rest(own[-1])
+        if not own and clause.has("rest") and not (clause.nouns or clause.supports):
+            self.unvalued.update(range(1, (self.question.size or 0) + 1))  # `den Rest weiß ich nicht`
+        if own and own[-1].standing == "bare" and self._is_called_otherwise(clause):
+            self._amend(standing="foreign")
         self._pass_over(clause)
+
+    def _is_called_otherwise(self, clause: Clause) -> bool:
+        """`1,47 ist die Norm`"""
+        after = clause.pieces[clause.pieces.index(clause.spans[-1]) + 1 :]
+        is_identified = len(after) > 1 and "is" in after[0] and "article" in after[1]
+        return is_identified and any(standing_of(name, self.question) == "foreign" for name in self._names[:1])
 
     def _pass_over(self, clause: Clause) -> None:
         if not (clause.supports or clause.has("not")):
@@ -216,13 +229,14 @@ class Walk:
 
 def _names_things(words: Sequence[Token]) -> bool:
     """`2 support vectors`, `60 new points`"""
-    heads = words[: 2 if words and words[0].senses.keys() == {"filler"} else 1]
+    heads = words[: 2 if words and words[0].senses.keys() in ({"filler"}, {"topic"}) else 1]
     return any(kind in word for word in heads for kind in ("noun", "item", "items"))
 
 
 def _use_after(word: Token) -> Use | None:
     uses: dict[str, Use] = {
         "not": "denied",
+        "instead": "denied",
         "except": "operand",
         "changes": "operand",
         "must": "required",

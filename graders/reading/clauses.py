@@ -105,8 +105,17 @@ class _Splitter:
         elif token.type == "colon" and self.role == "reason" and not self.found and (self.span or self.pieces[1:]):
             self._end_clause()  # `Wegen Σαy = 0: 5/17`
         else:
+            if "and" in token and self._has_said_what_they_are:
+                self._end_clause()
             self._end_span(token)
             self.pieces.append(token)
+
+    @property
+    def _has_said_what_they_are(self) -> bool:
+        """After `1, 2 are on the margin`, an "and" begins a clause of its own."""
+        if not self.ends_lists or self.span or self.role == "reason":
+            return False
+        return any(piece.type == "span" for piece in self.pieces) and self.pieces[-1].type == "word"
 
     def _opened_by(self, word: Token) -> Role | None:
         role = next((role for kind, role in _OPENERS.items() if kind in word), None)

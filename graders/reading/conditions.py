@@ -19,27 +19,32 @@ def read_conditions(clauses: Sequence[Clause], question: Question) -> list[Names
         _check_words(finding)
     if not main:
         return [_all_or_none(stated, everything)]
-    if len(stated) == 1 and _is_all_except(stated[0]):
-        return [everything - stated[0].certain]
+    if _is_all_except(stated[0]):
+        if stated != main or any(finding.open or finding.has("holds", "fails", "not") for finding in stated):
+            raise Refusal("which-conditions")
+        return [everything.difference(*(finding.certain for finding in stated))]
     failing = [finding for finding in main if _fails(finding, stated)]
     holding = [finding for finding in main if finding not in failing]
     held = frozenset().union(*(finding.certain for finding in holding))
     others = [finding for finding in stated if finding.has("rest", "all", "optimal", "none") and finding not in main]
     all_hold = others or held.union(*(names for finding in holding for names in finding.open)) == everything
-    if any(f.has("rest") and (f.fails or f in main) for f in stated) or not (failing or all_hold):
+    rest_fails = [f for f in stated if f.has("rest") and (f.fails or (f.fails is None and f.has("not")))]
+    if rest_fails and not (failing or any(finding.open or finding.has("rest") for finding in main)):
+        return [everything - held]
+    if rest_fails or any(finding.has("rest") for finding in main) or not (failing or all_hold):
         raise Refusal("which-conditions")
     options = [option for option in _options(failing) if option.isdisjoint(held)]
     # A remark that names a further condition, and does not say that it holds, may add to the list.
-    added = [f for f in found if f.clause.is_remark and f.by_word and f.fails is not False]
+    added = [f for f in found if f.clause.is_remark and (f.by_word or f.has("and")) and f.fails is not False]
     if not options or any(not any(each <= options[0] for each in _options([remark])) for remark in added):
         raise Refusal("which-conditions")
     return options
 
 
 def _is_all_except(finding: Finding) -> bool:
-    """`alle außer Schlupf`, with no verdict that could turn it round"""
+    """`alle außer Schlupf`, unlike `all except A hold`"""
     first, second, *_ = (*finding.pieces, finding.pieces[0])
-    return "all" in first and "except" in second and not finding.open and not finding.has("holds", "fails", "not")
+    return "all" in first and "except" in second and not finding.has("holds")
 
 
 def _fails(finding: Finding, stated: Sequence[Finding]) -> bool:

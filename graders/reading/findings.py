@@ -11,6 +11,7 @@ from graders.reading.tokens import Token
 from graders.reading.values import Refusal
 
 Names = frozenset[str]
+_ADJECTIVES = ("feasible", "zulässig", "stationary", "stationär")
 _LETTERS = re.compile(r"\(?(?:[^\W\d](?![\w(])[,&+/ )]*)+(?![\w ]*[-*=<>≤≥≠])")
 
 
@@ -44,8 +45,15 @@ def findings(clauses: Sequence[Clause], question: Question) -> list[Finding]:
             found.append(finding)
     # Beside conditions that are named, formulas only say why.
     if any(finding.by_word and not finding.clause.is_remark for finding in found):
-        return [f if f.by_word or _is_letters(f) else replace(f, certain=frozenset()) for f in found]
+        named = frozenset().union(*(finding.certain for finding in found if finding.by_word))
+        return [replace(f, certain=frozenset()) if _only_says_why(f, named) else f for f in found]
     return found
+
+
+def _only_says_why(finding: Finding, named: Names) -> bool:
+    if finding.by_word or _is_letters(finding):
+        return False
+    return finding.clause.is_remark or finding.certain <= named or len(finding.pieces) > 1
 
 
 def _is_letters(finding: Finding) -> bool:
@@ -124,10 +132,11 @@ def _verdict(pieces: Sequence[Token], names_conditions: bool, clause: Clause) ->
         raise Refusal("which-conditions")
     if fails:
         return fails.pop() != negated
+    is_met = any(piece.text in _ADJECTIVES for piece in pieces) and any("is" in piece for piece in pieces)
     if not (negated and names_conditions):
-        return None
+        return False if is_met else None
     # `not feasible` fails, but in `A, not B` it is left out. `B is not` may be either.
-    if pieces[-1].text in ("feasible", "zulässig", "stationary", "stationär"):
+    if pieces[-1].text in _ADJECTIVES:
         return True
     if "not" in pieces[-1] and not clause.is_remark:
         raise Refusal("which-conditions")

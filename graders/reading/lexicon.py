@@ -31,11 +31,18 @@ KINDS = {
         didn't nothing none nicht nich kein keins nie weder nichts nix""",
     "except": """except without apart_from excluding other_than instead_of rather_than außer ohne bis_auf ausgenommen
         statt anstatt""",
+    "instead": "instead_of rather_than statt anstatt",
     "none": "none nothing kein keins nichts nix empty leer no",
     # The writer takes something back.
     "retract": """wrong incorrect correction corrected typo scratch ignore disregard edit not_right not_correct
         no_wait falsch korrektur korrigiert tippfehler verrechnet vertippt stattdessen stimmt_nicht nicht_richtig
         quatsch ignorieren streichen gestrichen vergiss""",
+    "regret": "sorry oops whoops wait forgot actually_no ups hoppla moment vergessen nein doch_nicht",
+    # Harmless as a rule, but they may speak of another value than the one that is asked for.
+    "topic": """stay remain side direction missing unknown new old original book book's textbook lecture slide notes
+        script convention factor symmetric diagonal positive instead mistake python numpy rescaled rescaling far close
+        further additional extra fall seite richtung fehlend fehlt neue alte buch lehrbuch vorlesung folie skript
+        konvention faktor symmetrisch positiv weitere fällt fallen""",
     "yes": "yes true ja wahr ✓ ✔ ✅ ☑",
     "no": "no false nope nein ✗ ✘ ❌ ✖",
     "then": "then and_then next dann und_dann danach",
@@ -52,7 +59,8 @@ KINDS = {
         verdoppelt verdoppeln zweifach dreifach drittel viertel fünftel sechstel siebtel achtel neuntel zehntel
         quadrat quadriert wurzel kehrwert invers negativ negiert umgekehrt umgedreht andersherum andersrum vertauscht
         skaliert normiert multipliziert dividiert geteilt mal hoch abziehen abzüglich zuzüglich mehr weniger prozent
-        dutzend hundert tausend periode periodisch rückwärts""",
+        dutzend hundert tausend periode periodisch rückwärts each_side either_side per_side each_way jeder_seite
+        beiden_seiten je_seite pro_seite jede_richtung""",
     "of": "of than as des der von vom als wie gegenüber so_groß so_viel as_large as_big",
     "rest": """rest other otherwise else elsewhere remaining remainder sonst ansonsten restlich andere anderen andern
         andren übrig sonstige""",
@@ -65,7 +73,8 @@ KINDS = {
         dasselbe dieselbe derselbe selbe identisch s_o ebenfalls auch too as""",
     "before": "before above previous earlier oben vorher vorhin zuvor davor eben vorige vorherige s_o dito ditto",
     "part": "part question teil teilaufgabe aufgabenteil",
-    "must": "should must ought would supposed required need sollte soll müsste muss müssen wäre gefordert verlangt",
+    "must": """should must ought would supposed required expected erwartet need sollte soll müsste muss müssen wäre
+        gefordert verlangt""",
     "holds": """hold satisfied satisfy satisfies met fulfilled ok okay fine true yes erfüllt gilt gelten passt passen
         stimmt stimmen ja eingehalten in_ordnung pass ✓ ✔ ✅ ☑""",
     "fails": """violated violate violation fail failure broken break false verletzt verletzung verletzen unerfüllt
@@ -84,31 +93,29 @@ KINDS = {
 FILLERS = {
     "en": """i i'm i've i'd i'll me we we've us you it it's they they're them that that's there there's here what who
         one ones is are was were be been being am has have had having do does did done can could will may might let
-        let's equals amounts lie lying sit stay remain belong correspond carry take make work go going goes went come
-        came seem look turn show say mean think guess believe hope suppose assume reckon see saw read know agree match
-        compute computing computation calculate calculating calculation solve solving solution evaluate simplify
-        simplifying simplified simplification expand expanding summing summed addition insert plug plugged plug_in put
-        set setting substitute substitution differentiate differentiating derivative derive partial respect w_r_t wrt
-        convert converting conversion rearrange rearranging collect combine write written writing list apply try tried
-        pick choose chosen classify classified assign predict count touch cancel maximise maximize maximising
-        maximizing minimise minimize max min maximum minimum about approx approximately approximate roughly around
-        nearly almost basically essentially exactly exact precisely round rounding dp decimal places digits sig figs
-        numerically numerical unit cm respectively resp in order out up off down over again now then first next still
-        already actually really simply clearly obviously indeed of_course directly strictly well very quite pretty
-        pretty_much right correct final good nice easy sure not_sure unsure no_idea idk probably maybe perhaps
-        hopefully apparently honestly lol haha hmm um uh yeah thanks please note notice value vector function formula
-        expression equation equality system term constraint condition kkt svm problem data dataset table plot sketch
-        picture figure graph drawing book book's textbook lecture slide notes script convention factor candidate
-        proposed hyperplane plane line strip side direction distance geometric functional full whole missing unknown
-        new old original training weight coefficient product inner dot kernel polynomial lagrange duality strong weak
-        hard soft symmetric diagonal column calculator python numpy sympy matlab solver code output print sklearn hand
-        way step case fact expected positive nonnegative non_negative nonzero non_zero one's sorry oops wait instead
-        mistake oh ah ugh phew alright tbh imo afaik gonna gotta something somehow anything kind sort bit lot mostly
-        even careful far close narrow small large big long short high low neat ugly weird attain reach reached
-        contribute contribution rescaled rescaling unaffected whichever whatever measure measured searched sought
+        let's equals amounts lie lying sit belong correspond carry take make work go going goes went come came seem
+        look turn show say mean think guess believe hope suppose assume reckon see saw read know agree match compute
+        computing computation calculate calculating calculation solve solving solution evaluate simplify simplifying
+        simplified simplification expand expanding summing summed addition insert plug plugged plug_in put set setting
+        substitute substitution differentiate differentiating derivative derive partial respect w_r_t wrt convert
+        converting conversion rearrange rearranging collect combine write written writing list apply try tried pick
+        choose chosen classify classified assign predict count touch cancel maximise maximize maximising maximizing
+        minimise minimize max min maximum minimum about approx approximately approximate roughly around nearly almost
+        basically essentially exactly exact precisely round rounding dp decimal places digits sig figs numerically
+        numerical unit cm respectively resp in order out up off down over again now then first next still already
+        actually really simply clearly obviously indeed of_course directly strictly well very quite pretty pretty_much
+        right correct final good nice easy sure not_sure unsure no_idea idk probably maybe perhaps hopefully
+        apparently honestly lol haha hmm um uh yeah thanks please note notice value vector function formula expression
+        equation equality system term constraint condition kkt svm problem data dataset table plot sketch picture
+        figure graph drawing candidate proposed hyperplane plane line strip distance geometric functional full whole
+        training weight coefficient product inner dot kernel polynomial lagrange duality strong weak hard soft column
+        calculator sympy matlab solver code output print sklearn hand way step case fact expected nonnegative
+        non_negative nonzero non_zero one's oh ah ugh phew alright tbh imo afaik gonna gotta something somehow
+        anything kind sort bit lot mostly even careful narrow small large big long short high low neat ugly weird
+        attain reach reached contribute contribution unaffected whichever whatever measure measured searched sought
         desired resulting corresponding associated respective individual conclusion summary hint ish opt val eq eqs
-        eqn fall passes plotting plotted draw drew drawn eliminate eliminating balance_out working worked mine ours
-        its own going_with some any such between among together itself single further additional extra""",
+        eqn passes plotting plotted draw drew drawn eliminate eliminating balance_out working worked mine ours its own
+        going_with some any such between among together itself single""",
     "de": """ich wir man es sie er mir mich uns sich ihm ihr ihre sein seine dort hier dies dabei dafür davon daraus
         darauf dann nun jetzt zuerst zunächst danach anschließend wieder schon bereits ja doch halt einfach direkt
         natürlich offenbar offensichtlich tatsächlich wirklich eigentlich wohl vielleicht vermutlich wahrscheinlich
@@ -123,17 +130,15 @@ FILLERS = {
         benutzt klassifiziert zugeordnet eingeordnet maximiere maximiert maximal minimiere minimal geraten ca circa
         etwa ungefähr rund gerundet näherungsweise fast genau exakt numerisch dezimal nachkommastelle einheit
         längeneinheit le reihe reihenfolge in im ins vor zwischen bezüglich bzgl laut gemäß zusammen ganz gut richtig
-        korrekt echt strikt sehr stets immer selbst weitere einzeln zeilenweise komponentenweise wert optimalwert
-        vektor funktion formel ausdruck gleichung gleichungen gleichungssystem lgs nebenbedingung nb bedingung
-        bedingungen nebenbedingungen daten tabelle skizze grafik zeichnung bild buch lehrbuch vorlesung folie skript
-        konvention faktor kandidat vorschlag vorgeschlagen ebene trennebene hyperebene gerade streifen seite richtung
-        abstand abstände geometrisch funktional voll gesamt fehlend gesucht gegeben neue alte gewicht gewichtet
-        koeffizient skalarprodukt kern polynom dualität stark symmetrisch spalte taschenrechner tr rechner schritt
+        korrekt echt strikt sehr stets immer selbst einzeln zeilenweise komponentenweise wert optimalwert vektor
+        funktion formel ausdruck gleichung gleichungen gleichungssystem lgs nebenbedingung nb bedingung bedingungen
+        nebenbedingungen daten tabelle skizze grafik zeichnung bild kandidat vorschlag vorgeschlagen ebene trennebene
+        hyperebene gerade streifen abstand abstände geometrisch funktional voll gesamt gesucht gegeben gewicht
+        gewichtet koeffizient skalarprodukt kern polynom dualität stark spalte taschenrechner tr rechner schritt
         der_reihe_nach und_zwar zwar puh naja hm hmm irgendwie irgendwas sowas ziemlich knapp endlich fertig erst
-        nochmal würde sagen tippe gemessen angenommen erreicht zählt zählen fehlt fällt fallen kam komm drauf drin rum
-        lt hinweis ausgabe mittel gemittelt symbolisch gezeichnet zeichnen klein groß schmal komisch quasi gehen geht
-        ging bei_mir bei_uns selber gleichheit zugehörig entsprechende jeweilig erwartet positiv nichtnegativ
-        nicht_negativ danke bitte""",
+        nochmal würde sagen tippe gemessen angenommen erreicht zählt zählen kam komm drauf drin rum lt hinweis ausgabe
+        mittel gemittelt symbolisch gezeichnet zeichnen klein groß schmal komisch quasi gehen geht ging bei_mir
+        bei_uns selber gleichheit zugehörig entsprechende jeweilig erwartet nichtnegativ nicht_negativ danke bitte""",
 }
 
 # Words that are mathematics where they stand beside it.

@@ -16,25 +16,30 @@ _MOST_AMBIGUOUS = 3
 
 
 def read_points(clauses: Sequence[Clause], question: Question) -> list[Points]:
-    clauses = _with_their_conclusions(clauses)
+    clauses = _with_their_conclusions(clauses, question)
     options = [each for clause in clauses for each in mentions(clause, question)]
     if sum(len(each) > 1 for each in options) > _MOST_AMBIGUOUS:
         raise Refusal("points")
     return [_decided(choice, clauses, question) for choice in product(*options)]
 
 
-def _with_their_conclusions(clauses: Sequence[Clause]) -> list[Clause]:
+def _with_their_conclusions(clauses: Sequence[Clause], question: Question) -> list[Clause]:
     """In `z3 → no change`, the conclusion says what z3 is."""
     joined: list[Clause] = []
     for clause in clauses:
         goes_on = joined and joined[-1].sentence == clause.sentence and not joined[-1].is_remark
-        ends_an_if = joined and "given" in joined[-1].pieces[0] and clause.role == "plain"
+        ends_an_if = joined and _is_if(joined[-1], question) and clause.role == "plain"
         concludes = clause.role == "conclusion" or ends_an_if
         if goes_on and concludes and not (clause.spans or clause.has("rest", "reference", "all")):
             joined[-1] = replace(joined[-1], pieces=(*joined[-1].pieces, *clause.pieces))
         else:
             joined.append(clause)
     return joined
+
+
+def _is_if(clause: Clause, question: Question) -> bool:
+    """`if x3 is removed`, `Entfernt man x3`"""
+    return "given" in clause.pieces[0] or clause.pieces[0].senses.get("noun") in question.naming.tolerated
 
 
 def _decided(everything: Sequence[Mention], clauses: Sequence[Clause], question: Question) -> Points:
@@ -84,7 +89,8 @@ def _is_consistent(mention: Mention, value: Points, leads_up: bool) -> bool:
     """Points outside the answer must be known to be set aside, or to be working."""
     clause = mention.clause
     if mention.stance == "out":
-        return clause.is_remark or mention.points.isdisjoint(value)
+        adds_them = "and" in clause.pieces[0] and not clause.has("not")  # `2, 4 (and 1 with α = 0)`
+        return not (clause.is_remark and adds_them) and (clause.is_remark or mention.points.isdisjoint(value))
     if mention.points <= value or clause.role == "check":
         return True
     if leads_up:
@@ -101,8 +107,20 @@ def _check_words(mention: Mention, is_alone: bool) -> None:
         is_near = (before and "and" in before) or (after and after.type == "span") or clause.has("all")
         if word.type == "word" and not word.senses and (is_near or not is_alone):
             raise Refusal("word", word=word.typed)
-    if clause.has("changes", "last") or (clause.has("rest") and not clause.has("not")):
+    if (
+        _names_points_in_words(clause)
+        or clause.has("changes", "last")
+        or (clause.has("rest") and not clause.has("not"))
+    ):
         raise Refusal("which-points")
+
+
+def _names_points_in_words(clause: Clause) -> bool:
+    """`2, 5 and the one at the top`, `the support vectors and x6`"""
+    first, last = (clause.pieces.index(clause.spans[end]) if clause.spans else 0 for end in (0, -1))
+    before, after = clause.pieces[:first], clause.pieces[last + 1 :]
+    adds_before = len(before) > 1 and "noun" in before[-2] and ("and" in before[-1] or before[-1].text == "plus")
+    return adds_before or (len(after) > 1 and "and" in after[0] and "article" in after[1])
 
 
 def _without_list(left_out: Sequence[Mention], clauses: Sequence[Clause], question: Question) -> Points:

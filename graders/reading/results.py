@@ -23,7 +23,7 @@ def results(claims: Sequence[Claim]) -> tuple[list[Claim], list[Claim]]:
     if not live and claims and claims[-1].use == "given" and is_live(replace(claims[-1], use="stated")):
         live = [claims[-1]]  # `with the value 8/13`
     # `1/16, but it should be 0`
-    live = [c for c in live if c.use != "required" or c.values[0][-1].spelled != "0" or c is live[0]]
+    live = [c for c in live if c.use != "required" or c.values[0][-1].spelled != "0"] or live
     found = [claim for i, claim in enumerate(live) if not _is_working(claim, live[:i], live[i + 1 :])]
     for claim in found:
         if claim.doubt:
@@ -90,10 +90,20 @@ def _describes(clause: Clause) -> bool:
     return clause.supports or clause.has("of", "which", "not")
 
 
+def check_not_retracted(clauses: Sequence[Clause]) -> None:
+    """`3 (falsch)`, and after the last value `oops, sign` or `nein, doch positiv`"""
+    if any(clause.has("retract") and not (clause.supports or clause.has("not", "given", "must")) for clause in clauses):
+        raise Refusal("retracted")
+    pieces = [(piece, len(clause.pieces) == 1) for clause in clauses for piece in clause.pieces]
+    last = max((at for at, (piece, _) in enumerate(pieces) if piece.type == "span"), default=len(pieces))
+    if any("regret" in piece and (is_alone or "no" not in piece) for piece, is_alone in pieces[last:]):
+        raise Refusal("retracted")
+
+
 def check_remark(clause: Clause) -> None:
     """A clause after the answer is a remark, unless it may alter the answer or is one unknown word."""
     is_terse = len(clause.pieces) <= 3 or clause.has("but")
-    if is_terse and clause.has("changes") and not (clause.spans or clause.nouns or _describes(clause)):
+    if is_terse and clause.has("changes") and not (clause.spans or _describes(clause)):
         raise Refusal("operation")
     if clause.unknown and not clause.supports and len(clause.pieces) == 1:
         raise Refusal("word", word=clause.unknown.typed)

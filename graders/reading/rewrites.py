@@ -33,6 +33,8 @@ def _flat(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
 
 
+STRUCK = Rewrite("struck through", r"~~[^\s~](?:[^~\n]*[^\s~])?~~(?:, )?", "", ("1, ~~2~~, 3", "1, 3"))
+
 # Before NFKC, which would turn 2² into 22 and 1½ into 11⁄2.
 RAISED = (
     Rewrite(
@@ -259,6 +261,7 @@ _ONLY_NUMBERS = re.compile(r"[-+\d ,;/()\[\]{}⊘√]*")
 
 
 def respelled(text: str) -> str:
+    text = STRUCK(text) if "~~" in text else text
     if not text.isascii():
         text = _flat(_applied(RAISED, text))
     text = text.translate(_CHARACTERS)

@@ -23,6 +23,7 @@ class Reading:
     numbers: tuple[Number, ...] = ()  # the entries of a scalar, vector or matrix, row by row
     rounded: bool = False  # a decimal went into it
     mentions: frozenset[str] = frozenset()  # the names of other things that were given a value beside it
+    is_loose: bool = False  # words or signs beside the value were passed over: see certainty.py
 
     def with_entries(self, entries: tuple[Real, ...]) -> Value:
         """Other numbers in the shape of a scalar or vector. Any other value stays as it is."""

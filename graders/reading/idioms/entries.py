@@ -146,6 +146,17 @@ def labelled_entry(p: Place) -> Replacement:
     return ([p[0].turned("relation", "="), p[0]], 1) if alone else None
 
 
+def bracketed_value(p: Place) -> Replacement:
+    """`x2 (2/3)` assigns."""
+    is_point = p[0].type == "symbol" and "_" in p[0].text and p[-1].type not in MATHS
+    if p.question.form != "vector" or not (is_point and p[1].text == "(" and p[1].spaced):
+        return None
+    inside = list(takewhile(lambda t: t.type in ("number", "operator"), p.tokens[p.at + 2 :]))
+    is_closed = inside and p[len(inside) + 2].text == ")" and p[len(inside) + 3].type not in MATHS
+    is_coordinate = p.question.points and len(p.question.points[0]) == 1
+    return ([p[0], Token("relation", "=")], 1) if is_closed and not is_coordinate else None
+
+
 def unlinked_value(p: Place) -> Replacement:
     """`b 2.8`, where b is asked for"""
     is_own = p[0].type == "symbol" and p[-1] is EDGE and p[0].text in p.question.names

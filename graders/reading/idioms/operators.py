@@ -1,6 +1,8 @@
 """Words and signs that are mathematics: `2 von 65`, `8:√58`, `minus eins`."""
 
-from generator.exercise import NUMERIC
+from itertools import takewhile
+
+from generator.exercise import FORMULAS, NUMERIC
 from graders.reading.idioms.place import Place, Replacement, ends_value, is_whole, point, starts_value, will_start_value
 from graders.reading.tokens import MATHS, Token
 
@@ -21,10 +23,19 @@ def colon(p: Place) -> Replacement:
     return None
 
 
+def continued_sum(p: Place) -> Replacement:
+    """In a formula, a line that begins with a sign goes on with the one before, unless it is an equation itself."""
+    if not (p[0].text == "\n" and p.question.form in FORMULAS and ends_value(p[-1]) and p[1].text in ("+", "-")):
+        return None
+    line = takewhile(lambda token: token.type in MATHS, p.tokens[p.at + 1 :])
+    starts_anew = any(t.type == "relation" for t in line) and any(t.type == "relation" for t in p.item)
+    return None if starts_anew and p.question.form == "equations" else ([], 1)
+
+
 def ratio(p: Place) -> Replacement:
     """`2 von 65`, `2 x 1/3`"""
-    sign = {"von": "/", "of": "/", "x": "*"}.get(p[0].text)
-    between = p[-1].type == p[1].type == "number" and p[0].spaced and p[1].spaced
+    sign = {"von": "/", "aus": "/", "of": "/", "in": "/", "by": "/", "x": "*"}.get(p[0].text)
+    between = (p[-1].type == "number" or "number" in p[-1]) and p[1].type == "number" and p[0].spaced and p[1].spaced
     return ([p[0].turned("operator", sign)], 1) if sign and between and p.question.form in NUMERIC else None
 
 
@@ -34,7 +45,7 @@ def operator_word(p: Place) -> Replacement:
     fits = infix in ("..", "+") if p.question.form == "indices" else infix != ".."
     if infix and fits and ends_value(p[-1]) and will_start_value(p[1]):
         return [p[0].turned("operator", infix)], 1
-    if postfix and ends_value(p[-1]):
+    if postfix and ends_value(p[-1]) and not (p[-1].type == "number" and p[-2].text == "/"):  # not `7/3 squared`
         return [p[0].turned("operator", postfix[0]), *(Token("number", digit) for digit in postfix[1:])], 1
     if not prefix or not will_start_value(p[1]):
         return None

@@ -1,7 +1,16 @@
 """Letters and signs that are prose: the article `a`, a dash, `# a comment`."""
 
 from generator.exercise import PART_LETTERS
-from graders.reading.idioms.place import EDGE, Place, Replacement, ends_value, is_whole, point, will_start_value
+from graders.reading.idioms.place import (
+    EDGE,
+    Place,
+    Replacement,
+    ends_value,
+    is_whole,
+    point,
+    starts_value,
+    will_start_value,
+)
 from graders.reading.tokens import MATHS
 
 
@@ -46,6 +55,17 @@ def reason_word(p: Place) -> Replacement:
     return ([p[0].meaning(given="")], 1) if is_preposition and starts_sentence else None
 
 
+def but(p: Place) -> Replacement:
+    """`all but z4` makes an exception, and `nicht aber B` is one denial."""
+    if "but" not in p[0] or p[-1].type != "word":
+        return None
+    if p[0].text == "aber" and ("not" in p[-1] or "not" in p[1]):
+        return [], 1
+    is_whole_group = any(kind in p[-1] for kind in ("all", "noun", "items")) or p[-1].text in ("one", "anything")
+    goes_on = p[1].type in MATHS or ("all" in p[-1] and "not" not in p[1])
+    return ([p[0].meaning(**{"except": ""})], 1) if p[0].text == "but" and is_whole_group and goes_on else None
+
+
 def comment(p: Place) -> Replacement:
     """`#4` is a point, `#SV` a count, and `# sure` a remark."""
     if p[0].type != "hash":
@@ -56,7 +76,9 @@ def comment(p: Place) -> Replacement:
 
 
 def dash(p: Place) -> Replacement:
-    """`x3 - on the margin`"""
+    """`x3 - on the margin`, and `Ergebnis - -2`"""
+    if p[0].text == "-" and p[1].text in ("+", "-") and p[1].spaced and p[-1].type not in MATHS:
+        return ([], 1) if starts_value(p[2]) and not p[2].spaced else None
     is_dash = p[0].text == "-" and p[1].type == "word" and p[1].spaced and not will_start_value(p[1])
     return ([p[0].turned("separator", ";")], 1) if is_dash else None
 
