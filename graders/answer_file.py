@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from generator.errors import InputError
-from graders.continuation import continued
+from graders.continuation import bears_on, continued
 from graders.keys import EXERCISE, Slot, Slots
 from graders.reading import is_blank
 from graders.verdict import Basis
@@ -89,6 +89,8 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
     for slot in slots.by_key.values():
         # Where its key is nowhere in the file, a line in any place may be meant for a part.
         strays = tuple(line for number, line in scan.strays if number in (None, slot.number) or slot.key not in keys)
+        if slot.key not in keys:
+            strays += tuple(text for doubt in doubts.values() if doubt.reason == "twice" for text in doubt.texts)
         if strays and is_blank(answers.get(slot.key, ""), slot.form) and slot.key not in doubts:
             doubts[slot.key] = Doubt("stray", strays[:5])
     sheets, issues = scan.headers["sheet"], scan.headers["issue"]
@@ -172,6 +174,10 @@ class _Scan:
         """Our own comments are sentences. One that ends in a value may be an answer in the wrong place."""
         if re.search(r"[=:?.] ?[^\w=]*\d\S*$", line) and not line.endswith((".", "?")):
             self.strays.append((self.number, line))
+        text = line.lstrip("#/% ")
+        if self.open and not text.endswith((".", "?")) and bears_on(text, self.open.slot):
+            self.open.lines.append(text)
+            return
         # A comment between a key and its value must not cut them apart.
         self.open = None if self.open and any(self.open.lines) else self.open
 
@@ -208,13 +214,15 @@ class _Scan:
         if not slot and not keyed and len(name) > 1 and not within_equations:
             slot = self.slots.named(None, name)
         if slot:
-            return self._start(slot, value, keyed)
+            ends_working = not keyed and self.open and self.open.slot is slot and any(self.open.lines)
+            return not ends_working and self._start(slot, value, keyed)
         # One entry of a vector on a line of its own: `alpha_2 = 1/6`.
         indexed = re.fullmatch(r"(.+?)_?\{?([0-9]{1,2})\}?", unicodedata.normalize("NFKC", name))
         slot = self.slots.named(number, indexed[1]) if indexed else None
         if not indexed or not slot or slot.form != "vector":
             return False
-        labelled = f"{'α' if slot.name == 'alpha' else slot.name[0]}{indexed[2]} = {value}"
+        symbol = next((name for name in slot.naming.names if len(name) == 1), slot.name[0])
+        labelled = f"{symbol}{indexed[2]} = {value}"
         if self.open and self.open.slot is slot and all("=" in line for line in self.open.lines if line):
             self.open.lines.append(labelled)
             return True

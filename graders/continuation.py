@@ -9,7 +9,7 @@ from graders.reading.limits import MAX_LENGTH
 from graders.reading.rewrites import respelled
 
 _MOST_TRIED = 16  # lines of one answer
-_ALTERING = ("retract", "changes", "or", "except", "reference", "last", "before")
+_ALTERING = ("retract", "regret", "changes", "or", "except", "reference", "last", "before")
 _ADDING = ("and", "too", "so", "but", "yields", "answer", "not")
 
 
@@ -23,7 +23,8 @@ def continued(lines: Sequence[str], slot: Slot) -> tuple[str, list[str]]:
         return lines[0], []
 
     def text(end: int) -> str:
-        return "\n".join(filter(None, lines[:end]))
+        joined = "\n".join(filter(None, lines[:end]))
+        return f"\n{joined}" if not lines[0] and joined.startswith("- ") else joined  # it may be a bullet
 
     end = len(lines)
     for last in reversed(filled[1:] if lines[0] else filled):
@@ -34,6 +35,13 @@ def continued(lines: Sequence[str], slot: Slot) -> tuple[str, list[str]]:
     further = [(i, lines[i]) for i in filled[1:] if re.search(r"\d", lines[i])]
     reading = slot.reading(text(end)) if further else None
     return text(end), [line for i, line in further if i >= end or not (reading and _belongs(lines[:end], i, slot))]
+
+
+def bears_on(comment: str, slot: Slot) -> bool:
+    """Whether a comment below an answer may correct it, or is a value itself."""
+    said = clauses(respelled(comment), slot.question) if len(comment) <= MAX_LENGTH else []
+    is_value = len(said) == 1 and said[0].spans and len(said[0].pieces) < 3
+    return bool(is_value or any(clause.has("retract", "regret", "changes") for clause in said))
 
 
 def _belongs(lines: Sequence[str], i: int, slot: Slot) -> bool:
