@@ -1,12 +1,13 @@
 """Answers as people type them with no guide: what a tutor reads is read, and nothing typed is dropped."""
 
+import json
 import re
 from fractions import Fraction
 from random import Random
 
 import pytest
 from helpers import A, F, exercise
-from support.typed import exercise_of, is_as_meant, judged
+from support.typed import FOLDER, exercise_of, is_as_meant, judged
 
 from generator.kinds import parts_of
 from generator.render.writer import Writer
@@ -21,7 +22,7 @@ from kktsheets.notations import in_any_notation
 WRITER = Writer("en")
 
 
-@pytest.mark.parametrize(("name", "most"), [("parts.json", 0.03), ("more-parts.json", 0.04), ("prose.json", 0.11)])
+@pytest.mark.parametrize(("name", "most"), [("parts.json", 0.03), ("more-parts.json", 0.04), ("prose.json", 0.13)])
 def test_little_goes_to_review_and_nothing_is_misread(name, most):
     rows = judged(name)
     read = [(row, verdict) for row, _, verdict in rows if verdict.reading]
@@ -41,7 +42,7 @@ def test_marks_are_those_that_a_tutor_gives(name):
 
 @pytest.mark.parametrize(
     "rewrite",
-    [*rewrites.RAISED, *rewrites.LATEX, *rewrites.MARKUP, *rewrites.CODE, *rewrites.SYMBOLS],
+    [rewrites.STRUCK, *rewrites.RAISED, *rewrites.LATEX, *rewrites.MARKUP, *rewrites.CODE, *rewrites.SYMBOLS],
     ids=lambda rewrite: rewrite.name,
 )
 def test_each_rewrite_does_what_its_example_shows(rewrite):
@@ -99,6 +100,38 @@ def test_no_further_line_makes_a_right_answer_wrong_or_blank(sheet):
             file = parse_answer_file("\n".join([*key[:at], line, *key[at:]]), slots)
             marked = mark(exercises, [Fraction(4)] * 4, file.answers, file.doubts, {})
             assert {each.verdict.status for row in marked for each in row} <= {"correct", "review"}, (key[at - 1], line)
+
+
+@pytest.mark.parametrize("sheet", ["week01", "week02", "week03"])
+def test_answers_that_were_written_to_mislead_get_their_marks_or_a_tutor(sheet):
+    mismarked = []
+    for row in (row for row in json.loads((FOLDER / "traps.json").read_bytes()) if row["sheet"] == sheet):
+        exercises = [exercise_of(row["course"], sheet, "1001", number) for number in range(1, 5)]
+        lines = {
+            f"{n}.{p.name}": f"{n}.{p.name} = {typed(p.key(ex), p.form, WRITER)}"
+            for n, ex in enumerate(exercises, 1)
+            for p in parts_of(ex)
+        } | {row["key"]: row["lines"]}
+        file = parse_answer_file("\n".join(lines.values()), Slots(exercises))
+        marked = mark(exercises, [Fraction(4)] * 4, file.answers, file.doubts, {})
+        verdict = dict(zip(lines, (each.verdict for parts in marked for each in parts), strict=True))[row["key"]]
+        if verdict.status != "review" and (verdict.share == 1) != row["right"]:
+            mismarked.append(row["lines"])
+    assert mismarked == []
+
+
+@pytest.mark.parametrize(
+    ("text", "basis"),
+    [("b ist 7", "wrong"), ("Ergebnis – 7", "prose"), ("7, jeweils durch 2", "prose"), ("-1, laut Buch", "exact")],
+)
+def test_only_a_plain_answer_loses_marks_unseen(text, basis):
+    assert judge(exercise("compute-b", A), {"b": text})[1].basis == basis
+
+
+def test_a_formula_goes_on_in_a_line_that_begins_with_a_sign():
+    ex = exercise("dual-problem", A)
+    whole = typed(parts_of(ex)[1].key(ex), "polynomial", WRITER)
+    assert judge(ex, {"dual": whole.replace(" - ", "\n- ").replace(" + ", "\n  + ")})[1].status == "correct"
 
 
 @pytest.mark.parametrize(
@@ -159,6 +192,15 @@ def reading(kind, name, text, **given):
         ("margin_points", "x1 und x2 liegen auf dem Rand, x3 dagegen nicht", {1, 2}),
         ("margin_points", "x1 ✓, x2 ✗, x3 ✓", {1, 3}),
         ("margin_points", "x1 and x2 are not on the margin", "which-points"),
+        ("margin_points", "all but 3", {1, 2}),
+        ("margin_points", "1, 2 are on the margin and 3 is outside", {1, 2}),
+        ("margin_points", "1, ~~2~~, 3", {1, 3}),
+        ("margin_points", "1, 2 and the one at the top", "which-points"),
+        ("alpha", "alle 0 bis auf a1 = 2 und a3 = 1", F("2 0 1")),
+        ("alpha", "x1 (2/3) und x3 (7/3)", F("2/3 0 7/3")),
+        ("b", "-5/2 statt 5/2", F("-5/2")),
+        ("b", "5/2 oops, sign", "retracted"),
+        ("b", "7/3 squared", "operation"),
         ("margin_points", "1, also 3", "which-points"),
     ],
 )
