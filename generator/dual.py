@@ -73,17 +73,26 @@ def value_at(polynomial: Poly, alpha: Sequence[Fraction]) -> Fraction:
 def stationary_points(problem: Problem, dual_function: Poly, constraint: Poly) -> Iterator[Vector]:
     """The KKT points of a student's own dual. It may not be concave, so every support is tried."""
     variables = [("alpha", i) for i in range(1, problem.size + 1)]
-    gradient = [dual_function.derivative(v) for v in variables]
-    normal = [constraint.coefficient(v) for v in variables]
     for count in range(2, problem.size + 1):
         for support in combinations(range(problem.size), count):
-            rows = [[*(gradient[i].coefficient(variables[j]) for j in support), normal[i]] for i in support]
-            right = [*(-gradient[i].coefficient() for i in support), -constraint.coefficient()]
-            found = solve_linear([*rows, [*(normal[j] for j in support), 0]], right)
-            if found and min(found[:-1]) > 0:
-                alpha = spread(problem, support, found)
-                if all(value_at(g, alpha) + found[-1] * n <= 0 for g, n in zip(gradient, normal, strict=True)):
+            found = stationary_on(problem, dual_function, constraint, support)
+            if found and min(found[0][i] for i in support) > 0:
+                alpha, multiplier = found
+                lagrangian = dual_function + constraint * multiplier
+                if all(value_at(lagrangian.derivative(v), alpha) <= 0 for v in variables):
                     yield alpha
+
+
+def stationary_on(
+    problem: Problem, dual_function: Poly, constraint: Poly, support: tuple[int, ...]
+) -> tuple[Vector, Fraction] | None:
+    """The stationary α that is 0 outside these positions, and the multiplier of the constraint."""
+    variables = [("alpha", i + 1) for i in support]
+    gradient = [dual_function.derivative(v) for v in variables]
+    normal = [constraint.coefficient(v) for v in variables]
+    rows = [[*(g.coefficient(v) for v in variables), n] for g, n in zip(gradient, normal, strict=True)]
+    found = solve_linear([*rows, [*normal, 0]], [*(-g.coefficient() for g in gradient), -constraint.coefficient()])
+    return (spread(problem, support, found), found[-1]) if found else None
 
 
 def kernel_sections(problem: Problem) -> list[Poly]:

@@ -65,8 +65,8 @@ def claimed(ex: Exercise, own: Own) -> Candidate:
 def alpha_from_active_points(ex: Exercise, own: Own) -> Iterator[Vector]:
     positions = tuple(sorted(i - 1 for i in own.get("margin_points", ex.on_margin)))
     found = alpha.stationary_alpha(ex, own.get("w", ex.w), positions)
-    # A negative value is a second slip: it shows that the guess of the points was wrong.
-    if found and min(found) >= 0:
+    # After a guess of the points, a negative value is a second slip: it shows that the guess was wrong.
+    if found and (min(found) >= 0 or own.get("margin_points", ex.on_margin) == ex.on_margin):
         yield found
 
 

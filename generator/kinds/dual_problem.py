@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from generator import dual
 from generator.exact.polynomial import Poly
-from generator.exact.vectors import HALF, Matrix, Vector
+from generator.exact.vectors import HALF, Matrix, Vector, total
 from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
 from generator.kinds.lagrangian import CONSTRAINT
 from generator.mistakes import QUARTER
@@ -51,11 +51,16 @@ def _own_dual(ex: Exercise, own: Own) -> Poly:
 
 def _maximiser(ex: Exercise, own: Own) -> Iterator[Vector]:
     constraint = own.get("constraint", (dual.balance(ex.problem),))[0]
-    return dual.stationary_points(ex.problem, _own_dual(ex, own), constraint)
+    yield from dual.stationary_points(ex.problem, _own_dual(ex, own), constraint)
+    unbounded = dual.stationary_on(ex.problem, _own_dual(ex, own), constraint, tuple(range(ex.problem.size)))
+    if unbounded and min(unbounded[0]) < 0:  # which earns half
+        yield unbounded[0]
 
 
 def _dual_value(ex: Exercise, own: Own) -> Iterator[Fraction]:
-    return (dual.value_at(function, own_alpha(ex, own)) for function in (_own_dual(ex, own), dual.dual(ex.problem)))
+    alpha = own_alpha(ex, own)
+    yield from (dual.value_at(function, alpha) for function in (_own_dual(ex, own), dual.dual(ex.problem)))
+    yield total(alpha) / 2  # as at the optimum
 
 
 PARTS = (

@@ -8,7 +8,7 @@ from generator.exact.polynomial import Poly
 from generator.exact.vectors import HALF, Matrix, Real, Vector, dot, times
 from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
 from generator.mistakes import QUARTER, plane
-from generator.parts import DUAL_ALPHA, B, b_from_projections, own_alpha
+from generator.parts import DUAL_ALPHA, B, b_from_projections, own_alpha, rounded_inputs
 from generator.sampler import Shape
 from generator.svm.problem import Polynomial
 from generator.svm.solver import NotSeparable, solve
@@ -53,7 +53,10 @@ def decision_other_objective(ex: Exercise) -> Iterator[Poly]:
 
 def _alpha_from_gram(ex: Exercise, own: Own) -> Iterator[Vector]:
     function = dual.dual(ex.problem, dual.signed_gram(ex.problem, own["gram"]))
-    return dual.stationary_points(ex.problem, function, dual.balance(ex.problem))
+    yield from dual.stationary_points(ex.problem, function, dual.balance(ex.problem))
+    support = tuple(sorted(s - 1 for s in ex.support))  # which the task names
+    if found := dual.stationary_on(ex.problem, function, dual.balance(ex.problem), support):
+        yield found[0]
 
 
 def _b_from_alpha(ex: Exercise, own: Own) -> Iterator[Real]:
@@ -102,6 +105,7 @@ PARTS = (
         (decision_labels_dropped, decision_without_b, decision_other_objective),
         needs=("alpha", "b"),
         follow=_function_from_own,
+        inputs=rounded_inputs,
     ),
 )
 _QUADRATIC = Polynomial(2, 1, 1)

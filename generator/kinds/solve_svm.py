@@ -18,6 +18,14 @@ def w_from_active_points(ex: Exercise, own: Own) -> Iterator[Vector]:
         yield tuple(guess.w)
 
 
+def _w_from_own(ex: Exercise, own: Own) -> Iterator[Vector]:
+    """Some find α first, though the sheet asks for it later."""
+    if "alpha" in own:
+        yield ex.problem.weights(own["alpha"])
+    if "margin_points" in own:
+        yield from w_from_active_points(ex, own)
+
+
 def _is_far_fetched(ex: Exercise, points: frozenset[int]) -> bool | None:
     """Where no more than half are right, an honest guess has the others next to the strip."""
     margins, labels = ex.optimum.margins, ex.problem.labels
@@ -33,8 +41,8 @@ PARTS = (
         W,
         mistakes=(plane.w_sign_reversed, plane.w_wrong_scale),
         needs=("margin_points",),
-        follow=w_from_active_points,
-        inputs=lambda ex, own, rounded: (),
+        follow=_w_from_own,
+        inputs=lambda ex, own, rounded: [{"alpha": rounded(ex.alpha)}],
         conditions=("stationarity-w", "primal-feasibility", "complementary-slackness"),
         sees=_TRIPLE,
     ),
