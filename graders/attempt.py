@@ -32,8 +32,11 @@ def _is_attempt(exercise: Exercise, verdict: Verdict) -> bool:
     if (eases := part.eases(exercise, value)) is not None:
         return not eases
     if part.form in SETS:
-        return len(value) >= len(key) and 2 * len(value & key) >= len(key) > 0
+        is_everything = part.form == "indices" and len(value) == len(part.among(exercise)) > len(key) + 1
+        return len(value) >= len(key) and 2 * len(value & key) >= len(key) > 0 and not is_everything
     if part.form in NUMERIC and (is_constant(value) or _is_rounder(entries(value), entries(key))):
+        return False
+    if part.form == "polynomial" and _has_only_ones(value) and not _has_only_ones(key):
         return False
     return _digits(value) >= _AS_HARD * _digits(key) or part.form == "scalar"
 
@@ -45,7 +48,20 @@ def _is_rounder(numbers: list[Real], right: list[Real]) -> bool:
     if not all(isinstance(number, Fraction) for number in (*numbers, *right)):
         return False
     is_slip = len(numbers) == 1 and abs(numbers[0] - right[0]) * right[0].denominator <= 1
-    return denominator(numbers) <= min(2, denominator(right) - 1) and not is_slip
+    is_simpler = denominator(numbers) < denominator(right) or not all(map(_is_round, right))
+    return all(map(_is_round, numbers)) and is_simpler and not is_slip
+
+
+def _is_round(number: Fraction) -> bool:
+    """What first comes to mind: 2, 10, 1/2, 2/3, 0.1."""
+    numerator, denominator = abs(number.numerator), number.denominator
+    if denominator <= 2:
+        return numerator <= 5 or numerator % 10 == 0
+    return denominator in (3, 4, 5, 10) and numerator <= 2
+
+
+def _has_only_ones(polynomial: Poly) -> bool:
+    return all(abs(coefficient) in (1, HALF) for coefficient in polynomial.terms.values())
 
 
 def _digits(value: Value) -> int:

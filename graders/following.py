@@ -1,10 +1,10 @@
 """Marking rules 3 and 4: what follows from a student's own answers, and from numbers that they rounded on the way."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from math import floor
+from math import trunc
 
 from generator.exact.surd import Surd
 from generator.exact.vectors import HALF, ONE, ZERO, as_float
@@ -99,13 +99,15 @@ def _distance(one: Value, other: Value) -> float:
     return sum(abs(as_float(a) - as_float(b)) for a, b in zip(entries(one), entries(other), strict=True))
 
 
-def _rounded(places: int, ties_up: bool, value: Value) -> Value:
+def _rounded(places: int, to_whole: Callable[[Fraction], int], value: Value) -> Value:
     if isinstance(value, tuple):
-        return tuple(_rounded(places, ties_up, entry) for entry in value)
+        return tuple(_rounded(places, to_whole, entry) for entry in value)
     scaled = (value.approximation() if isinstance(value, Surd) else value) * 10**places
-    whole = floor(abs(scaled) + HALF) * (1 if scaled > ZERO else -1) if ties_up else round(scaled)
-    return Fraction(whole, 10**places)
+    return Fraction(to_whole(scaled), 10**places)
 
 
-# As at school, as a computer does it, and one place more.
-_ROUNDINGS = (partial(_rounded, 2, True), partial(_rounded, 2, False), partial(_rounded, 3, True))
+def _as_at_school(number: Fraction) -> int:
+    return trunc(number + (HALF if number > 0 else -HALF))
+
+
+_ROUNDINGS = (partial(_rounded, 2, _as_at_school), partial(_rounded, 2, round), partial(_rounded, 3, _as_at_school))

@@ -150,7 +150,7 @@ def _follows(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdic
     exact = grounds.exact_result(reading)
     if all(verdicts[name].basis == "exact" for name in grounds.causes):  # from another optimal answer
         return Verdict(part, "correct", "exact", ONE, reading=reading, exact=exact)
-    share = grounds.footing
+    share = min(grounds.footing, HALF if part.forbidden(typed.exercise, reading.value) else ONE)
     causes = tuple(name for name in grounds.causes if verdicts[name].status != "correct") or grounds.causes
     verdict = Verdict(
         part, "follow-through", "follows", share, reading=reading, follows=causes, exact=exact, footing=share
@@ -174,19 +174,28 @@ def _rounded(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdic
     part, reading = typed.part, typed.reading
     if not reading.rounded or reading.value == 0 or is_trivial(reading.value) or not grounds.footing:
         return None
-    if (optimum := typed.optimum(rounding.coarse)) is not None:
-        return Verdict(part, "partial", "coarse", HALF, reading=reading, exact=optimum)
+    is_charged = any(earlier.basis in ("coarse", "carried") for earlier in verdicts.values())
+    has_places = all(number.step is None or number.step <= rounding.TWO_PLACES for number in reading.numbers)
     # Where one entry that is off would break a condition, only the very digits of the calculation pass as rounding.
     tolerance = rounding.nearest if part.conditions else rounding.calculated
-    if any(typed.equals(value, rounding.coarse) for value in grounds.followed):
+    is_carried = any(typed.equals(value, tolerance) for value in grounds.carried) or _only_seems_a_mistake(typed)
+    if is_charged and has_places and is_carried:
+        verdict = Verdict(part, "follow-through", "carried", ONE)
+    elif (optimum := typed.optimum(rounding.coarse)) is not None:
+        return Verdict(part, "partial", "coarse", HALF, reading=reading, exact=optimum)
+    elif any(typed.equals(value, rounding.coarse) for value in grounds.followed):
         verdict = Verdict(part, "partial", "coarse", HALF)
-    elif any(typed.equals(value, tolerance) for value in grounds.carried):
-        is_charged = any(earlier.basis in ("coarse", "carried") for earlier in verdicts.values())
-        verdict = (
-            Verdict(part, "follow-through", "carried", ONE) if is_charged else Verdict(part, "partial", "carried", HALF)
-        )
+    elif is_carried:
+        verdict = Verdict(part, "follow-through" if is_charged else "partial", "carried", ONE if is_charged else HALF)
     else:
         return None
     causes = tuple(name for name in grounds.causes if verdict.basis == "coarse" or not verdicts[name].only_rounded)
     exact, share = grounds.exact_result(reading), verdict.share * grounds.footing
     return replace(verdict, share=share, reading=reading, follows=causes, exact=exact, footing=grounds.footing)
+
+
+def _only_seems_a_mistake(typed: Comparison) -> bool:
+    """(0.51, -0.51) for (1/2, -1/2) has the wrong scale, but only by a rounding on the way."""
+    families = {mistake.name for mistake in typed.part.mistakes if mistake.fits}
+    is_near = families and typed.part.form == "vector" and typed.equals(typed.key, rounding.nearly)
+    return bool(is_near and families & set(wrong_answer(typed).mistakes))

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 import sympy
-from helpers import A, F, exercise, run
+from helpers import A, B, F, exercise, run
 from support.students import earned_by, in_decimals, invented, slipped, sources
 
 from generator.exact.vectors import denominator
@@ -204,3 +204,26 @@ def test_students_get_like_arithmetic(kind, difficulty):
     if kind == "kernel":
         assert len({len(set(ex.alpha)) for ex in exercises}) == 1
         assert difficulty == "easy" or max(max(map(max, ex.problem.gram)) for ex in exercises) <= 81
+
+
+def test_a_scale_that_is_off_only_in_the_last_place_is_rounding():
+    ex = exercise("compute-b", B)  # w = (1/2, 1/2)
+    assert [judge(ex, {"w": text})[0].basis for text in ("(0.51, 0.51)", "(0.55, 0.55)")] == ["carried", "mistake"]
+
+
+def test_round_numbers_are_no_attempt_but_others_as_large_are():
+    ex = exercise("compute-b", ([(1, 2), (6, 4), (5, 7)], [-1, 1, 1]))  # w = (6/17, 2/17)
+
+    def earned(w):
+        b = next(iter(parts_of(ex)[1].follow(ex, {"w": w})))
+        return judge(ex, {"w": written(w), "b": str(b)})[1].share
+
+    assert [earned(F(w)) for w in ("1/10 2/5", "2 3", "89 37", "7/17 5/17")] == [0, 0, 1, 1]
+
+
+def test_a_negative_multiplier_that_follows_from_a_slip_earns_half():
+    ex = exercise("solve-svm", A)
+    w = F("2/3 7/3")
+    (alpha,) = parts_of(ex)[3].follow(ex, {"w": w})
+    verdict = judge(ex, {"w": written(w), "alpha": written(alpha)})[3]
+    assert (min(alpha) < 0, verdict.status, verdict.share) == (True, "follow-through", Fraction(1, 2))

@@ -35,6 +35,15 @@ def calculated(number: Number) -> Real:
     return Interval(value, value - step, value + step) if _has_two_places(number) else nearest(number)
 
 
+def nearly(number: Number) -> Real:
+    """With just two places and two digits, the values whose rounding is at most one unit away."""
+    value, step = number
+    if step != TWO_PLACES or not _is_precise(number):
+        return nearest(number)
+    reach = TWO_PLACES * Fraction(3, 2) * _ALMOST
+    return Interval(value, value - reach, value + reach)
+
+
 def widest(number: Number) -> Real:
     """All that rounding or cutting could explain."""
     return _range(number, rounded=True, cut=_has_two_places(number))

@@ -74,6 +74,8 @@ def gone_on(exercise, source, value):
             followed = next(iter(part.follow(exercise, earlier)), None) if earlier else None
         except (ArithmeticError, AttributeError, TypeError):  # a root where the step needs a rational
             followed = None
+        if followed is not None and part.forbidden(exercise, followed):
+            break  # they see that something is wrong
         if followed is not None and followed != part.key(exercise):
             own[part.name] = followed
             following.append(part.name)
