@@ -1,6 +1,6 @@
 """A verdict in words. The sentences are in templates/wording; this chooses and orders them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from markupsafe import Markup
 
@@ -42,10 +42,12 @@ def hints(writer: Writer, verdict: Verdict) -> list[Markup]:
     return paragraphs
 
 
-def claiming(writer: Writer, claim: Claim, conditions: Iterable[str]) -> Writer:
+def claiming(writer: Writer, claim: Claim, conditions: Collection[str]) -> Writer:
     """Ready to say how the claim fares in these conditions, and whose numbers those are."""
+    least_slack = claim.candidate.slack is None and "slack-complementarity" in conditions
+    stand_ins = claim.stand_ins_for(conditions)
     return writer.given(
-        c=claim.candidate, claim=claim, decimals=claim.decimals, stand_ins=claim.stand_ins_for(conditions)
+        c=claim.candidate, claim=claim, decimals=claim.decimals, stand_ins=stand_ins, least_slack=least_slack
     )
 
 

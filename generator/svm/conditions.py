@@ -1,6 +1,6 @@
 """The KKT conditions, each an exact predicate that yields a witness wherever it fails.
 
-They take Intervals as well as exact numbers; then they fail only where rounding cannot be the cause.
+`check` and the families of mistakes pass Intervals; then they fail only where rounding cannot be the cause.
 A hard margin is the case ξ = 0 without an upper bound on α.
 """
 
