@@ -33,7 +33,7 @@ def judge(
     with the share that they set, if they did.
     """
     decided = decided or {}
-    read = _read_all(exercise, answers)
+    read = read_all(exercise, answers)
     verdicts: dict[str, Verdict] = {}
     waiting = set(held)
     for part in parts_of(exercise):
@@ -61,7 +61,7 @@ def _unless_waiting(verdict: Verdict, waiting: tuple[str, ...]) -> Verdict:
     return Verdict(verdict.part, "review", "depends", reading=verdict.reading, follows=waiting, footing=verdict.footing)
 
 
-def _read_all(exercise: Exercise, answers: Mapping[str, str]) -> dict[str, Reading | Exception | None]:
+def read_all(exercise: Exercise, answers: Mapping[str, str]) -> dict[str, Reading | Exception | None]:
     """None stands for a blank."""
     read: dict[str, Reading | Exception | None] = {}
     for part in parts_of(exercise):

@@ -18,10 +18,10 @@ from generator.svm.conditions import CONDITIONS, HARD_MARGIN, violations
 from generator.variants import Request, dataset, make_exercise
 from graders.diagnosis import claim_of
 from graders.explain import claiming, read_as, why_unreadable
-from graders.judge import judge
-from graders.keys import Slots, read_part
+from graders.judge import judge, read_all
+from graders.keys import Slots
 from graders.marks import Marked
-from graders.reading import UnreadableAnswer, is_blank, read
+from graders.reading import Reading, UnreadableAnswer, is_blank, read
 from graders.verdict import Claim
 from kktsheets.course.style import Style
 from kktsheets.intake.documents import read_document
@@ -62,16 +62,14 @@ class Practice:
         )
 
     def reading(self, number: int, token: str, answers: Mapping[str, str]) -> str:
-        """How the one given answer is read, with no word on whether it is right."""
+        """How the last of the given answers is read, with no word on whether it is right."""
         writer, exercise = self._about(number, token)
-        for part in parts_of(exercise):
-            if not is_blank(text := answers.get(part.name, ""), part.form):
-                found = read_part(exercise, part, text)
-                if isinstance(found, UnreadableAnswer):
-                    return fragment(writer, writer.say("practice.unreadable", why=why_unreadable(writer, found)))
-                return fragment(
-                    writer, writer.say("practice.read", value=read_as(writer, found, part.form, part.letter))
-                )
+        part = next((part for part in reversed(parts_of(exercise)) if part.name in answers), None)
+        found = read_all(exercise, answers)[part.name] if part else None
+        if isinstance(found, UnreadableAnswer):
+            return fragment(writer, writer.say("practice.unreadable", why=why_unreadable(writer, found)))
+        if part and isinstance(found, Reading):
+            return fragment(writer, writer.say("practice.read", value=read_as(writer, found, part.form, part.letter)))
         return ""
 
     def check(self, number: int, token: str, answers: Mapping[str, str]) -> str:
