@@ -42,7 +42,10 @@ def visible_text(name: str, data: bytes) -> str:
         text = re.sub(
             r"\\super(?![a-z]) ?", "^", re.sub(r"\\strike(?![a-z0])\d* ?|(?=\{\\pict|\{\\mmath)", UNREAD, text)
         )
-        return str(rtf_to_text(text, errors="replace"))
+        try:
+            return str(rtf_to_text(text, errors="replace"))
+        except (ValueError, OverflowError, LookupError) as error:
+            raise InputError(f"it is a damaged document ({error})") from None
     if name.lower().endswith((".html", ".htm")) or re.match(r"(?i)\s*<(!doctype|html|body|p|div)\b", text):
         from_canvas = name.endswith("_text.html")  # which puts a title of its own on top
         return html_text(re.sub("<h1>.*?</h1>", "", text, count=1) if from_canvas else text)
