@@ -192,6 +192,7 @@ def reading(kind, name, text, **given):
         ("margin_points", "x1 und x2 liegen auf dem Rand, x3 dagegen nicht", {1, 2}),
         ("margin_points", "x1 ✓, x2 ✗, x3 ✓", {1, 3}),
         ("margin_points", "x1 and x2 are not on the margin", "which-points"),
+        ("margin_points", "α1 > 0, α9 > 0", "points"),
         ("margin_points", "all but 3", {1, 2}),
         ("margin_points", "1, 2 are on the margin and 3 is outside", {1, 2}),
         ("margin_points", "1, ~~2~~, 3", {1, 3}),

@@ -6,7 +6,7 @@ from itertools import product
 
 from graders.reading.clauses import Clause
 from graders.reading.mentions import Mention, mentions
-from graders.reading.point_lists import Points, is_empty_set
+from graders.reading.point_lists import MAX_INDEX, Points, is_empty_set
 from graders.reading.question import Question
 from graders.reading.references import referred_to
 from graders.reading.results import check_remark
@@ -20,7 +20,10 @@ def read_points(clauses: Sequence[Clause], question: Question) -> list[Points]:
     options = [each for clause in clauses for each in mentions(clause, question)]
     if sum(len(each) > 1 for each in options) > _MOST_AMBIGUOUS:
         raise Refusal("points")
-    return [_decided(choice, clauses, question) for choice in product(*options)]
+    found = [_decided(choice, clauses, question) for choice in product(*options)]
+    if not all(1 <= point <= (question.size or MAX_INDEX) for points in found for point in points):
+        raise Refusal("points")
+    return found
 
 
 def _with_their_conclusions(clauses: Sequence[Clause], question: Question) -> list[Clause]:
