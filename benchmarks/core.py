@@ -13,10 +13,10 @@ from sklearn.datasets import load_iris
 
 import kktsheets
 from generator.exercise import Exercise, entries
-from generator.kinds import parts_of
+from generator.families.svm.kinds import parts_of
+from generator.families.svm.problem import Conventions
 from generator.render.typeset import typeset
 from generator.stored import to_json
-from generator.svm.problem import Conventions
 from generator.variants import Request, make_exercise
 from graders.judge import judge
 from graders.keys import read_part

@@ -14,10 +14,10 @@ import atheris
 
 with atheris.instrument_imports(include=["graders", "generator.exact", "kktsheets.intake"]):
     from generator.errors import InputError
-    from generator.kinds import KINDS, parts_of
+    from generator.families.svm.kinds import KINDS, parts_of
+    from generator.families.svm.problem import Conventions
     from generator.render.plain import plain
     from generator.render.writer import Writer
-    from generator.svm.problem import Conventions
     from generator.variants import Request, make_exercise
     from graders.explain import explain
     from graders.judge import judge

@@ -7,7 +7,7 @@ The sheet comes twice: bare, and with a form field for each answer, as `build` m
 from pathlib import Path
 from unittest.mock import patch
 
-from generator.kinds import parts_of
+from generator.families.svm.kinds import parts_of
 from generator.render.figure import Figure, Scene, figure
 from kktsheets.files import write
 from kktsheets.output.documents import Variant

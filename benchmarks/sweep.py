@@ -16,9 +16,9 @@ from random import Random
 import numpy as np
 
 from generator.exercise import Difficulty, Exercise
-from generator.kinds import KINDS, parts_of
+from generator.families.svm.kinds import KINDS, parts_of
+from generator.families.svm.problem import Conventions
 from generator.render.writer import Writer
-from generator.svm.problem import Conventions
 from generator.variants import Request, make_exercise
 from graders.judge import judge
 from graders.spelling import typed

@@ -8,11 +8,11 @@ import pypdfium2
 from PIL import Image, ImageOps
 
 from generator.exercise import Kind
-from generator.kinds import KINDS
+from generator.families.svm.kinds import KINDS
+from generator.families.svm.problem import Conventions
 from generator.render.plain import plain
 from generator.render.typeset import typeset
 from generator.stored import to_json
-from generator.svm.problem import Conventions
 from generator.variants import Request, make_exercise
 from graders.marks import mark
 from graders.spelling import typed

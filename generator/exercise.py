@@ -9,11 +9,11 @@ from typing import Any, Literal, TypeAlias
 
 from generator.exact.polynomial import Poly
 from generator.exact.vectors import ZERO, Matrix, Vector, numbered
-from generator.sampler import Shape
-from generator.svm.conditions import Candidate
-from generator.svm.problem import Problem
-from generator.svm.solver import Solution
-from generator.svm.vocabulary import NAMINGS
+from generator.families.svm.conditions import Candidate
+from generator.families.svm.problem import Problem
+from generator.families.svm.sampler import Shape
+from generator.families.svm.solver import Solution
+from generator.families.svm.vocabulary import NAMINGS
 from generator.vocabulary import Naming
 
 Difficulty = Literal["easy", "medium", "hard"]

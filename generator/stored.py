@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import Any
 
 from generator.exercise import Exercise
-from generator.svm.conditions import Candidate
-from generator.svm.problem import Conventions, Polynomial, Problem
-from generator.svm.solver import Solution
+from generator.families.svm.conditions import Candidate
+from generator.families.svm.problem import Conventions, Polynomial, Problem
+from generator.families.svm.solver import Solution
 
 Json = dict[str, Any]
 _fraction = lru_cache(maxsize=4096)(Fraction)

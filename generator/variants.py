@@ -10,12 +10,12 @@ from typing import Literal
 
 from generator.errors import InputError
 from generator.exercise import Difficulty, Exercise, Kind
-from generator.kinds import KINDS, parts_of
-from generator.sampler import Sample, Shape, alternatives, cores_for, draw
+from generator.families.svm.kinds import KINDS, parts_of
+from generator.families.svm.problem import Conventions, Polynomial, Problem
+from generator.families.svm.sampler import Sample, Shape, alternatives, cores_for, draw
+from generator.families.svm.solver import Solution, certify, solve
 from generator.screening import is_telling
 from generator.stored import Json, to_json
-from generator.svm.problem import Conventions, Polynomial, Problem
-from generator.svm.solver import Solution, certify, solve
 
 # Datasets fall into two pools by a public hash. Practice pages and quizzes, which show solutions, draw
 # from the open one, so they cannot meet an issued variant and need not know the secret.

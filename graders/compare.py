@@ -11,10 +11,10 @@ from generator.exact.polynomial import Monomial, Poly, reduced
 from generator.exact.surd import Surd
 from generator.exact.vectors import ONE, ZERO, Real, Vector
 from generator.exercise import FORMULAS, NUMERIC, Exercise, Part, Value, entries
-from generator.mistakes.plane import offsets
-from generator.parts import claimed
-from generator.svm.conditions import holds
-from generator.svm.solver import optimal_alpha_within
+from generator.families.svm.conditions import holds
+from generator.families.svm.mistakes.plane import offsets
+from generator.families.svm.parts import claimed
+from generator.families.svm.solver import optimal_alpha_within
 from graders.reading import Reading, rounding
 from graders.reading.values import Number
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from generator.exercise import Exercise
-from generator.kinds import KINDS
-from generator.parts import claimed, own_multipliers, stand_ins
-from generator.svm.conditions import CONDITIONS, violations
+from generator.families.svm.conditions import CONDITIONS, violations
+from generator.families.svm.kinds import KINDS
+from generator.families.svm.parts import claimed, own_multipliers, stand_ins
 from graders.verdict import Claim, Verdict
 
 

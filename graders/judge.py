@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from generator.exact.vectors import HALF, ONE, ZERO
 from generator.exercise import FORMULAS, Exercise, Part
-from generator.kinds import parts_of
+from generator.families.svm.kinds import parts_of
 from graders.attempt import footing, is_trivial
 from graders.compare import Comparison
 from graders.credit import without_luck, wrong_answer

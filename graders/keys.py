@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from generator.exercise import FORMULAS, PART_LETTERS, Exercise, Form, Part
-from generator.kinds import parts_of
+from generator.families.svm.kinds import parts_of
 from generator.vocabulary import Naming
 from graders.reading import Earlier, Question, Reading, UnreadableAnswer, read
 

@@ -7,7 +7,7 @@ from math import floor
 
 from generator.exact.vectors import HALF, ZERO
 from generator.exercise import Exercise
-from generator.kinds import parts_of
+from generator.families.svm.kinds import parts_of
 from graders.answer_file import Doubt
 from graders.copies import Copy, CopyFinder
 from graders.judge import judge

@@ -6,10 +6,10 @@ from functools import partial
 from generator.exact.surd import Surd
 from generator.exact.vectors import Real
 from generator.exercise import SETS, Form, Value
+from generator.families.svm.conditions import HARD_MARGIN
 from generator.render import formula
 from generator.render.plain import plain
 from generator.render.writer import Writer
-from generator.svm.conditions import HARD_MARGIN
 
 Spell = Callable[[Real], str]
 

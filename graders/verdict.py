@@ -7,7 +7,7 @@ from typing import Literal
 
 from generator.exact.vectors import ONE, ZERO
 from generator.exercise import Part, Value
-from generator.svm.conditions import Candidate, Violation
+from generator.families.svm.conditions import Candidate, Violation
 from graders.reading import Reading, UnreadableAnswer
 
 Status = Literal["correct", "follow-through", "partial", "wrong", "blank", "review"]

@@ -8,10 +8,10 @@ from generator.errors import InputError
 from generator.exact.surd import Surd, sqrt
 from generator.exact.vectors import Real, rational
 from generator.exercise import Form
-from generator.svm import solver
-from generator.svm.conditions import Candidate, Violation, violations
-from generator.svm.problem import Polynomial, Problem, make_problem
-from generator.svm.solver import NotSeparable
+from generator.families.svm import solver
+from generator.families.svm.conditions import Candidate, Violation, violations
+from generator.families.svm.problem import Polynomial, Problem, make_problem
+from generator.families.svm.solver import NotSeparable
 from graders.reading import Question, UnreadableAnswer, read
 
 __all__ = ["InputError", "NotSeparable", "Polynomial", "UnreadableAnswer", "check", "read_answer", "solve"]

@@ -10,9 +10,9 @@ from itertools import chain
 
 from generator.errors import InputError
 from generator.exercise import Part
-from generator.kinds import KINDS
+from generator.families.svm.kinds import KINDS
+from generator.families.svm.problem import Conventions
 from generator.stored import Json
-from generator.svm.problem import Conventions
 from graders.answer_file import Doubt
 from graders.copies import CopyFinder
 from graders.keys import Slots

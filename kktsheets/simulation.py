@@ -7,9 +7,9 @@ from random import Random
 from generator.exact.polynomial import Poly
 from generator.exact.vectors import denominator, replaced
 from generator.exercise import Exercise, Part, Value
-from generator.kinds import parts_of
+from generator.families.svm.conditions import HARD_MARGIN
+from generator.families.svm.kinds import parts_of
 from generator.render.writer import Writer
-from generator.svm.conditions import HARD_MARGIN
 from kktsheets.notations import in_any_notation
 
 

@@ -14,9 +14,9 @@ from unittest.mock import patch
 import pypdfium2
 
 from generator.exercise import Exercise
-from generator.svm.conditions import Candidate
-from generator.svm.problem import make_problem
-from generator.svm.solver import solve
+from generator.families.svm.conditions import Candidate
+from generator.families.svm.problem import make_problem
+from generator.families.svm.solver import solve
 from kktsheets.cli import main
 
 CASES = Path(__file__).parent / "cases"

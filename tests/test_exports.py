@@ -10,7 +10,7 @@ import pytest
 from helpers import A, B, exercise, pdf_text, run
 from lxml import etree
 
-from generator.kinds import KINDS, parts_of
+from generator.families.svm.kinds import KINDS, parts_of
 from generator.render.plain import plain
 from generator.render.writer import Writer
 from kktsheets.lms.cloze import gaps

@@ -14,16 +14,16 @@ from helpers import DEGENERATE, SQUARE, XOR, A, B
 
 from benchmarks.sweep import CONVENTIONS, DIFFICULTIES, WRITER, findings
 from generator.errors import InputError
-from generator.kinds import KINDS, parts_of
-from generator.kinds.check_kkt import broken
+from generator.families.svm.conditions import HARD_MARGIN
+from generator.families.svm.kinds import KINDS, parts_of
+from generator.families.svm.kinds.check_kkt import broken
+from generator.families.svm.problem import Conventions, make_problem
+from generator.families.svm.solver import NotSeparable, solve
 from generator.render.figure import Scene, figure
 from generator.render.plain import plain
 from generator.render.typeset import typeset
 from generator.render.writer import Writer
 from generator.stored import from_json, to_json
-from generator.svm.conditions import HARD_MARGIN
-from generator.svm.problem import Conventions, make_problem
-from generator.svm.solver import NotSeparable, solve
 from generator.variants import Request, dataset, make_exercise
 from graders.copies import CopyFinder
 from graders.explain import explain

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 from helpers import DEGENERATE, OBTUSE, SQUARE, XOR, A, B, F, exercise
 
+from generator.families.svm.problem import Conventions, Polynomial
+from generator.families.svm.solver import solve
 from generator.render.plain import plain
 from generator.render.writer import Writer
-from generator.svm.problem import Conventions, Polynomial
-from generator.svm.solver import solve
 from graders.answer_file import Doubt
 from graders.explain import explain
 from graders.judge import judge

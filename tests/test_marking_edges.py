@@ -7,7 +7,7 @@ from helpers import SQUARE, A, B, F, exercise
 from test_marking import CANDIDATE, CORRECT, FAR, FOLLOWS, HALF, SOFT, WRONG, broken, feedback, outcome, verdict
 
 import kktsheets
-from generator.svm.problem import Polynomial
+from generator.families.svm.problem import Polynomial
 from graders.answer_file import Doubt
 from graders.compare import Term
 from graders.copies import Copy

@@ -8,8 +8,8 @@ import pytest
 from helpers import COMMAND, B, Course, tree
 from playwright.sync_api import expect, sync_playwright
 
-from generator.kinds import KINDS
-from generator.svm.problem import make_problem
+from generator.families.svm.kinds import KINDS
+from generator.families.svm.problem import make_problem
 from generator.variants import Request, dataset
 from graders.spelling import typed
 from kktsheets.course.folder import Sheet

@@ -13,11 +13,11 @@ from helpers import A, B, F, exercise, run
 from support.students import earned_by, in_decimals, invented, slipped, sources
 
 from generator.exact.vectors import denominator
-from generator.kinds import KINDS, parts_of
+from generator.families.svm.kinds import KINDS, parts_of
+from generator.families.svm.problem import Conventions, Polynomial
 from generator.render.formula import value as written
 from generator.render.plain import plain
 from generator.render.writer import Writer
-from generator.svm.problem import Conventions, Polynomial
 from generator.variants import Request, make_exercise
 from graders.diagnosis import claim_of
 from graders.explain import explain

@@ -9,7 +9,7 @@ import pytest
 from helpers import A, F, exercise
 from support.typed import FOLDER, exercise_of, is_as_meant, judged
 
-from generator.kinds import parts_of
+from generator.families.svm.kinds import parts_of
 from generator.render.writer import Writer
 from graders.answer_file import parse_answer_file
 from graders.judge import judge

@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 
 from generator.exact.vectors import as_float
-from generator.svm.conditions import Candidate
+from generator.families.svm.conditions import Candidate
 
 XY = tuple[float, float]
 Segment = tuple[XY, XY]

@@ -11,15 +11,15 @@ from jinja2 import Environment, StrictUndefined, Template, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from generator import dual
 from generator.exact.polynomial import Poly
 from generator.exact.surd import Surd
 from generator.exact.vectors import numbered
 from generator.exercise import PART_LETTERS
+from generator.families.svm import dual
+from generator.families.svm.conditions import HARD_MARGIN
 from generator.render import formula
 from generator.render.figure import Figure, Scene, figure
 from generator.render.plain import plain
-from generator.svm.conditions import HARD_MARGIN
 from templates import Language, Sections
 
 SEPARATOR = {"en": ",", "de": ";"}  # between a vector's entries: German has the comma in its decimals

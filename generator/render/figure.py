@@ -7,10 +7,10 @@ from itertools import combinations, count
 from math import ceil, cos, dist, floor, hypot, log10, radians, sin
 
 from generator.exact.vectors import Real, as_float
+from generator.families.svm.conditions import Candidate
+from generator.families.svm.problem import Problem
 from generator.render.contours import XY, Box, Segment, band, level_curve, level_line
 from generator.render.labels import placed
-from generator.svm.conditions import Candidate
-from generator.svm.problem import Problem
 
 SIDE = 132.0  # of the plotting area
 _LEFT, _TOP, _RIGHT, _BOTTOM = 19.0, 7.0, 7.0, 13.0

@@ -12,12 +12,12 @@ from markupsafe import Markup
 
 from generator.errors import InputError
 from generator.exercise import Exercise
-from generator.kinds import KINDS, parts_of
+from generator.families.svm.kinds import KINDS, parts_of
+from generator.families.svm.problem import Conventions, Problem
+from generator.families.svm.substitution import Substitution
+from generator.families.svm.working import Working
 from generator.render.environment import for_pages, for_typst, render
 from generator.render.plain import MATH, plain
-from generator.render.substitution import Substitution
-from generator.render.working import Working
-from generator.svm.problem import Conventions, Problem
 from templates import Language
 
 Target = Literal["pdf", "html", "latex"]

@@ -6,7 +6,7 @@ from functools import cache
 
 from generator.exact.vectors import Matrix
 from generator.exercise import Form
-from generator.svm.vocabulary import VOCABULARY
+from generator.families.svm.vocabulary import VOCABULARY
 from generator.vocabulary import Naming, Vocabulary
 from graders.reading.values import Reading
 

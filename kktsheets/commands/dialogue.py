@@ -5,10 +5,10 @@ from fractions import Fraction
 from generator.errors import InputError
 from generator.exact.vectors import rational
 from generator.exercise import Exercise
+from generator.families.svm.conditions import Candidate
 from generator.render import formula
 from generator.render.plain import plain
 from generator.render.values import shown
-from generator.svm.conditions import Candidate
 from graders.explain import explain
 from graders.keys import read_part
 from graders.marks import Marked

@@ -1,6 +1,6 @@
 """kktsheets kinds"""
 
-from generator.kinds import KINDS
+from generator.families.svm.kinds import KINDS
 from kktsheets import console
 
 _OPTIONS = (

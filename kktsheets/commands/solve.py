@@ -8,13 +8,13 @@ from generator.errors import InputError
 from generator.exact.surd import sqrt
 from generator.exact.vectors import Real
 from generator.exercise import Exercise, Form
+from generator.families.svm import solver
+from generator.families.svm.conditions import CONDITIONS, HARD_MARGIN, violations
 from generator.render import formula
 from generator.render.plain import plain
 from generator.render.typeset import typeset
 from generator.render.writer import Writer
 from generator.stored import as_text
-from generator.svm import solver
-from generator.svm.conditions import CONDITIONS, HARD_MARGIN, violations
 from graders.reading import Question, Reading, UnreadableAnswer, read, rounding
 from graders.spelling import typed
 from kktsheets import console

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from generator.errors import InputError
 from generator.exact.vectors import rational
-from generator.svm.problem import MAX_POINTS, Polynomial, Problem, make_problem
+from generator.families.svm.problem import MAX_POINTS, Polynomial, Problem, make_problem
 from kktsheets.course.settings import DataSettings, class_labels
 from kktsheets.course.yaml_file import load
 from kktsheets.files import MEGABYTE, read_limited

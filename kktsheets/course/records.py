@@ -12,8 +12,8 @@ from filelock import FileLock, Timeout
 
 from generator.errors import InputError
 from generator.exercise import Exercise
+from generator.families.svm.problem import Conventions
 from generator.stored import Json, from_json
-from generator.svm.problem import Conventions
 from kktsheets import console
 from kktsheets.course.student import Student
 from kktsheets.files import digest, json_lines, write

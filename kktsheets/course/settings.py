@@ -10,8 +10,8 @@ from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, mo
 
 from generator.exact.vectors import rational
 from generator.exercise import Difficulty
-from generator.kinds import KINDS
-from generator.svm.problem import Conventions, Polynomial, Problem, make_problem
+from generator.families.svm.kinds import KINDS
+from generator.families.svm.problem import Conventions, Polynomial, Problem, make_problem
 from generator.variants import Request
 from kktsheets.course.yaml_file import Model, nearest
 from templates import Language

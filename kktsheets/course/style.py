@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from generator.families.svm.problem import Conventions
 from generator.render.writer import Target, Writer
-from generator.svm.problem import Conventions
 from templates import Language
 
 

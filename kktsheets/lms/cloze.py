@@ -15,10 +15,10 @@ from generator.exact.polynomial import Monomial, Poly, reduced
 from generator.exact.surd import Surd
 from generator.exact.vectors import denominator
 from generator.exercise import SETS, Exercise, Mistake, Part, Value, entries
+from generator.families.svm.conditions import HARD_MARGIN
 from generator.render import formula
 from generator.render.plain import plain
 from generator.render.writer import Writer
-from generator.svm.conditions import HARD_MARGIN
 
 _WEIGHT_PER_MARK = 24
 _MAX_DENOMINATOR = 1000

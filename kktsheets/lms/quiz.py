@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from generator.errors import InputError
-from generator.kinds import parts_of
+from generator.families.svm.kinds import parts_of
 from generator.render.plain import plain
 from generator.render.typeset import typeset
 from generator.render.writer import Writer

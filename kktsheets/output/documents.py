@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from generator.exercise import Exercise
-from generator.kinds import parts_of
+from generator.families.svm.kinds import parts_of
 from generator.render.plain import plain
 from generator.render.typeset import typeset
 from generator.render.values import shown

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
+from generator.families.svm.conditions import CONDITIONS, HARD_MARGIN
 from generator.render.plain import plain
 from generator.stored import Json
-from generator.svm.conditions import CONDITIONS, HARD_MARGIN
 from kktsheets.marking import Marker
 
 _BINS = 10

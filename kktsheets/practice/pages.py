@@ -10,11 +10,11 @@ from markupsafe import Markup
 from generator.errors import InputError
 from generator.exact.vectors import ONE, ZERO
 from generator.exercise import Exercise
-from generator.kinds import parts_of
-from generator.parts import claimed
+from generator.families.svm.conditions import CONDITIONS, HARD_MARGIN, violations
+from generator.families.svm.kinds import parts_of
+from generator.families.svm.parts import claimed
 from generator.render.figure import Scene
 from generator.render.writer import Writer
-from generator.svm.conditions import CONDITIONS, HARD_MARGIN, violations
 from generator.variants import Request, dataset, make_exercise
 from graders.diagnosis import claim_of
 from graders.explain import claiming, read_as, why_unreadable

@@ -6,9 +6,9 @@ from generator.exact.polynomial import Poly
 from generator.exact.surd import Surd
 from generator.exact.vectors import denominator, replaced
 from generator.exercise import NUMERIC, entries
-from generator.kinds import parts_of
+from generator.families.svm.conditions import HARD_MARGIN
+from generator.families.svm.kinds import parts_of
 from generator.render.writer import Writer
-from generator.svm.conditions import HARD_MARGIN
 from graders.judge import judge
 from graders.spelling import nested, typed
 

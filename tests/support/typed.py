@@ -9,8 +9,8 @@ from pathlib import Path
 import sympy
 
 from generator.exercise import entries
+from generator.families.svm.problem import Conventions
 from generator.stored import from_json
-from generator.svm.problem import Conventions
 from graders.judge import judge
 
 FOLDER = Path(__file__).parents[1] / "cases" / "typed"

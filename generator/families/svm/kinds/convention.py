@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from generator.exact.vectors import HALF, Vector, times
 from generator.exercise import Exercise, Kind, Level, mistake
-from generator.mistakes import QUARTER, plane
-from generator.parts import ALPHA, PRIMAL_VALUE, WIDTH, B, W
-from generator.sampler import Shape
+from generator.families.svm.mistakes import QUARTER, plane
+from generator.families.svm.parts import ALPHA, PRIMAL_VALUE, WIDTH, B, W
+from generator.families.svm.sampler import Shape
 
 
 def foreign_alpha(ex: Exercise) -> Vector:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from generator.exact.surd import sqrt
 from generator.exact.vectors import HALF, Real, Vector, dot, replaced, total
 from generator.exercise import Exercise, Own, Part, Round, mistake
-from generator.mistakes import alpha, plane
-from generator.svm.conditions import HARD_MARGIN, QUANTITIES, Candidate
+from generator.families.svm.conditions import HARD_MARGIN, QUANTITIES, Candidate
+from generator.families.svm.mistakes import alpha, plane
 
 
 def own_alpha(ex: Exercise, own: Own) -> Vector:

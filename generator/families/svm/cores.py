@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from generator.exact.vectors import Vector
-from generator.svm.problem import Polynomial
+from generator.families.svm.problem import Polynomial
 
 Floats = NDArray[np.float64]
 _BATCH, _BATCHES, _ENOUGH = 4096, 48, 1200

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from generator import dual
 from generator.exact.polynomial import Poly
 from generator.exact.vectors import HALF, Matrix, Vector, total
 from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
-from generator.kinds.lagrangian import CONSTRAINT
-from generator.mistakes import QUARTER
-from generator.parts import DUAL_ALPHA, PRIMAL_VALUE, own_alpha
-from generator.sampler import Shape
+from generator.families.svm import dual
+from generator.families.svm.kinds.lagrangian import CONSTRAINT
+from generator.families.svm.mistakes import QUARTER
+from generator.families.svm.parts import DUAL_ALPHA, PRIMAL_VALUE, own_alpha
+from generator.families.svm.sampler import Shape
 
 
 @mistake(HALF)

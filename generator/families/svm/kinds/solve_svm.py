@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from generator.exact.vectors import Vector
 from generator.exercise import Exercise, Kind, Own, levels
-from generator.mistakes import plane
-from generator.parts import ALPHA, MARGIN_POINTS, WIDTH, B, W
-from generator.sampler import Shape
-from generator.svm.conditions import HARD_MARGIN
-from generator.svm.solver import stationary_on
+from generator.families.svm.conditions import HARD_MARGIN
+from generator.families.svm.mistakes import plane
+from generator.families.svm.parts import ALPHA, MARGIN_POINTS, WIDTH, B, W
+from generator.families.svm.sampler import Shape
+from generator.families.svm.solver import stationary_on
 
 
 def w_from_active_points(ex: Exercise, own: Own) -> Iterator[Vector]:

@@ -9,16 +9,16 @@ from fractions import Fraction
 
 from markupsafe import Markup
 
-from generator import dual
 from generator.exact.polynomial import Poly, Variable, unknown
 from generator.exact.vectors import Real, dot, times, total
 from generator.exercise import Exercise
-from generator.mistakes.plane import offsets, other_objective, width_of
+from generator.families.svm import dual
+from generator.families.svm.conditions import Candidate
+from generator.families.svm.mistakes.plane import offsets, other_objective, width_of
+from generator.families.svm.solver import stationary_on
+from generator.families.svm.substitution import Substitution, labelled, line
 from generator.render.elimination import Elimination, eliminate
 from generator.render.formula import approximately, column, combination, factor, number, polynomial, products, scaled
-from generator.render.substitution import Substitution, labelled, line
-from generator.svm.conditions import Candidate
-from generator.svm.solver import stationary_on
 
 
 @dataclass(frozen=True)

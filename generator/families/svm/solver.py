@@ -8,8 +8,8 @@ from generator.errors import InputError
 from generator.exact.linear import Rows, echelon, solve_linear
 from generator.exact.quadratic import Bounds, Unbounded, feasible_point, minimise
 from generator.exact.vectors import ONE, ZERO, Real, Vector, denominator, dot, total
-from generator.svm.conditions import Candidate, violations
-from generator.svm.problem import Polynomial, Problem
+from generator.families.svm.conditions import Candidate, violations
+from generator.families.svm.problem import Polynomial, Problem
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from functools import cache
 from operator import mul
 from random import Random
 
-from generator.cores import Core, CoreShape, catalogue
 from generator.errors import InputError
 from generator.exact.vectors import ZERO, Real, Vector, dot
-from generator.svm.problem import Conventions, Polynomial, Problem
+from generator.families.svm.cores import Core, CoreShape, catalogue
+from generator.families.svm.problem import Conventions, Polynomial, Problem
 
 Point = tuple[int, ...]
 _MAX_MARGIN = 9  # keeps the arithmetic alike and the plot compact

@@ -7,9 +7,9 @@ from random import Random
 
 from generator.exact.vectors import HALF, ONE, ZERO, Real, Vector, dot, numbered, replaced, total
 from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
-from generator.mistakes import QUARTER, plane
-from generator.parts import WIDTH, B, W, claimed, is_infeasible, own_alpha, rounded_inputs
-from generator.sampler import Shape
+from generator.families.svm.mistakes import QUARTER, plane
+from generator.families.svm.parts import WIDTH, B, W, claimed, is_infeasible, own_alpha, rounded_inputs
+from generator.families.svm.sampler import Shape
 
 SLACKNESS = ("complementary-slackness", "slack-complementarity")
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from generator.exact.vectors import Real, dot, total
+from generator.families.svm.conditions import Candidate
+from generator.families.svm.problem import Problem
 from generator.render.formula import calculation, chain, combination, products, scaled
-from generator.svm.conditions import Candidate
-from generator.svm.problem import Problem
 
 
 def line(*sides: str) -> Markup:

@@ -8,10 +8,10 @@ from random import Random
 
 from generator.exact.vectors import HALF, Real, Vector, times
 from generator.exercise import Exercise, Kind, Level, Own, Part, mistake
-from generator.mistakes import QUARTER, plane
-from generator.parts import B, claimed, rounded_inputs
-from generator.sampler import Shape
-from generator.svm.conditions import Candidate
+from generator.families.svm.conditions import Candidate
+from generator.families.svm.mistakes import QUARTER, plane
+from generator.families.svm.parts import B, claimed, rounded_inputs
+from generator.families.svm.sampler import Shape
 
 _NEW_POINTS = 3
 

@@ -7,8 +7,8 @@ from itertools import combinations
 from generator.exact.linear import solve_linear
 from generator.exact.polynomial import Poly, lift, unknown, unknowns
 from generator.exact.vectors import ONE, Matrix, Real, Vector, dot
-from generator.svm.problem import Problem
-from generator.svm.solver import spread
+from generator.families.svm.problem import Problem
+from generator.families.svm.solver import spread
 
 
 def signed_gram(problem: Problem, gram: Matrix | None = None) -> Matrix:

@@ -8,7 +8,7 @@ from generator.exact.interval import differs
 from generator.exact.surd import sqrt
 from generator.exact.vectors import HALF, Real, Vector, dot, times, total, whole
 from generator.exercise import Exercise, mistake
-from generator.mistakes import QUARTER
+from generator.families.svm.mistakes import QUARTER
 
 
 def offsets(ex: Exercise, projections: Sequence[Real] | None = None) -> list[Real]:

@@ -9,10 +9,20 @@ from random import Random
 from generator.exact.linear import solve_linear
 from generator.exact.vectors import HALF, Vector, denominator, dot, numbered, replaced, times, total
 from generator.exercise import Exercise, Form, Kind, Mistake, Own, Part, Round, Value, levels, mistake
-from generator.mistakes import QUARTER
-from generator.sampler import Shape
-from generator.svm.conditions import DUAL, HARD_MARGIN, IN_B, IN_W, PRIMAL, SLACKNESS, Candidate, holds, violations
-from generator.svm.solver import spread, stationary_on
+from generator.families.svm.conditions import (
+    DUAL,
+    HARD_MARGIN,
+    IN_B,
+    IN_W,
+    PRIMAL,
+    SLACKNESS,
+    Candidate,
+    holds,
+    violations,
+)
+from generator.families.svm.mistakes import QUARTER
+from generator.families.svm.sampler import Shape
+from generator.families.svm.solver import spread, stationary_on
 
 Move = Callable[[Exercise, Random], Iterator[Candidate]]
 _FACTORS = (Fraction(2), HALF, Fraction(3, 2), Fraction(3), Fraction(2, 3))

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from generator.exact.interval import differs, nominal, positive_part
 from generator.exact.vectors import ZERO, Real, dot
-from generator.svm.problem import Problem
+from generator.families.svm.problem import Problem
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """Given the data and the optimal plane, find the points on the margin and their multipliers."""
 
 from generator.exercise import Kind, levels
-from generator.parts import ALPHA, MARGIN_POINTS
-from generator.sampler import Shape
+from generator.families.svm.parts import ALPHA, MARGIN_POINTS
+from generator.families.svm.sampler import Shape
 
 KIND = Kind(
     "find-alpha",

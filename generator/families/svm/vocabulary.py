@@ -1,6 +1,6 @@
 """How students write and speak of an SVM, in German and English."""
 
-from generator.svm.conditions import DUAL, IN_B, IN_W, PRIMAL, SLACKNESS
+from generator.families.svm.conditions import DUAL, IN_B, IN_W, PRIMAL, SLACKNESS
 from generator.vocabulary import Naming, Vocabulary
 
 _NOUNS = {

@@ -1,8 +1,8 @@
 """Given the data and the optimal multipliers, find the plane."""
 
 from generator.exercise import Kind, levels
-from generator.parts import B, W
-from generator.sampler import Shape
+from generator.families.svm.parts import B, W
+from generator.families.svm.sampler import Shape
 
 KIND = Kind(
     "compute-b",

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generator import dual
 from generator.exact.polynomial import Poly
 from generator.exact.vectors import HALF, Matrix, Real, Vector, dot, times
 from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
-from generator.mistakes import QUARTER, plane
-from generator.parts import DUAL_ALPHA, B, b_from_projections, own_alpha, rounded_inputs
-from generator.sampler import Shape
-from generator.svm.problem import Polynomial
-from generator.svm.solver import NotSeparable, solve
+from generator.families.svm import dual
+from generator.families.svm.mistakes import QUARTER, plane
+from generator.families.svm.parts import DUAL_ALPHA, B, b_from_projections, own_alpha, rounded_inputs
+from generator.families.svm.problem import Polynomial
+from generator.families.svm.sampler import Shape
+from generator.families.svm.solver import NotSeparable, solve
 
 
 @mistake()

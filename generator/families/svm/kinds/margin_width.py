@@ -8,9 +8,9 @@ from random import Random
 from generator.exact.surd import sqrt
 from generator.exact.vectors import HALF, Real, dot, total
 from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
-from generator.mistakes import QUARTER, plane
-from generator.parts import WIDTH, rounded_inputs
-from generator.sampler import Shape
+from generator.families.svm.mistakes import QUARTER, plane
+from generator.families.svm.parts import WIDTH, rounded_inputs
+from generator.families.svm.sampler import Shape
 
 
 @mistake()

@@ -8,9 +8,9 @@ from generator.exact.interval import differs, nominal
 from generator.exact.linear import solve_linear
 from generator.exact.vectors import HALF, Real, Vector, dot, replaced, times
 from generator.exercise import Exercise, mistake
-from generator.mistakes import QUARTER
-from generator.svm.conditions import Candidate, holds
-from generator.svm.solver import spread
+from generator.families.svm.conditions import Candidate, holds
+from generator.families.svm.mistakes import QUARTER
+from generator.families.svm.solver import spread
 
 Alpha = Sequence[Real]
 STATIONARITY = ("stationarity-w", "stationarity-b")

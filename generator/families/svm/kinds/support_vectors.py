@@ -8,12 +8,12 @@ from random import Random
 
 from generator.exact.vectors import HALF, ZERO, Vector, numbered
 from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
-from generator.kinds.classify import nearby_point
-from generator.mistakes import QUARTER
-from generator.parts import MARGIN_POINTS
-from generator.sampler import Shape
-from generator.svm.conditions import Candidate
-from generator.svm.solver import optimal_alpha_within
+from generator.families.svm.conditions import Candidate
+from generator.families.svm.kinds.classify import nearby_point
+from generator.families.svm.mistakes import QUARTER
+from generator.families.svm.parts import MARGIN_POINTS
+from generator.families.svm.sampler import Shape
+from generator.families.svm.solver import optimal_alpha_within
 
 _NEW_POINTS = 4
 Points = frozenset[int]

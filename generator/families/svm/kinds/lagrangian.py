@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generator import dual
 from generator.exact.polynomial import Poly, Variable, unknown
 from generator.exact.vectors import HALF, ONE
 from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
-from generator.mistakes import QUARTER, plane
-from generator.sampler import Shape
+from generator.families.svm import dual
+from generator.families.svm.mistakes import QUARTER, plane
+from generator.families.svm.sampler import Shape
 
 Equations = tuple[Poly, ...]
 

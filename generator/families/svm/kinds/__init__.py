@@ -1,7 +1,7 @@
 """The exercise kinds. Each has a module here and a template in templates/kinds."""
 
 from generator.exercise import Exercise, Part
-from generator.kinds import (
+from generator.families.svm.kinds import (
     check_kkt,
     classify,
     compute_b,
