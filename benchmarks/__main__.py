@@ -4,7 +4,7 @@ import platform
 import sys
 
 from benchmarks import classes, core, practice
-from kktsheets.workers import cores
+from kktsheets.system.workers import cores
 
 BENCHMARKS = {
     "build": classes.beside_pdflatex,

@@ -12,22 +12,22 @@ import numpy as np
 from sklearn.datasets import load_iris
 
 import kktsheets
-from generator.exercise import Exercise, entries
-from generator.families.svm.kinds import parts_of
-from generator.families.svm.problem import Conventions
+from generator.exercise import Exercise
 from generator.render.typeset import typeset
-from generator.stored import to_json
-from generator.variants import Request, make_exercise
+from generator.values import entries
+from generator.variants import make_exercise, to_json
+from graders.forms.spelling import latex
 from graders.judge import judge
 from graders.keys import read_part
+from graders.simulation import attempts
 from kktsheets.course.student import Student
 from kktsheets.course.style import Style
-from kktsheets.notations import latex
-from kktsheets.output.documents import Variant
-from kktsheets.simulation import attempts
+from kktsheets.course.variant import Variant
+from kktsheets.output.documents import sheet_source, solution_source
+from tests.support.examples import USUAL, request
 
 WEEK01 = ("find-alpha", "check-kkt", "compute-b", "margin-width")
-STYLE = Style("Machine Learning", "Duality and KKT", "week01", "en", ("α", "b"), Conventions(), None)
+STYLE = Style("Machine Learning", "Duality and KKT", "week01", "en", USUAL, None)
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -37,7 +37,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def exercises(student: int) -> list[Exercise]:
-    return [make_exercise(Request(kind), Conventions(), f"{kind} {student}".encode()) for kind in WEEK01]
+    return [make_exercise(request(kind), USUAL, f"{kind} {student}".encode()) for kind in WEEK01]
 
 
 def variant(student: int) -> Variant:
@@ -52,7 +52,7 @@ def _latex_answers(exercise: Exercise, rng: Random) -> dict[str, tuple[str, str]
         return f"$({', '.join(map(latex, value))})$" if isinstance(value, tuple) else f"${latex(value)}$"
 
     found, tried = {}, attempts(exercise, STYLE.writer(), rng, 0.3)
-    for part in parts_of(exercise):
+    for part in exercise.parts:
         if part.form in ("scalar", "vector") and tried[part.name].text:
             reading = read_part(exercise, part, tried[part.name].text)
             values = [
@@ -60,7 +60,7 @@ def _latex_answers(exercise: Exercise, rng: Random) -> dict[str, tuple[str, str]
                 for x in entries(reading.value)
             ]
             answer = tuple(values) if part.form == "vector" else values[0]
-            found[part.name] = spelled(part.key(exercise)), spelled(answer)
+            found[part.name] = spelled(exercise.key(part)), spelled(answer)
     return found
 
 
@@ -84,11 +84,11 @@ def beside_math_verify() -> Iterator[str]:
 
 
 def sampling_beside_typst() -> Iterator[str]:
-    typeset(variant(-1).sheet_source())
+    typeset(sheet_source(variant(-1)))
     sampling = typesetting = 0.0
     for student in range(200):
         sampling += seconds(lambda: exercises(student))  # noqa: B023 - called at once
-        sources = variant(student).sheet_source(), variant(student).solution_source()
+        sources = sheet_source(variant(student)), solution_source(variant(student))
         typesetting += seconds(lambda: list(map(typeset, sources)))  # noqa: B023
     yield f"{sampling * 5:.1f} ms a student; Typst {typesetting * 5:.1f} ms; share {sampling / typesetting:.2f}"
 

@@ -14,20 +14,18 @@ import atheris
 
 with atheris.instrument_imports(include=["graders", "generator.exact", "kktsheets.intake"]):
     from generator.errors import InputError
-    from generator.families.svm.kinds import KINDS, parts_of
-    from generator.families.svm.problem import Conventions
+    from generator.registry import KINDS
     from generator.render.plain import plain
     from generator.render.writer import Writer
-    from generator.variants import Request, make_exercise
     from graders.explain import explain
     from graders.judge import judge
     from graders.keys import Slots
-    from graders.spelling import typed
     from kktsheets.intake.documents import read_document
+    from tests.support.examples import drawn, keys
 
-EXERCISES = [make_exercise(Request(kind), Conventions(), b"fuzz") for kind in KINDS]
+EXERCISES = [drawn(kind, 1)[0] for kind in KINDS]
 WRITER, SLOTS = Writer("de"), Slots(EXERCISES)
-KEYS = [[typed(part.key(ex), part.form, WRITER) for part in parts_of(ex)] for ex in EXERCISES]
+KEYS = [list(keys(ex).values()) for ex in EXERCISES]
 SEPARATOR = "\x1f"
 
 
@@ -35,7 +33,7 @@ def grammar(data: bytes) -> None:
     """The first byte picks an exercise; the rest are its answers. They are judged and explained."""
     exercise = EXERCISES[sum(data[:1]) % len(EXERCISES)]
     answers = dict(
-        zip((part.name for part in parts_of(exercise)), data[1:].decode(errors="ignore").split(SEPARATOR), strict=False)
+        zip((part.name for part in exercise.parts), data[1:].decode(errors="ignore").split(SEPARATOR), strict=False)
     )
     for verdict in judge(exercise, answers):
         assert verdict.basis != "fault", verdict.remark

@@ -7,11 +7,11 @@ The sheet comes twice: bare, and with a form field for each answer, as `build` m
 from pathlib import Path
 from unittest.mock import patch
 
-from generator.families.svm.kinds import parts_of
-from generator.render.figure import Figure, Scene, figure
-from kktsheets.files import write
-from kktsheets.output.documents import Variant
+from generator.families.svm.figure import Scene, figure
+from generator.render.figure import Figure
+from kktsheets.course.variant import Variant
 from kktsheets.output.latex import latex_files
+from kktsheets.system.files import write
 
 
 def write_documents(variant: Variant, folder: Path) -> list[Path]:
@@ -19,10 +19,15 @@ def write_documents(variant: Variant, folder: Path) -> list[Path]:
     with patch("kktsheets.output.latex.typeset", return_value=b""):
         files = {name: text for name, text in latex_files(variant).items() if isinstance(text, str)}
     for n, exercise in enumerate(variant.exercises, 1):
-        for part, scene in (("exercise", Scene()), ("solution", Scene(exercise.optimum, ringed=exercise.support))):
+        for part, scene in (
+            ("exercise", Scene()),
+            ("solution", Scene(exercise.instance.optimum, ringed=exercise.instance.support)),
+        ):
             before, found, after = files[f"{part}-{n}.tex"].partition(r"\includegraphics[width=6.5cm]")
             if found:
-                files[f"{part}-{n}.tex"] = before + _tikz(figure(exercise.problem, scene)) + after.partition("}")[2]
+                files[f"{part}-{n}.tex"] = (
+                    before + _tikz(figure(exercise.instance.problem, scene)) + after.partition("}")[2]
+                )
     files["form.tex"] = _fillable(files["sheet.tex"], variant)
     for name, text in files.items():
         write(folder / name, text.replace(r"\begin{document}", r"\usepackage{tikz}\begin{document}"))
@@ -31,7 +36,7 @@ def write_documents(variant: Variant, folder: Path) -> list[Path]:
 
 def _fillable(sheet: str, variant: Variant) -> str:
     for n, exercise in enumerate(variant.exercises, 1):
-        fields = (rf"\par\TextField[name={n}.{i},width=6cm]{{}}" for i, _ in enumerate(parts_of(exercise)))
+        fields = (rf"\par\TextField[name={n}.{i},width=6cm]{{}}" for i, _ in enumerate(exercise.parts))
         sheet = sheet.replace(rf"\input{{exercise-{n}}}", rf"\input{{exercise-{n}}}" + "".join(fields))
     sheet = sheet.replace(r"\begin{document}", r"\usepackage{hyperref}\begin{document}\begin{Form}")
     return sheet.replace(r"\end{document}", r"\end{Form}\end{document}")

@@ -10,9 +10,9 @@ from statistics import median, quantiles
 import httpx
 
 from benchmarks.classes import COMMAND, course
+from graders.simulation import attempts
 from kktsheets.course.folder import Sheet
-from kktsheets.practice.pages import Practice, variant
-from kktsheets.simulation import attempts
+from kktsheets.web.practice import Practice, variant
 
 STUDENTS, ROUNDS = 50, 10
 
@@ -43,7 +43,7 @@ async def _class(address: str, practice: Practice, pause: float) -> list[float]:
 def under_load() -> Iterator[str]:
     with course(1) as path:
         sheet = Sheet.open(path)
-        practice = Practice(sheet.style, tuple(each.request for each in sheet.settings.exercises))
+        practice = Practice(sheet.style, tuple(sheet.settings.exercises))
         with subprocess.Popen(
             [*COMMAND, "serve", str(path), "--port", "0"], stdout=subprocess.PIPE, text=True
         ) as server:

@@ -1,28 +1,27 @@
 """Make docs/kinds.md and the pictures of the README and the gallery: python -m docs.pictures"""
 
 import io
-from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import pypdfium2
 from PIL import Image, ImageOps
 
 from generator.exercise import Kind
-from generator.families.svm.kinds import KINDS
-from generator.families.svm.problem import Conventions
-from generator.render.plain import plain
+from generator.options import Notation
+from generator.registry import KINDS, request_from
 from generator.render.typeset import typeset
-from generator.stored import to_json
-from generator.variants import Request, make_exercise
+from generator.variants import make_exercise, to_json, total_marks
+from graders.forms import form_of
 from graders.marks import mark
-from graders.spelling import typed
 from kktsheets.course.student import Student
 from kktsheets.course.style import Style
-from kktsheets.output.documents import Variant
+from kktsheets.course.variant import Variant
+from kktsheets.output.documents import sheet_source
 from kktsheets.output.feedback import feedback_pdf
 
 DOCS = Path(__file__).parent
-STYLE = Style("Machine Learning", "Duality and KKT", "week01", "en", ("α", "b"), Conventions(), None)
+STYLE = Style("Machine Learning", "Duality and KKT", "week01", "en", Notation(), None)
 INTRODUCTION = """# The kinds
 
 Each kind has three difficulties, both languages, a worked solution and follow-through, and takes
@@ -32,8 +31,9 @@ the part's marks that it keeps. This page is made by `python -m docs.pictures`.
 
 
 def variant(*kinds: str) -> Variant:
-    stored = [to_json(make_exercise(Request(kind), Conventions(), kind.encode())) for kind in kinds]
-    totals = [sum(Fraction(part.marks) for part in KINDS[kind].levels["medium"].parts) for kind in kinds]
+    requests = [request_from({"kind": kind}) for kind in kinds]
+    stored = [to_json(make_exercise(request, STYLE.notation, request.kind.encode())) for request in requests]
+    totals = list(map(total_marks, requests))
     return Variant(STYLE, Student("1001", "Sample Student 1"), stored, totals, 1)
 
 
@@ -41,14 +41,14 @@ def save(image: Image.Image, name: str) -> None:
     image.convert("RGB").save(DOCS / "img" / name, optimize=True)
 
 
-def section(kind: Kind) -> str:
+def section(kind: Kind[Any]) -> str:
     (writer,) = variant(kind.name).writers()
     source = f"{writer.say('preamble')}\n#set page(height: auto, margin: 4mm, width: 178mm, footer: none)\n"
     save(Image.open(io.BytesIO(typeset(f"{source}{writer.say('sheet.exercise')}", form="png"))), f"{kind.name}.png")
     rows = []
-    for part in kind.levels["hard"].parts:
-        mistakes = "; ".join(f"{plain(writer.first_line(f'mistake.{m.name}'))} ({m.credit})" for m in part.mistakes)
-        only = "" if part in kind.levels["medium"].parts else " (`hard` only)"
+    for part in kind.parts("hard"):
+        mistakes = "; ".join(f"{writer.words(f'mistake.{m.name}.title')} ({m.credit})" for m in part.mistakes)
+        only = "" if part in kind.parts("medium") else " (`hard` only)"
         rows.append(f"| `{part.name}`{only} | {part.marks:g} | {mistakes} |")
     picture = f'<img src="img/{kind.name}.png" width="620" alt="An exercise of the kind {kind.name}">'
     table = "\n".join(["| Part | Marks | Recognised mistakes |", "|---|---|---|", *rows])
@@ -59,12 +59,12 @@ def front_page() -> None:
     """A sheet, beside the feedback on a weight off the margin and on a b from the wrong point."""
     student, answers = variant("find-alpha", "compute-b"), {}
     for n, exercise in enumerate(student.exercises, 1):
-        for part in KINDS[exercise.kind].levels["medium"].parts:
+        for part in exercise.parts:
             made = [m for m in part.mistakes if m.name in ("weight-off-margin", "b-from-point-off-margin")]
-            value = next(iter(made[0].yields(exercise))) if made else part.key(exercise)
-            answers[f"{n}.{part.name}"] = typed(value, part.form, student.writer())
+            value = next(iter(made[0].yields(exercise.instance))) if made else exercise.key(part)
+            answers[f"{n}.{part.name}"] = form_of(part).spelled(student.writer(), value)
     feedback = feedback_pdf(student, mark(student.exercises, student.totals, answers, {}, {}))
-    pages = [pypdfium2.PdfDocument(pdf)[0].render(1.5).to_pil() for pdf in (typeset(student.sheet_source()), feedback)]
+    pages = [pypdfium2.PdfDocument(pdf)[0].render(1.5).to_pil() for pdf in (typeset(sheet_source(student)), feedback)]
     both = Image.new("RGB", (2 * pages[0].width + 24, pages[0].height + 4), "white")
     for i, page in enumerate(pages):
         both.paste(ImageOps.expand(page, 2, "#ccc"), (i * (page.width + 20), 0))

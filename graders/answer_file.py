@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from generator.errors import InputError
 from graders.continuation import bears_on, continued
 from graders.keys import EXERCISE, Slot, Slots
-from graders.reading import is_blank
+from graders.reading.question import Sort
 from graders.verdict import Basis
 
 MAX_CHARACTERS = 100_000
@@ -91,7 +91,7 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
         strays = tuple(line for number, line in scan.strays if number in (None, slot.number) or slot.key not in keys)
         if slot.key not in keys:
             strays += tuple(text for doubt in doubts.values() if doubt.reason == "twice" for text in doubt.texts)
-        if strays and is_blank(answers.get(slot.key, ""), slot.form) and slot.key not in doubts:
+        if strays and slot.is_blank(answers.get(slot.key, "")) and slot.key not in doubts:
             doubts[slot.key] = Doubt("stray", strays[:5])
     sheets, issues = scan.headers["sheet"], scan.headers["issue"]
     return AnswerFile(
@@ -116,7 +116,7 @@ def settle(
     answers, doubts = {}, {}
     for key, given in texts.items():
         slot = slots.by_key[key]
-        distinct = [text for text in dict.fromkeys(given) if not is_blank(text, slot.form)]
+        distinct = [text for text in dict.fromkeys(given) if not slot.is_blank(text)]
         if len(distinct) > 1 and len({r.value if (r := slot.reading(t)) else t for t in distinct}) > 1:
             doubts[key] = Doubt(reason, tuple(distinct))
         elif distinct or any(given):
@@ -209,7 +209,7 @@ class _Scan:
         return bool(found and self._named(self.number, found[1], found[2], keyed=False))
 
     def _named(self, number: int | None, name: str, value: str, keyed: bool) -> bool:
-        within_equations = self.open and self.open.slot.form == "equations"
+        within_equations = self.open and self.open.slot.question.sort is Sort.EQUATIONS
         slot = self.slots.named(number, name)
         if not slot and not keyed and len(name) > 1 and not within_equations:
             slot = self.slots.named(None, name)
@@ -219,9 +219,9 @@ class _Scan:
         # One entry of a vector on a line of its own: `alpha_2 = 1/6`.
         indexed = re.fullmatch(r"(.+?)_?\{?([0-9]{1,2})\}?", unicodedata.normalize("NFKC", name))
         slot = self.slots.named(number, indexed[1]) if indexed else None
-        if not indexed or not slot or slot.form != "vector":
+        if not indexed or not slot or slot.question.sort is not Sort.VECTOR:
             return False
-        symbol = next((name for name in slot.naming.names if len(name) == 1), slot.name[0])
+        symbol = next((name for name in slot.part.naming.names if len(name) == 1), slot.name[0])
         labelled = f"{symbol}{indexed[2]} = {value}"
         if self.open and self.open.slot is slot and all("=" in line for line in self.open.lines if line):
             self.open.lines.append(labelled)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from graders.keys import Slot
 from graders.reading.clauses import clauses
 from graders.reading.limits import MAX_LENGTH
+from graders.reading.question import SETS, Sort
 from graders.reading.rewrites import respelled
 
 _MOST_TRIED = 16  # lines of one answer
@@ -62,9 +63,11 @@ def _is_note(line: str, slot: Slot, is_apart: bool, is_only: bool) -> bool:
     said = clauses(respelled(line), slot.question) if len(line) <= MAX_LENGTH else []
     if not said or any(clause.has(*_ALTERING) for clause in said):
         return False
-    is_worded = slot.form in ("conditions", "indices")
+    is_worded = slot.question.sort in SETS
     if not any(clause.spans for clause in said):
-        is_answer = is_only and (slot.form == "conditions" or slot.reading(line) or any(c.has("same") for c in said))
+        is_answer = is_only and (
+            slot.question.sort is Sort.CONDITIONS or slot.reading(line) or any(c.has("same") for c in said)
+        )
         return not (
             is_answer or (is_worded and any(c.nouns or c.has("none", "all") or "and" in c.pieces[0] for c in said))
         )

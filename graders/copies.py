@@ -11,10 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from generator.exact.vectors import as_float
-from generator.exercise import NUMERIC, SETS, Exercise, Part, entries
+from generator.exercise import AnyExercise
+from generator.part import AnyPart
+from graders.forms import form_of
 from graders.judge import judge
-from graders.reading import Reading
 from graders.verdict import Verdict
 
 _LEAST_EXERCISES = 2
@@ -35,7 +35,7 @@ def suspect_exercises(verdicts: Sequence[Sequence[Verdict]]) -> list[int]:
 
 
 class CopyFinder:
-    def __init__(self, students: Sequence[str], exercise: Callable[[str, int], Exercise]) -> None:
+    def __init__(self, students: Sequence[str], exercise: Callable[[str, int], AnyExercise]) -> None:
         self._students, self._exercise = students, exercise
         self._keys: dict[tuple[int, str], NDArray[np.float64]] = {}
 
@@ -58,17 +58,17 @@ class CopyFinder:
         """The students whose key is near every answer. Floats only suggest; `_solves` decides."""
         near = np.ones(len(self._students), dtype=bool)
         for verdict in verdicts:
-            if verdict.reading and (typed := _signature(verdict.part, verdict.reading)):
+            if verdict.reading and (typed := form_of(verdict.part).signature(verdict.part, verdict.reading.value)):
                 keys = self._keys_of(n, verdict.part)
                 near &= (np.abs(keys - typed) <= 0.011 * (1 + np.abs(keys))).all(axis=1)
                 if not near.any():
                     break
         return [int(index) for index in np.flatnonzero(near)]
 
-    def _keys_of(self, n: int, part: Part) -> NDArray[np.float64]:
+    def _keys_of(self, n: int, part: AnyPart) -> NDArray[np.float64]:
         if (n, part.name) not in self._keys:
-            keys = (Reading(part.key(self._exercise(student, n))) for student in self._students)
-            self._keys[n, part.name] = np.array([_signature(part, key) for key in keys])
+            keys = (self._exercise(student, n).key(part) for student in self._students)
+            self._keys[n, part.name] = np.array([form_of(part).signature(part, key) for key in keys])
         return self._keys[n, part.name]
 
     def _solves(self, source: str, n: int, verdicts: Sequence[Verdict]) -> bool:
@@ -77,17 +77,6 @@ class CopyFinder:
 
 
 def _evidence(verdict: Verdict) -> int:
-    if verdict.basis != "wrong" or verdict.mistakes or verdict.part.form in SETS:
+    if verdict.basis != "wrong" or verdict.mistakes or form_of(verdict.part).is_set:
         return 0
     return len(verdict.off) or len(verdict.reading.numbers if verdict.reading else ())
-
-
-def _signature(part: Part, reading: Reading) -> list[float]:
-    """Floats that are near each other for equal answers; none for forms with many spellings."""
-    if part.form in NUMERIC:
-        return list(map(as_float, entries(reading.value)))
-    if part.form == "indices":
-        return [float(i in reading.value) for i in range(1, 13)]
-    if part.form == "polynomial" and not part.modulo:
-        return [as_float(sum(map(abs, reading.value.terms.values())))]
-    return []

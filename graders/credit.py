@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
-from generator.exact.interval import Interval, nominal
-from generator.exact.vectors import HALF, ZERO
-from generator.exercise import NUMERIC, Mistake, Value, entries
-from graders.attempt import is_constant, is_trivial, is_unit
+from generator.exact.interval import Interval, contains, nominal
+from generator.exact.rational import HALF, ZERO
+from generator.exact.vectors import Reals, Spans
+from generator.part import Mistake
+from generator.values import Value, entries
 from graders.compare import Comparison
+from graders.forms.effort import is_constant
 from graders.reading import rounding
 from graders.verdict import Basis, Verdict, status_for
 
@@ -31,14 +34,17 @@ def without_luck(verdicts: list[Verdict]) -> tuple[Verdict, ...]:
 
 def wrong_answer(typed: Comparison) -> Verdict:
     part, reading = typed.part, typed.reading
-    mistakes = {} if part.form in NUMERIC and is_trivial(reading.value) else _recognised(typed)
+    is_trivial = typed.form.is_trivial(reading.value)
+    mistakes = {} if reading.numbers and is_trivial else _recognised(typed)
     off = typed.off()
     basis: Basis
     if mistakes:
         share, basis = max(mistake.credit for mistake in mistakes), "mistake"
     else:
-        share, basis = (HALF, "one-slip") if _is_one_slip(typed, off) else (ZERO, "wrong")
-    if is_constant(reading.value) or is_trivial(reading.value):
+        share, basis = (
+            (HALF, "one-slip") if not part.all_or_nothing and typed.form.is_one_slip(typed, off) else (ZERO, "wrong")
+        )
+    if is_constant(reading.value) or is_trivial:
         share = ZERO
     return Verdict(
         part,
@@ -52,34 +58,33 @@ def wrong_answer(typed: Comparison) -> Verdict:
     )
 
 
-def _recognised(typed: Comparison) -> dict[Mistake, Value]:
+def _recognised(typed: Comparison) -> dict[Mistake[Any, Value], Value]:
     """The mistakes that yield the answer, each with the exact value that it yields."""
     found = ((mistake, next(_yielded(typed, mistake), None)) for mistake in typed.part.mistakes)
     return {mistake: value for mistake, value in found if value is not None}
 
 
-def _yielded(typed: Comparison, mistake: Mistake) -> Iterator[Value]:
-    exercise, reading = typed.exercise, typed.reading
+def _yielded(typed: Comparison, mistake: Mistake[Any, Value]) -> Iterator[Value]:
+    instance, reading = typed.exercise.instance, typed.reading
     if not mistake.fits:
-        yield from filter(typed.equals, mistake.yields(exercise))
+        yield from filter(typed.equals, mistake.yields(instance))
         return
     spans = typed.spans(rounding.fine)
-    if not mistake.fits(exercise, reading.with_entries(spans)):
+    if not mistake.fits(instance, spans):
         return
     if not reading.rounded:
         yield reading.value
-    yield from filter(typed.equals, mistake.yields(exercise))
+    yield from filter(typed.equals, mistake.yields(instance))
     # A family's member with an entry that is right up to rounding has that very entry.
     settled = zip(spans, entries(typed.with_right_entries_exact()), entries(typed.key), strict=True)
-    spans = tuple(
-        exact if exact == right and rounding.contains(span, right) else span for span, exact, right in settled
-    )
-    if mistake.fits(exercise, reading.with_entries(spans)):
-        members = (reading.with_entries(numbers) for numbers in _simple_fractions(spans))
-        yield from (value for value in members if typed.equals(value) and mistake.fits(exercise, value))
+    spans = tuple(exact if exact == right and contains(span, right) else span for span, exact, right in settled)
+    if mistake.fits(instance, spans):
+        yield from (
+            value for value in _simple_fractions(spans) if typed.equals(value) and mistake.fits(instance, value)
+        )
 
 
-def _simple_fractions(spans: tuple[Value, ...]) -> Iterator[tuple[Value, ...]]:
+def _simple_fractions(spans: Spans) -> Iterator[Reals]:
     """The decimals as they are, and as fractions over one denominator after another."""
     yield tuple(map(nominal, spans))
     for q in range(1, _LARGEST_DENOMINATOR):
@@ -87,20 +92,3 @@ def _simple_fractions(spans: tuple[Value, ...]) -> Iterator[tuple[Value, ...]]:
             Fraction(round(float(s.value) * q), q) if isinstance(s, Interval) and abs(s.value) < 10**9 else nominal(s)
             for s in spans
         )
-
-
-def _is_one_slip(typed: Comparison, off: tuple[Value, ...]) -> bool:
-    """Whether all but one piece is right, and enough is right to rule out a guess."""
-    part, value, key = typed.part, typed.reading.value, typed.key
-    if part.form == "matrix" and len(off) == 2:  # one slip shows twice in a symmetric matrix
-        (i, j), (k, m) = (divmod(position - 1, len(key)) for position in off)
-        return (i, j) == (m, k)
-    if len(off) != 1 or part.all_or_nothing or is_unit(value):
-        return False
-    if part.form in NUMERIC:
-        return any(entry != 0 for i, entry in enumerate(entries(key), 1) if i not in off)
-    if part.form == "indices":
-        return len(value & key) >= 2 and len(value) < len(part.among(typed.exercise))
-    if part.form == "conditions":
-        return bool(value & key)
-    return sum(len(polynomial.terms) for polynomial in entries(key)) >= 4

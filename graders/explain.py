@@ -4,11 +4,16 @@ from collections.abc import Collection, Iterator
 
 from markupsafe import Markup
 
-from generator.exercise import FORMULAS, SETS, Form
-from generator.render.values import shown
+from generator.conditions import Claim
+from generator.exercise import AnyExercise
+from generator.part import AnyPart
+from generator.render.plain import plain
 from generator.render.writer import Writer
+from generator.values import Value
+from graders.forms import form_of
+from graders.forms.form import Form
 from graders.reading import Reading, UnreadableAnswer
-from graders.verdict import Claim, Verdict
+from graders.verdict import Verdict
 
 _MOST_DETAILS = 4
 
@@ -44,10 +49,14 @@ def hints(writer: Writer, verdict: Verdict) -> list[Markup]:
 
 def claiming(writer: Writer, claim: Claim, conditions: Collection[str]) -> Writer:
     """Ready to say how the claim fares in these conditions, and whose numbers those are."""
-    least_slack = claim.candidate.slack is None and "slack-complementarity" in conditions
     stand_ins = claim.stand_ins_for(conditions)
     return writer.given(
-        c=claim.candidate, claim=claim, decimals=claim.decimals, stand_ins=stand_ins, least_slack=least_slack
+        c=claim.candidate,
+        claim=claim,
+        own=claim.at_fault,
+        decimals=claim.decimals,
+        stand_ins=stand_ins,
+        said=conditions,
     )
 
 
@@ -57,41 +66,50 @@ def _knowing(writer: Writer, verdict: Verdict) -> Writer:
 
 def _what_happened(writer: Writer, verdict: Verdict) -> list[Markup]:
     if verdict.unreadable:
-        return [why_unreadable(writer, verdict.unreadable)]
+        return [why_unreadable(writer, form_of(verdict.part), verdict.unreadable, verdict.part.letter)]
     if verdict.mistake:
-        return [Markup(" ").join(writer.lines(f"mistake.{verdict.mistake}")[1:])]
+        return [Markup(" ").join(writer.say(f"mistake.{verdict.mistake}.{piece}") for piece in ("what", "check"))]
     if verdict.mistakes:
-        titles, _, checks = zip(*(writer.lines(f"mistake.{name}") for name in verdict.mistakes), strict=True)
+        titles = [writer.say(f"mistake.{name}.title") for name in verdict.mistakes]
+        checks = [writer.say(f"mistake.{name}.check") for name in verdict.mistakes]
         return [writer.say("several-mistakes", titles=titles, checks=list(dict.fromkeys(checks)))]
     return []
 
 
 def _details(writer: Writer, verdict: Verdict) -> Iterator[Markup]:
-    form = verdict.part.form
-    section = "off.term" if form in FORMULAS else f"off.{verdict.part.name}"
-    off = verdict.off
+    form, off = form_of(verdict.part), verdict.off
     # A recognised mistake has said what went wrong; one worked entry is enough to show it.
-    for i in off[: 1 if verdict.mistakes and form not in SETS else _MOST_DETAILS]:
-        yield writer.say(section, i=i)
+    for piece in off[: 1 if verdict.mistakes and not form.is_set else _MOST_DETAILS]:
+        yield form.said_off(writer, verdict.part, piece)
     if len(off) > _MOST_DETAILS and not verdict.mistakes:
         yield writer.say("more-off", count=len(off) - _MOST_DETAILS)
 
 
-def read_as(writer: Writer, reading: Reading, form: Form, letter: str = "x") -> Markup:
-    return shown(writer, reading.value, form, reading.rounded, letter)
+def read_as(writer: Writer, part: AnyPart, reading: Reading) -> Markup:
+    return form_of(part).shown(writer, reading.value, reading.rounded, part.letter)
 
 
-def why_unreadable(writer: Writer, unreadable: UnreadableAnswer) -> Markup:
+def key_of(writer: Writer, exercise: AnyExercise, part: AnyPart) -> Markup:
+    return form_of(part).shown(writer, exercise.key(part), letter=part.letter)
+
+
+def why_unreadable(writer: Writer, form: Form[Value], unreadable: UnreadableAnswer, letter: str = "x") -> Markup:
     """Points at the place, and shows a form that works."""
     text, at = unreadable.text, unreadable.column
     place = None if at is None else f"{text[max(0, at - 25) : at]}▸{text[at : at + 25]}"
     return writer.say(
         "unreadable",
         reason=unreadable.reason,
-        form=unreadable.form,
+        form=form.name,
         size=unreadable.size,
         word=unreadable.word,
         column=None if at is None else at + 1,
         place=place,
-        readings=[read_as(writer, reading, unreadable.form) for reading in unreadable.readings[:4]],
+        readings=[form.shown(writer, reading.value, reading.rounded, letter) for reading in unreadable.readings[:4]],
     )
+
+
+def worded(writer: Writer, form: Form[Value], unreadable: UnreadableAnswer) -> UnreadableAnswer:
+    """Fit to be raised to a user."""
+    unreadable.message = plain(why_unreadable(writer, form, unreadable))
+    return unreadable

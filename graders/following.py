@@ -6,9 +6,12 @@ from fractions import Fraction
 from functools import cached_property, partial
 from math import trunc
 
-from generator.exact.surd import Surd
-from generator.exact.vectors import HALF, ONE, ZERO, as_float
-from generator.exercise import NUMERIC, SETS, Exercise, Own, Part, Value, entries
+from generator.exact.rational import HALF, ONE, ZERO
+from generator.exact.surd import Real, Surd, approximation, as_float
+from generator.exercise import AnyExercise
+from generator.part import AnyPart
+from generator.values import Own, Value, entries
+from graders.forms import form_of
 from graders.reading import Reading, rounding
 from graders.verdict import Verdict
 
@@ -17,8 +20,8 @@ from graders.verdict import Verdict
 class Premises:
     """Some of the student's earlier answers. The right values stand in for the others."""
 
-    exercise: Exercise
-    part: Part
+    exercise: AnyExercise
+    part: AnyPart
     verdicts: Mapping[str, Verdict]
 
     @cached_property
@@ -29,18 +32,18 @@ class Premises:
     def causes(self) -> tuple[str, ...]:
         """The answers that differ from the key."""
         own = self.readings.items()
-        return tuple(name for name, reading in own if reading.value != self.verdicts[name].part.key(self.exercise))
+        return tuple(name for name, reading in own if reading.value != self.exercise.key(self.verdicts[name].part))
 
     @property
     def footing(self) -> Fraction:
         return min((self.verdicts[name].footing for name in self.causes), default=ONE)
 
     @property
-    def _as_typed(self) -> Own:
+    def _as_typed(self) -> Mapping[str, Value]:
         return {name: reading.value for name, reading in self.readings.items()}
 
     @property
-    def _as_meant(self) -> Own:
+    def _as_meant(self) -> Mapping[str, Value]:
         return {name: self.verdicts[name].exact_value for name in self.readings}
 
     @cached_property
@@ -55,7 +58,7 @@ class Premises:
     @cached_property
     def carried(self) -> list[Value]:
         """What follows where they, or the numbers on the sheet, are rounded first."""
-        inputs = (self.part.inputs(self.exercise, self._as_meant, each) for each in _ROUNDINGS)
+        inputs = (self.part.inputs(self.exercise.instance, Own(self._as_meant), each) for each in _ROUNDINGS)
         versions = ({**self._as_typed, **version} for each in inputs for version in each)
         return following(self.exercise, self.part, versions) if self._is_rational else []
 
@@ -65,30 +68,29 @@ class Premises:
 
     def exact_result(self, reading: Reading) -> Value:
         """Of what follows without any rounding, the value that `reading` stands for."""
-        if self.part.form not in NUMERIC or not any(r.rounded for r in (reading, *self.readings.values())):
+        if not reading.numbers or not any(r.rounded for r in (reading, *self.readings.values())):
             return reading.value
-        exact = following(self.exercise, self.part, [self._as_meant]) if self.causes else [self.part.key(self.exercise)]
+        exact = following(self.exercise, self.part, [self._as_meant]) if self.causes else [self.exercise.key(self.part)]
         return min(exact, key=partial(_distance, reading.value), default=reading.value)
 
 
-def premises(exercise: Exercise, part: Part, verdicts: Mapping[str, Verdict]) -> Iterator[Premises]:
+def premises(exercise: AnyExercise, part: AnyPart, verdicts: Mapping[str, Verdict]) -> Iterator[Premises]:
     """The answers that the part builds on: first only the sound ones, then also the forbidden, then all."""
     # Rounding can move a number, but is no ground for naming other points or conditions.
-    earlier = {
-        n: v for n in part.needs if (v := verdicts.get(n)) and v.reading and not (part.form in SETS and v.only_rounded)
-    }
+    is_set = form_of(part).is_set
+    earlier = {n: v for n in part.needs if (v := verdicts.get(n)) and v.reading and not (is_set and v.only_rounded)}
     # A number that fits shows which of them it came from. A set that fits may do so by luck.
     footings = {ONE, *(verdict.footing for verdict in earlier.values())}
-    for least in [ZERO] if part.form in SETS else sorted(footings, reverse=True):
+    for least in [ZERO] if is_set else sorted(footings, reverse=True):
         yield Premises(exercise, part, {name: v for name, v in earlier.items() if v.footing >= least})
 
 
-def following(exercise: Exercise, part: Part, versions: Iterable[Own]) -> list[Value]:
+def following(exercise: AnyExercise, part: AnyPart, versions: Iterable[Mapping[str, Value]]) -> list[Value]:
     found: list[Value] = []
     for version in versions:
         try:
-            found += part.follow(exercise, version)
-        except (ArithmeticError, AttributeError, TypeError):
+            found += part.follow(exercise.instance, Own(version))
+        except ArithmeticError:
             # Some steps are defined for rationals only. Anything else is a fault of ours.
             if not any(isinstance(entry, Surd) for value in version.values() for entry in entries(value)):
                 raise
@@ -99,11 +101,8 @@ def _distance(one: Value, other: Value) -> float:
     return sum(abs(as_float(a) - as_float(b)) for a, b in zip(entries(one), entries(other), strict=True))
 
 
-def _rounded(places: int, to_whole: Callable[[Fraction], int], value: Value) -> Value:
-    if isinstance(value, tuple):
-        return tuple(_rounded(places, to_whole, entry) for entry in value)
-    scaled = (value.approximation() if isinstance(value, Surd) else value) * 10**places
-    return Fraction(to_whole(scaled), 10**places)
+def _rounded(places: int, to_whole: Callable[[Fraction], int], number: Real) -> Fraction:
+    return Fraction(to_whole(approximation(number) * 10**places), 10**places)
 
 
 def _as_at_school(number: Fraction) -> int:

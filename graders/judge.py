@@ -4,14 +4,15 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
-from generator.exact.vectors import HALF, ONE, ZERO
-from generator.exercise import FORMULAS, Exercise, Part
-from generator.families.svm.kinds import parts_of
-from graders.attempt import footing, is_trivial
+from generator.exact.rational import HALF, ONE, ZERO
+from generator.exercise import AnyExercise
+from generator.part import AnyPart
+from graders.attempt import footing
 from graders.compare import Comparison
 from graders.credit import without_luck, wrong_answer
 from graders.diagnosis import diagnosed
 from graders.following import Premises, following, premises
+from graders.forms import form_of
 from graders.keys import read_part
 from graders.reading import Reading, UnreadableAnswer, is_blank, rounding
 from graders.verdict import Verdict
@@ -22,7 +23,7 @@ _UNEXPLAINED = ("mistake", "one-slip", "wrong", "any-reading")  # a misreading m
 
 
 def judge(
-    exercise: Exercise,
+    exercise: AnyExercise,
     answers: Mapping[str, str],
     held: Collection[str] = (),
     decided: Mapping[str, Fraction | None] | None = None,
@@ -36,7 +37,7 @@ def judge(
     read = read_all(exercise, answers)
     verdicts: dict[str, Verdict] = {}
     waiting = set(held)
-    for part in parts_of(exercise):
+    for part in exercise.parts:
         typed = answers.get(part.name, "")
         try:
             verdict = _judge_part(exercise, part, read[part.name], verdicts)
@@ -61,13 +62,15 @@ def _unless_waiting(verdict: Verdict, waiting: tuple[str, ...]) -> Verdict:
     return Verdict(verdict.part, "review", "depends", reading=verdict.reading, follows=waiting, footing=verdict.footing)
 
 
-def read_all(exercise: Exercise, answers: Mapping[str, str]) -> dict[str, Reading | Exception | None]:
+def read_all(exercise: AnyExercise, answers: Mapping[str, str]) -> dict[str, Reading | Exception | None]:
     """None stands for a blank."""
     read: dict[str, Reading | Exception | None] = {}
-    for part in parts_of(exercise):
+    for part in exercise.parts:
         typed = answers.get(part.name, "")
         try:
-            read[part.name] = None if is_blank(typed, part.form) else read_part(exercise, part, typed, _readings(read))
+            read[part.name] = (
+                None if is_blank(typed, form_of(part).sort) else read_part(exercise, part, typed, _readings(read))
+            )
         except Exception as fault:
             read[part.name] = fault
     return read
@@ -78,7 +81,11 @@ def _readings(read: Mapping[str, Reading | Exception | None]) -> dict[str, Readi
 
 
 def _unless_in_doubt(
-    exercise: Exercise, verdict: Verdict, typed: str, read: Mapping[str, Reading | Exception | None], verdicts: Verdicts
+    exercise: AnyExercise,
+    verdict: Verdict,
+    typed: str,
+    read: Mapping[str, Reading | Exception | None],
+    verdicts: Verdicts,
 ) -> Verdict:
     """Marking rule 6: a blank that is answered in another box, or marks lost to prose or to a further line."""
     part = verdict.part
@@ -98,7 +105,7 @@ def _unless_in_doubt(
     return verdict
 
 
-def _judge_part(exercise: Exercise, part: Part, read: Reading | Exception | None, verdicts: Verdicts) -> Verdict:
+def _judge_part(exercise: AnyExercise, part: AnyPart, read: Reading | Exception | None, verdicts: Verdicts) -> Verdict:
     if read is None:
         return Verdict(part, "blank", "blank")
     if isinstance(read, Reading):
@@ -114,7 +121,7 @@ def _judge_part(exercise: Exercise, part: Part, read: Reading | Exception | None
 
 def _judge_reading(typed: Comparison, verdicts: Verdicts) -> Verdict:
     """The table of docs/marking.md, from the top."""
-    exercise, part, reading = typed.exercise, typed.part, typed.reading
+    part, reading = typed.part, typed.reading
     if (optimum := typed.optimum()) is not None:
         is_exact = not reading.rounded or reading.value == optimum
         return Verdict(part, "correct", "exact" if is_exact else "rounded", ONE, reading=reading, exact=optimum)
@@ -124,7 +131,7 @@ def _judge_reading(typed: Comparison, verdicts: Verdicts) -> Verdict:
         return best
     if any(option.basis == "no-attempt" for option in options) and best.status != "follow-through":
         return replace(best, footing=ZERO)
-    return replace(best, footing=footing(exercise, best, best.footing))
+    return replace(best, footing=footing(typed, best))
 
 
 def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
@@ -138,7 +145,7 @@ def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
     options += [verdict for each in grounds if (verdict := _rounded(typed, each, verdicts))]
     # Rounding is never taken for a known mistake, nor is what follows from an invention. Only a formula has so many
     # terms that the right ones are the student's own work.
-    if not options or (typed.part.form in FORMULAS and not any(option.share for option in options)):
+    if not options or (typed.form.has_terms and not any(option.share for option in options)):
         options.append(wrong_answer(typed))
     return options
 
@@ -150,7 +157,7 @@ def _follows(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdic
     exact = grounds.exact_result(reading)
     if all(verdicts[name].basis == "exact" for name in grounds.causes):  # from another optimal answer
         return Verdict(part, "correct", "exact", ONE, reading=reading, exact=exact)
-    share = min(grounds.footing, HALF if part.forbidden(typed.exercise, reading.value) else ONE)
+    share = min(grounds.footing, HALF if part.forbidden(typed.exercise.instance, reading.value) else ONE)
     causes = tuple(name for name in grounds.causes if verdicts[name].status != "correct") or grounds.causes
     verdict = Verdict(
         part, "follow-through", "follows", share, reading=reading, follows=causes, exact=exact, footing=share
@@ -172,7 +179,7 @@ def _follows_from_a_reading(typed: Comparison, grounds: Premises, verdicts: Verd
 def _rounded(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
     """Marking rule 3: right but for a coarse rounding of the result, or for a rounding on the way."""
     part, reading = typed.part, typed.reading
-    if not reading.rounded or reading.value == 0 or is_trivial(reading.value) or not grounds.footing:
+    if not reading.rounded or reading.value == 0 or typed.form.is_trivial(reading.value) or not grounds.footing:
         return None
     is_charged = any(earlier.basis in ("coarse", "carried") for earlier in verdicts.values())
     has_places = all(number.step is None or number.step <= rounding.TWO_PLACES for number in reading.numbers)
@@ -196,6 +203,6 @@ def _rounded(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdic
 
 def _only_seems_a_mistake(typed: Comparison) -> bool:
     """(0.51, -0.51) for (1/2, -1/2) has the wrong scale, but only by a rounding on the way."""
-    families = {mistake.name for mistake in typed.part.mistakes if mistake.fits}
-    is_near = families and typed.part.form == "vector" and typed.equals(typed.key, rounding.nearly)
-    return bool(is_near and families & set(wrong_answer(typed).mistakes))
+    ranges = {mistake.name for mistake in typed.part.mistakes if mistake.fits}
+    is_near = ranges and typed.equals(typed.key, rounding.nearly)
+    return bool(is_near and ranges & set(wrong_answer(typed).mistakes))

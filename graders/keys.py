@@ -3,25 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
-from generator.exercise import FORMULAS, PART_LETTERS, Exercise, Form, Part
-from generator.families.svm.kinds import parts_of
-from generator.vocabulary import Naming
-from graders.reading import Earlier, Question, Reading, UnreadableAnswer, read
+from generator.exercise import AnyExercise
+from generator.part import LETTERS, AnyPart
+from graders.forms import form_of
+from graders.reading import Earlier, Question, Reading, UnreadableAnswer, is_blank, read
+from graders.reading.question import Sort
 
-_ALIASES = {
-    "alpha": "α λ lambda alphas",
-    "b": "w0 bias",
-    "width": "breite streifenbreite marginwidth 2/‖w‖ 2/||w|| 2/|w|",
-    "margin_points": "randpunkte marginpunkte",
-    "violated": "verletzt",
-    "norm_w_squared": "‖w‖2 ‖w‖^2 ||w||2 ||w||^2 |w|2 |w|^2",
-    "sum_alpha_y": "sumαy σαy σαiyi",
-    "sum_alpha_y_x": "sumαyx σαyx σαiyixi",
-    "slacks": "ξ xi slack",
-    "support_vectors": "supportvektoren",
-}
 EXERCISE = r"(?:aufgabe|aufg\.?|exercise|ex\.?|problem|task|question|frage|übung|nr\.?)"
 
 
@@ -30,18 +20,19 @@ class Slot:
     """A place for one answer."""
 
     number: int
-    name: str
-    form: Form
-    size: int | None
-    naming: Naming
+    part: AnyPart
+    question: Question  # without what differs from student to student
+
+    @property
+    def name(self) -> str:
+        return self.part.name
 
     @property
     def key(self) -> str:
         return f"{self.number}.{self.name}"
 
-    @property
-    def question(self) -> Question:
-        return Question(self.form, self.size, self.naming)
+    def is_blank(self, text: str) -> bool:
+        return is_blank(text, self.question.sort)
 
     def reading(self, text: str) -> Reading | None:
         try:
@@ -61,10 +52,11 @@ class Slot:
 class Slots:
     """All the answers that a sheet asks for. They are the same for every student."""
 
-    def __init__(self, exercises: Sequence[Exercise]) -> None:
+    def __init__(self, exercises: Sequence[AnyExercise]) -> None:
         self.by_exercise = {
             number: [
-                Slot(number, part.name, part.form, size_of(exercise, part), part.naming) for part in parts_of(exercise)
+                Slot(number, part, replace(question_for(exercise, part), points=None, entry=None))
+                for part in exercise.parts
             ]
             for number, exercise in enumerate(exercises, 1)
         }
@@ -72,7 +64,7 @@ class Slots:
         self._names = {
             (slot.number, _spelling(name)): slot
             for slot in self.by_key.values()
-            for name in (slot.name, *_ALIASES.get(slot.name, "").split())
+            for name in (slot.name, *slot.part.naming.aliases.split())
         }
 
     def named(self, number: int | None, name: str) -> Slot | None:
@@ -83,7 +75,7 @@ class Slots:
 
     def lettered(self, number: int | None, letter: str) -> Slot | None:
         """The part that the sheet calls (a), (b), …"""
-        return dict(zip(PART_LETTERS, self.by_exercise.get(number or 0, ()), strict=False)).get(letter.lower())
+        return dict(zip(LETTERS, self.by_exercise.get(number or 0, ()), strict=False)).get(letter.lower())
 
     def for_header(self, headings: Sequence[str]) -> dict[int, Slot]:
         """The columns of a table that hold parts. Beside `1a`, the heading `1b` is part (b) and not the quantity b."""
@@ -109,33 +101,33 @@ def _spelling(name: str) -> str:
     return re.sub(r"[\s_*\\$.-]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
-def size_of(exercise: Exercise, part: Part) -> int | None:
-    """What the reader may know of the expected answer."""
-    if part.form in ("vector", "matrix"):
-        return len(part.key(exercise))
-    if part.form == "indices":
-        return len(part.among(exercise))
-    return exercise.problem.dimension if part.form in FORMULAS else None
+def question_for(exercise: AnyExercise, part: AnyPart, earlier: tuple[Earlier, ...] = ()) -> Question:
+    form, family, instance = form_of(part), exercise.family, exercise.instance
+    places, size = (part.places or family.places)(instance), form.size(exercise, part)
+    return Question(form.sort, family.vocabulary(instance), size, part.naming, places, part.entry(instance), earlier)
 
 
 def read_part(
-    exercise: Exercise, part: Part, typed: str, readings: Mapping[str, Reading | None] | None = None
+    exercise: AnyExercise, part: AnyPart, typed: str, readings: Mapping[str, Reading] | None = None
 ) -> Reading | UnreadableAnswer:
     """`readings` are those of the student's answers to the earlier parts, to which this one may refer."""
-    size, parts = size_of(exercise, part), parts_of(exercise)
-    position = next(i for i, each in enumerate(parts) if each.name == part.name)
-    earlier = tuple(
-        Earlier(
-            PART_LETTERS[i],
-            other.naming,
-            (readings or {}).get(other.name)
-            if (other.form, other.letter) == (part.form, part.letter) and size_of(exercise, other) == size
-            else None,
-            i == position - 1 and (other.name in part.needs or part.form == "indices"),
-        )
-        for i, other in enumerate(parts[:position])
-    )
     try:
-        return read(typed, Question(part.form, size, part.naming, part.among(exercise), part.entry(exercise), earlier))
+        return read(typed, question_for(exercise, part, _earlier(exercise, part, readings or {})))
     except UnreadableAnswer as unreadable:
         return unreadable.with_traceback(None)
+
+
+def _earlier(exercise: AnyExercise, part: AnyPart, readings: Mapping[str, Reading]) -> tuple[Earlier, ...]:
+    def shape(each: AnyPart) -> tuple[str, str, int | None]:
+        return each.form, each.letter, form_of(each).size(exercise, each)
+
+    before = list(takewhile(lambda other: other.name != part.name, exercise.parts))
+    return tuple(
+        Earlier(
+            letter,
+            other.naming,
+            readings[other.name] if other.name in readings and shape(other) == shape(part) else None,
+            other is before[-1] and (other.name in part.needs or form_of(part).sort is Sort.INDICES),
+        )
+        for letter, other in zip(LETTERS, before, strict=False)
+    )

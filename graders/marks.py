@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import floor
 
-from generator.exact.vectors import HALF, ZERO
-from generator.exercise import Exercise
-from generator.families.svm.kinds import parts_of
+from generator.exact.rational import HALF, ZERO
+from generator.exercise import AnyExercise
 from graders.answer_file import Doubt
 from graders.copies import Copy, CopyFinder
 from graders.judge import judge
@@ -53,15 +52,15 @@ def hundredths(marks: Fraction) -> Fraction:
     return Fraction(floor(marks * 100 + HALF), 100)
 
 
-def shares(exercise: Exercise, total: Fraction) -> list[Fraction]:
+def shares(exercise: AnyExercise, total: Fraction) -> list[Fraction]:
     """An exercise's marks, split among its parts so that they add up exactly."""
-    weights = [Fraction(part.marks) for part in parts_of(exercise)]
+    weights = [Fraction(part.marks) for part in exercise.parts]
     ends = [hundredths(total * sum(weights[:i], ZERO) / sum(weights)) for i in range(len(weights) + 1)]
     return [ends[i + 1] - ends[i] for i in range(len(weights))]
 
 
 def mark(
-    exercises: Sequence[Exercise],
+    exercises: Sequence[AnyExercise],
     totals: Sequence[Fraction],
     answers: Mapping[str, str],
     doubts: Mapping[str, Doubt],
@@ -89,9 +88,9 @@ def mark(
 
 
 def _judged(
-    exercise: Exercise, n: int, texts: Mapping[str, str], held: set[str], decided: Mapping[str, Fraction | None]
+    exercise: AnyExercise, n: int, texts: Mapping[str, str], held: set[str], decided: Mapping[str, Fraction | None]
 ) -> tuple[Verdict, ...]:
-    keys = {part.name: f"{n}.{part.name}" for part in parts_of(exercise)}
+    keys = {part.name: f"{n}.{part.name}" for part in exercise.parts}
     return judge(
         exercise,
         {name: texts.get(key, "") for name, key in keys.items()},

@@ -1,13 +1,13 @@
 """The frozen result of judging one part."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from generator.exact.vectors import ONE, ZERO
-from generator.exercise import Part, Value
-from generator.families.svm.conditions import Candidate, Violation
+from generator.conditions import Claim, Violation
+from generator.exact.rational import ONE, ZERO
+from generator.part import AnyPart
+from generator.values import Value
 from graders.reading import Reading, UnreadableAnswer
 
 Status = Literal["correct", "follow-through", "partial", "wrong", "blank", "review"]
@@ -24,24 +24,8 @@ Basis = Literal[
 
 
 @dataclass(frozen=True)
-class Claim:
-    """A student's numbers, held against the conditions."""
-
-    candidate: Candidate
-    violations: tuple[Violation, ...]
-    decimals: bool = False  # the student wrote decimals
-    unrounded: bool = False  # some of which stand here at their exact values
-    multipliers: frozenset[int] = frozenset()  # the points whose αᵢ is the student's own, and at fault
-    # For each condition, the quantities in it that are neither the student's nor on the sheet.
-    stand_ins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-
-    def stand_ins_for(self, conditions: Iterable[str]) -> list[str]:
-        return list(dict.fromkeys(name for each in conditions for name in self.stand_ins.get(each, ())))
-
-
-@dataclass(frozen=True)
 class Verdict:
-    part: Part
+    part: AnyPart
     status: Status
     basis: Basis
     share: Fraction = ZERO  # of the part's marks
@@ -49,10 +33,10 @@ class Verdict:
     reading: Reading | None = None
     unreadable: UnreadableAnswer | None = None
     mistakes: tuple[str, ...] = ()  # every known mistake that yields this answer
-    exact: Value = None  # the reading with the exact values that its decimals are known to stand for
+    exact: Value | None = None  # the reading with the exact values that its decimals are known to stand for
     claim: Claim | None = None
     footing: Fraction = ONE  # the share that a later part earns by following from this one
-    off: tuple[Value, ...] = ()  # the entries, points, conditions or terms that differ from the key
+    off: tuple[object, ...] = ()  # the entries, points, conditions or terms that differ from the key
     follows: tuple[str, ...] = ()  # the student's own answers from which this one follows
     remark: str = ""  # a tutor's reason, or what is known of a grader's fault
 
@@ -70,6 +54,11 @@ class Verdict:
     def mistake(self) -> str | None:
         """The mistake's name, if only one fits."""
         return self.mistakes[0] if len(self.mistakes) == 1 else None
+
+    @property
+    def misjudged(self) -> list[str]:
+        """The conditions that were missed or wrongly claimed."""
+        return [piece for piece in self.off if isinstance(piece, str)]
 
     @property
     def only_rounded(self) -> bool:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from kktsheets.api import InputError, NotSeparable, Polynomial, UnreadableAnswer, check, read_answer, solve
+    from kktsheets.solver.api import InputError, NotSeparable, Polynomial, UnreadableAnswer, check, read_answer, solve
 
 __all__ = ["InputError", "NotSeparable", "Polynomial", "UnreadableAnswer", "check", "read_answer", "solve"]
 
@@ -12,6 +12,6 @@ def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `kktsheets --help` starts at once.
     if name not in __all__:
         raise AttributeError(f"module 'kktsheets' has no attribute {name!r}")
-    from kktsheets import api
+    from kktsheets.solver import api
 
     return getattr(api, name)

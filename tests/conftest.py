@@ -1,8 +1,9 @@
 import shutil
 
 import pytest
-from helpers import Course, run
 from hypothesis import settings
+
+from tests.support.app import Course, run
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=120, database=None)
 settings.load_profile("quick")

@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from flint import fmpq, fmpq_mat
 
-from generator.exact.vectors import ZERO, Vector
+from generator.exact.rational import ZERO
+from generator.exact.vectors import Vector
 
 Rows = Sequence[Sequence[Fraction | int]]
 

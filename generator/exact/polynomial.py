@@ -5,16 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple, TypeAlias
 
-from generator.exact.vectors import ONE, ZERO, Real
-
-Variable = tuple[str, int]  # ("alpha", 2) is α₂; the index is 0 where there is none
-Monomial = tuple[Variable, ...]
-_ORDER = {"w": 0, "alpha": 1, "x": 2, "b": 3}
+from generator.exact.rational import ONE, ZERO
 
 
-def rank(variable: Variable) -> tuple[int, int]:
-    return _ORDER[variable[0]], variable[1]
+class Letter(NamedTuple):
+    """A family's name for some of its unknowns."""
+
+    rank: int  # letters are written, and eliminated, in this order
+    symbol: str  # as Typst mathematics
+    typed: str  # on a keyboard
+    rising: bool = False  # a polynomial in such letters alone begins with its linear terms
+    subject: bool = False  # an equation is written as solved for it, where it has that form
+
+
+Variable: TypeAlias = tuple[Letter, int]  # the index is 0 where there is none
+Monomial: TypeAlias = tuple[Variable, ...]
 
 
 @dataclass(frozen=True)
@@ -28,22 +35,23 @@ class Poly:
             sums[monomial] = sums[monomial] + coefficient if monomial in sums else coefficient
         return Poly({monomial: coefficient for monomial, coefficient in sums.items() if coefficient})
 
-    def __add__(self, other: Real) -> Poly:
+    def __add__(self, other: Operand) -> Poly:
         return Poly.of([*self.terms.items(), *lift(other).terms.items()])
 
-    def __mul__(self, other: Real) -> Poly:
+    def __mul__(self, other: Operand) -> Poly:
         pairs = [(one, two) for two in lift(other).terms.items() for one in self.terms.items()]
-        return Poly.of((tuple(sorted(m + n, key=rank)), c * d) for (m, c), (n, d) in pairs)
+        return Poly.of((tuple(sorted(m + n)), c * d) for (m, c), (n, d) in pairs)
 
-    __radd__, __rmul__ = __add__, __mul__
+    __radd__ = __add__
+    __rmul__ = __mul__
 
     def __neg__(self) -> Poly:
         return Poly({monomial: -coefficient for monomial, coefficient in self.terms.items()})
 
-    def __sub__(self, other: Real) -> Poly:
+    def __sub__(self, other: Operand) -> Poly:
         return self + -lift(other)
 
-    def __rsub__(self, other: Real) -> Poly:
+    def __rsub__(self, other: Operand) -> Poly:
         return -self + lift(other)
 
     def __pow__(self, exponent: int) -> Poly:
@@ -64,9 +72,9 @@ class Poly:
 
     @property
     def variables(self) -> list[Variable]:
-        return sorted({variable for monomial in self.terms for variable in monomial}, key=rank)
+        return sorted({variable for monomial in self.terms for variable in monomial})
 
-    def substitute(self, values: Mapping[Variable, Real]) -> Poly:
+    def substitute(self, values: Mapping[Variable, Operand]) -> Poly:
         terms: list[tuple[Monomial, Fraction]] = []
         for monomial, coefficient in self.terms.items():
             product = Poly({tuple(v for v in monomial if v not in values): coefficient})
@@ -75,6 +83,10 @@ class Poly:
                     product *= values[variable]
             terms += product.terms.items()
         return Poly.of(terms)
+
+    def at(self, variables: Iterable[Variable], values: Iterable[Fraction]) -> Fraction:
+        """Its value, with 0 for any other variable."""
+        return self.substitute(dict(zip(variables, values, strict=True))).coefficient()
 
     def derivative(self, variable: Variable) -> Poly:
         return Poly.of(
@@ -89,16 +101,29 @@ class Poly:
         return Poly({(variable,): ONE}) - self * (1 / self.coefficient(variable))
 
 
-def lift(value: Real) -> Poly:
+Operand: TypeAlias = Poly | Fraction | int
+
+
+def lift(value: Operand) -> Poly:
     return value if isinstance(value, Poly) else Poly({(): Fraction(value)} if value else {})
 
 
-def unknown(name: str, index: int = 0) -> Poly:
-    return Poly({((name, index),): ONE})
+def unknown(letter: Letter, index: int = 0) -> Poly:
+    return Poly({((letter, index),): ONE})
 
 
-def unknowns(name: str, count: int) -> tuple[Poly, ...]:
-    return tuple(unknown(name, index) for index in range(1, count + 1))
+def indexed(letter: Letter, count: int) -> tuple[Variable, ...]:
+    return tuple((letter, index) for index in range(1, count + 1))
+
+
+def linear(variables: Iterable[Variable], coefficients: Iterable[Fraction]) -> Poly:
+    return Poly.of(((variable,), c) for variable, c in zip(variables, coefficients, strict=True))
+
+
+def weighted(factors: Iterable[Operand], polynomials: Iterable[Poly]) -> Poly:
+    """Σ factor·polynomial"""
+    products = (polynomial * factor for factor, polynomial in zip(factors, polynomials, strict=True))
+    return Poly.of(term for product in products for term in product.terms.items())
 
 
 def reduced(equations: Iterable[Poly]) -> tuple[Poly, ...]:
@@ -112,4 +137,4 @@ def reduced(equations: Iterable[Poly]) -> tuple[Poly, ...]:
             solved = {variable: value.substitute(step) for variable, value in solved.items()} | step
         elif rest:
             return (lift(ONE),)
-    return tuple(unknown(*variable) - solved[variable] for variable in sorted(solved, key=rank))
+    return tuple(unknown(*variable) - solved[variable] for variable in sorted(solved))

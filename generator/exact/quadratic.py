@@ -16,7 +16,8 @@ from operator import mul
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from generator.exact.linear import Rows
-from generator.exact.vectors import ZERO, Vector, denominator, dot, whole
+from generator.exact.rational import ZERO, denominator
+from generator.exact.vectors import Vector, dot, whole
 
 Bounds = Sequence[Fraction | None]  # None: no bound
 
@@ -37,7 +38,7 @@ def feasible_point(rows: Rows, right: Sequence[Fraction], low: Vector, high: Bou
     """Some x with rows·x = right and low ≤ x ≤ high, found by minimising the squared error."""
     if any(top is not None and top < bottom for bottom, top in zip(low, high, strict=True)):
         return None
-    shifted = [[*map(Fraction, row), value - dot(row, low)] for row, value in zip(rows, right, strict=True)]
+    shifted = [[*map(Fraction, row), value - dot(low, row)] for row, value in zip(rows, right, strict=True)]
     *columns, target = zip(*([int(x) for x in whole(row)] for row in shifted), strict=True)
     columns.append((0,) * len(rows))  # a free variable without cost, which takes up Σβ = 0
     room = [None if top is None else top - bottom for bottom, top in zip(low, high, strict=True)]
@@ -48,7 +49,7 @@ def feasible_point(rows: Rows, right: Sequence[Fraction], low: Vector, high: Bou
         [*room, None],
     )
     x = tuple(bottom + change for bottom, change in zip(low, step, strict=False))
-    return x if all(dot(row, x) == value for row, value in zip(rows, right, strict=True)) else None
+    return x if all(dot(x, row) == value for row, value in zip(rows, right, strict=True)) else None
 
 
 class _ActiveSet:

@@ -9,51 +9,54 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import total_ordering
 from math import isqrt
+from typing import TypeAlias
 
-from generator.exact.vectors import ONE, ZERO, Real
+from generator.exact.rational import ONE, ZERO
 
 Term = tuple[int, Fraction]  # (n, c) is c·√n
+_HUGE = Fraction(10**9)
 _SQUARES = [(p, p * p) for p in range(2, 100) if all(p % q for q in range(2, p))]
 
 
-@total_ordering
 @dataclass(frozen=True, eq=False)
 class Surd:
     """An irrational Σ c·√n. Arithmetic gives a plain Fraction whenever the result is rational."""
 
     terms: tuple[Term, ...]
 
-    def __add__(self, other: Real) -> Real:
-        return _collect([*self.terms, *_terms(other)]) if _exact(other) else NotImplemented
+    def __add__(self, other: Real | int) -> Real:
+        if not isinstance(other, _EXACT):
+            return NotImplemented
+        return _collect([*self.terms, *_terms(other)])
 
-    def __mul__(self, other: Real) -> Real:
-        if not _exact(other):
+    def __mul__(self, other: Real | int) -> Real:
+        if not isinstance(other, _EXACT):
             return NotImplemented
         return _collect((m * n, c * d) for m, c in self.terms for n, d in _terms(other))
 
-    __radd__, __rmul__ = __add__, __mul__
+    __radd__ = __add__
+    __rmul__ = __mul__
 
     def __neg__(self) -> Surd:
         return Surd(tuple((n, -c) for n, c in self.terms))
 
-    def __sub__(self, other: Real) -> Real:
+    def __sub__(self, other: Real | int) -> Real:
         return self + -other
 
-    def __rsub__(self, other: Real) -> Real:
+    def __rsub__(self, other: Real | int) -> Real:
         return -self + other
 
-    def __truediv__(self, other: Real) -> Real:
+    def __truediv__(self, other: Real | int) -> Real:
         return self * (ONE / other)
 
-    def __rtruediv__(self, other: Real) -> Real:
+    def __rtruediv__(self, other: Real | int) -> Real:
         if len(self.terms) > 2:
             raise ArithmeticError("a divisor may have two terms at most")
         conjugate = Surd((self.terms[0], *((n, -c) for n, c in self.terms[1:])))
         return other * conjugate / (self * conjugate)
 
-    def __abs__(self) -> Surd:
+    def __abs__(self) -> Real:
         return -self if self < 0 else self
 
     def __eq__(self, other: object) -> bool:
@@ -62,23 +65,50 @@ class Surd:
     def __hash__(self) -> int:
         return hash(frozenset(n * c * abs(c) for n, c in self.terms))
 
-    def __lt__(self, other: Real) -> bool:
-        if not _exact(other):
+    def __lt__(self, other: Real | int) -> bool:
+        if not isinstance(other, _EXACT):
             return NotImplemented
-        difference = self - other
-        return bool((difference.approximation() if isinstance(difference, Surd) else difference) < 0)
+        return approximation(self - other) < 0
+
+    def __gt__(self, other: Real | int) -> bool:
+        return -self < -other
+
+    def __le__(self, other: Real | int) -> bool:
+        return not self > other
+
+    def __ge__(self, other: Real | int) -> bool:
+        return not self < other
 
     def __float__(self) -> float:
-        return float(self.approximation())
+        return float(approximation(self))
 
-    def approximation(self) -> Fraction:
-        """A rational of the right sign, correct to 18 digits."""
-        bits = 80
-        while True:
-            near = sum((c * isqrt(n << 2 * bits) for n, c in self.terms), ZERO)
-            if abs(near) > sum(abs(c) for _, c in self.terms) * 2**64:
-                return near / (1 << bits)
-            bits *= 2
+
+Real: TypeAlias = Fraction | Surd
+_EXACT = (Surd, Fraction, int)
+
+
+def approximation(number: Real) -> Fraction:
+    """The number if it is rational, or else a rational of the right sign that is correct to 18 digits."""
+    if not isinstance(number, Surd):
+        return number
+    bits = 80
+    while True:
+        near = sum((c * isqrt(n << 2 * bits) for n, c in number.terms), ZERO)
+        if abs(near) > sum(abs(c) for _, c in number.terms) * 2**64:
+            return near / (1 << bits)
+        bits *= 2
+
+
+def as_fraction(number: Real) -> Fraction:
+    """For the steps that are defined for rationals only."""
+    if isinstance(number, Surd):
+        raise ArithmeticError("this step needs a rational number")
+    return number
+
+
+def as_float(number: Real) -> float:
+    """For plots and screening. A student's number may be too large for a float."""
+    return float(max(-_HUGE, min(_HUGE, approximation(number))))
 
 
 def sqrt(value: Real) -> Real:
@@ -87,11 +117,7 @@ def sqrt(value: Real) -> Real:
     return _collect([(value.numerator * value.denominator, Fraction(1, value.denominator))] if value else [])
 
 
-def _exact(value: object) -> bool:
-    return isinstance(value, Surd | int | Fraction)
-
-
-def _terms(value: Real) -> tuple[Term, ...]:
+def _terms(value: Real | int) -> tuple[Term, ...]:
     return value.terms if isinstance(value, Surd) else ((1, Fraction(value)),)
 
 

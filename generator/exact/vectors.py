@@ -1,37 +1,28 @@
-"""Rational numbers and vectors of them."""
+"""Vectors of exact numbers."""
 
-import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import gcd, lcm
-from typing import Any, TypeAlias
+from typing import TypeAlias, TypeVar, cast
 
-from generator.errors import InputError
+from generator.exact.interval import Span
+from generator.exact.rational import ZERO, denominator
+from generator.exact.surd import Real, as_fraction
 
 Vector: TypeAlias = tuple[Fraction, ...]
 Matrix: TypeAlias = tuple[Vector, ...]
-# A Fraction, a Surd or an Interval: the same formulas serve exact values and students' rounded ones.
-Real: TypeAlias = Any
-
-ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
-_RATIONAL = re.compile(r"[-+]?(\d{1,60}/\d{1,60}|(\d{1,60}\.?\d{0,60}|\.\d{1,60})([eE][-+]?\d{1,2})?)")
-
-
-def rational(value: object) -> Fraction:
-    """An instructor's number, exactly. A float stands for its shortest decimal."""
-    if isinstance(value, Fraction):
-        return value
-    text = re.sub(r"\s*/\s*", "/", str(value).strip()).replace("−", "-").replace("–", "-").replace(",", ".")
-    if not _RATIONAL.fullmatch(text) or re.search(r"/0+$", text):
-        raise InputError(f"{str(value)[:40]!r} is not a number; write it like 3, -0.5 or 2/3")
-    return Fraction(text)
+Reals: TypeAlias = tuple[Real, ...]
+Spans: TypeAlias = tuple[Span, ...]
+# The same formulas serve an exercise's rationals, a student's roots, and the ranges that decimals stand for.
+N = TypeVar("N", Fraction, Real, Span)
+T = TypeVar("T")
 
 
-def dot(u: Sequence[Real], v: Sequence[Real]) -> Real:
+def dot(u: Sequence[N], v: Sequence[N | Fraction | int]) -> N:
     """The inner product. Rationals are summed as integers, five times faster than as Fractions."""
     top, bottom = 0, 1
     try:
-        for a, b in zip(u, v, strict=True):
+        for a, b in zip(cast("Vector", u), cast("Vector", v), strict=True):
             if product := a.numerator * b.numerator:
                 below = a.denominator * b.denominator
                 common = lcm(bottom, below)
@@ -41,21 +32,20 @@ def dot(u: Sequence[Real], v: Sequence[Real]) -> Real:
     return Fraction(top, bottom)
 
 
-def total(values: Sequence[Real]) -> Real:
+def total(values: Sequence[N]) -> N:
     return dot(values, [1] * len(values))
 
 
-def times(factor: Real, vector: Iterable[Real]) -> tuple[Real, ...]:
+def times(factor: Fraction | int, vector: Iterable[N]) -> tuple[N, ...]:
     return tuple(factor * entry for entry in vector)
 
 
-def replaced(vector: Sequence[Real], position: int, entry: Real) -> tuple[Real, ...]:
+def replaced(vector: Sequence[T], position: int, entry: T) -> tuple[T, ...]:
     return (*vector[:position], entry, *vector[position + 1 :])
 
 
-def denominator(values: Iterable[Fraction]) -> int:
-    """The least common denominator."""
-    return lcm(*(value.denominator for value in values))
+def as_fractions(vector: Iterable[Real]) -> Vector:
+    return tuple(map(as_fraction, vector))
 
 
 def whole(vector: Sequence[Fraction]) -> Vector:
@@ -64,11 +54,6 @@ def whole(vector: Sequence[Fraction]) -> Vector:
     return times(scale, vector)
 
 
-def as_float(number: Real) -> float:
-    """For plots and screening. A student's number may be too large for a float."""
-    return float(max(-(10**9), min(10**9, number)))
-
-
 def numbered(flags: Iterable[object]) -> frozenset[int]:
-    """The numbers, from 1, of the points whose flag is set."""
+    """The numbers, from 1, of the flags that are set."""
     return frozenset(number for number, flag in enumerate(flags, 1) if flag)

@@ -1,14 +1,14 @@
-"""Where a decision function takes a given value, within a plot's box."""
+"""Where a function takes a given value, within a plot's box."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from math import atan2
 from statistics import fmean
 
 import numpy as np
+from numpy.typing import NDArray
 
-from generator.exact.vectors import as_float
-from generator.families.svm.conditions import Candidate
-
+Floats = NDArray[np.float64]
 XY = tuple[float, float]
 Segment = tuple[XY, XY]
 Box = tuple[float, float, float, float]  # left, bottom, right, top
@@ -44,16 +44,11 @@ def band(box: Box, w: XY, b: float) -> list[XY]:
     return sorted(corners, key=lambda corner: atan2(corner[1] - y, corner[0] - x))
 
 
-def level_curve(box: Box, c: Candidate, level: float) -> list[Segment]:
-    """Marching squares on a kernel's decision function."""
-    problem, kernel = c.problem, c.problem.kernel
-    assert kernel
-    # The offset keeps the samples off the integer points, where f is often exactly the level.
+def level_curve(box: Box, function: Callable[[Floats], Floats], level: float) -> list[Segment]:
+    """Marching squares. `function` takes an array whose last axis holds the two coordinates."""
+    # The offset keeps the samples off the integer points, where a function often has exactly the level.
     xs, ys = (np.linspace(low, high, _CELLS + 1) + (high - low) * 1e-4 for low, high in (box[::2], box[1::2]))
-    grid = np.stack(np.meshgrid(xs, ys * (1 + 1e-4), indexing="ij"), axis=2)[:, :, : problem.dimension]
-    inner = float(kernel.gamma) * grid @ np.array(problem.points, dtype=float).T + float(kernel.coef0)
-    beta = np.array([as_float(a * problem.conventions.scale) for a in problem.signed(c.alpha)])
-    f = inner**kernel.degree @ beta + problem.conventions.sign * as_float(c.b) - level
+    f = function(np.stack(np.meshgrid(xs, ys * (1 + 1e-4), indexing="ij"), axis=2)) - level
     cells = np.stack([f[:-1, :-1], f[1:, :-1], f[1:, 1:], f[:-1, 1:]], axis=2)
     segments = []
     for i, j in np.argwhere((cells > 0).any(axis=2) & (cells <= 0).any(axis=2)):

@@ -29,6 +29,10 @@ class Equation:
     def aligned(self) -> Markup:
         return Markup(formula.equation(self.poly, "&=", solved=False))
 
+    @property
+    def inline(self) -> Markup:
+        return Markup(formula.equation(self.poly, solved=False))
+
 
 @dataclass(frozen=True)
 class Step:

@@ -2,25 +2,27 @@
 
 import json
 import re
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined, Template, pass_context
+from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
+from generator.errors import InputError
 from generator.exact.polynomial import Poly
 from generator.exact.surd import Surd
 from generator.exact.vectors import numbered
-from generator.exercise import PART_LETTERS
-from generator.families.svm import dual
-from generator.families.svm.conditions import HARD_MARGIN
+from generator.part import LETTERS
 from generator.render import formula
-from generator.render.figure import Figure, Scene, figure
+from generator.render.figure import Figure
 from generator.render.plain import plain
-from templates import Language, Sections
+from templates import Language
+from templates.overrides import FaultyOverride, own_sections
+from templates.sections import Scope, built_in, in_language
 
 SEPARATOR = {"en": ",", "de": ";"}  # between a vector's entries: German has the comma in its decimals
 
@@ -54,8 +56,31 @@ def _geometry(drawn: Figure) -> Markup:
     return Markup(f'json(bytes("{literal}"))')
 
 
+class Sections(BaseLoader):
+    """A template's name is its section's, after the family and the kind if it has them: `svm/kernel/task`."""
+
+    def __init__(self, language: Language, overrides: Path | None) -> None:
+        try:
+            texts = {**built_in(), **(own_sections(overrides, language) if overrides else {})}
+        except FaultyOverride as fault:
+            raise InputError(str(fault)) from None
+        self._language, self._texts = language, {_path(*key): text for key, text in texts.items()}
+
+    def find(self, scope: Scope, name: str) -> str:
+        return next((path for each in scope.outward if (path := _path(each, name)) in self._texts), name)
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, None, Callable[[], bool]]:
+        if template not in self._texts:
+            raise TemplateNotFound(template)
+        return in_language(self._texts[template], self._language), None, lambda: True
+
+
+def _path(scope: Scope, name: str) -> str:
+    return "/".join(filter(None, (*scope, name)))
+
+
 def render(environment: Environment, section: str, values: dict[str, Any]) -> Markup:
-    template = _section(environment, values.get("kind"), section)
+    template = _section(environment, values["family"], values["kind"], section)
     if isinstance(template, Markup):
         return template
     # A document has some 200 sections, so the context is made directly: `render` would copy it.
@@ -63,12 +88,12 @@ def render(environment: Environment, section: str, values: dict[str, Any]) -> Ma
 
 
 @cache
-def _section(environment: Environment, kind: str | None, name: str) -> Template | Markup:
-    """A kind's own section takes precedence over the shared one. Mere wording needs no template."""
+def _section(environment: Environment, family: str, kind: str, name: str) -> Template | Markup:
+    """Mere wording needs no template."""
     assert isinstance(environment.loader, Sections)
-    name = f"{kind}/{name}" if f"{kind}/{name}" in environment.loader else name
-    source = environment.loader.get_source(environment, name)[0]
-    return environment.get_template(name) if "{" in source else Markup(source.strip())
+    path = environment.loader.find(Scope(family, kind), name)
+    source = environment.loader.get_source(environment, path)[0]
+    return environment.get_template(path) if "{" in source else Markup(source.strip())
 
 
 @pass_context
@@ -109,14 +134,5 @@ def for_typst(language: Language, overrides: Path | None) -> Environment:
     environment.filters["string"] = lambda text: string(str(text))
     environment.filters["geometry"] = _geometry
     environment.filters["plain"] = plain
-    environment.globals = {
-        "say": _say,
-        "figure": figure,
-        "Scene": Scene,
-        "dual": dual,
-        "range": range,
-        "letters": [Markup(letter) for letter in PART_LETTERS],
-        "five": HARD_MARGIN,
-        "numbered": numbered,
-    }
+    environment.globals = {"say": _say, "range": range, "letters": list(map(Markup, LETTERS)), "numbered": numbered}
     return environment

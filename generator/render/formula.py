@@ -4,17 +4,18 @@ from collections.abc import Collection, Iterable, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import groupby
+from typing import cast
 
-from generator.exact.polynomial import Monomial, Poly, Variable, lift, rank
-from generator.exact.surd import Surd
-from generator.exact.vectors import Real
-from generator.exercise import Value
+from generator.exact.polynomial import Monomial, Poly, Variable, lift
+from generator.exact.surd import Real, Surd, approximation
+from generator.exact.vectors import Reals
+from generator.values import Numeric
 
 _TOO_LONG = 10**23  # a longer fraction is shown as a decimal
 
 
-def decimal(number: Real, digits: int = 4) -> str:
-    exact = number.approximation() if isinstance(number, Surd) else number
+def decimal(number: Real | int, digits: int = 4) -> str:
+    exact = approximation(number) if isinstance(number, Surd) else number
     context = Context(prec=max(digits, min(15, len(f"{Decimal(int(exact)):f}"))))
     rounded = context.divide(Decimal(exact.numerator), Decimal(exact.denominator)).normalize(context)
     if -9 < rounded.adjusted() < 15:
@@ -22,7 +23,7 @@ def decimal(number: Real, digits: int = 4) -> str:
     return f"{rounded.scaleb(-rounded.adjusted()):.3f} ⋅ 10^({rounded.adjusted()})"
 
 
-def number(value: Real, decimals: bool = False) -> str:
+def number(value: Real | int, decimals: bool = False) -> str:
     """Exactly. With `decimals`, as a decimal where that is exact too."""
     if isinstance(value, Surd):
         return signed_sum((c < 0, _root(n, abs(c))) for n, c in value.terms) if _is_exact(value) else decimal(value)
@@ -31,13 +32,15 @@ def number(value: Real, decimals: bool = False) -> str:
     return str(value) if _is_short(value) else decimal(value, 8)
 
 
-def rounded(value: Real) -> str:
+def rounded(value: Real | int) -> str:
     """As a student who rounds would write it."""
     return number(value, decimals=True) if _terminates(value) else decimal(value)
 
 
-def _terminates(value: Real) -> bool:
-    return not isinstance(value, Surd) and 10**18 % value.denominator == 0 and (not value or 1e-8 < abs(value) < 10**11)
+def _terminates(value: Real | int) -> bool:
+    if isinstance(value, Surd) or 10**18 % value.denominator:
+        return False
+    return not value or 1e-8 < abs(Fraction(value)) < 10**11
 
 
 def _is_exact(value: Real) -> bool:
@@ -45,14 +48,14 @@ def _is_exact(value: Real) -> bool:
     return all(_is_short(n * c) for n, c in value.terms) if isinstance(value, Surd) else _is_short(value)
 
 
-def _is_short(value: Fraction) -> bool:
+def _is_short(value: Fraction | int) -> bool:
     return abs(value.numerator) * value.denominator < _TOO_LONG
 
 
 def _root(radicand: int, coefficient: Fraction) -> str:
     if radicand == 1:
         return number(coefficient)
-    top = f"{coefficient.numerator} " * (coefficient.numerator != 1) + f"sqrt({radicand})"
+    top = f"sqrt({radicand})" if coefficient.numerator == 1 else f"{coefficient.numerator} sqrt({radicand})"
     if coefficient.denominator == 1:
         return top
     return f"({top})/{coefficient.denominator}" if " " in top else f"{top}/{coefficient.denominator}"
@@ -77,7 +80,7 @@ def upright(value: Fraction) -> str:
     return number(value) if value.denominator == 1 else f"display({number(value)})"
 
 
-def factor(value: Real, decimals: bool = False) -> str:
+def factor(value: Real | int, decimals: bool = False) -> str:
     text = number(value, decimals)
     return f"({text})" if value < 0 or (isinstance(value, Surd) and len(value.terms) > 1) else text
 
@@ -98,17 +101,18 @@ def matrix(rows: Sequence[Sequence[Real]], decimals: bool = False) -> str:
     return "mat(" + "; ".join(", ".join(number(value, decimals) for value in row) for row in rows) + ")"
 
 
-def value(thing: Value, decimals: bool = False, separator: str = ",") -> str:
+def value(thing: Numeric | Poly | int, decimals: bool = False, separator: str = ",") -> str:
     """With `decimals`, to the places that a student who rounds would give."""
     if isinstance(thing, Poly):
         return polynomial(thing, decimals)
     if not isinstance(thing, tuple):
         return rounded(thing) if decimals else number(thing)
-    if isinstance(thing[0], tuple):
-        return matrix(thing, decimals)
-    if decimals and len(thing) > 1:
-        return f"({'; '.join(map(rounded, thing))})"
-    return vector(thing, decimals, separator)
+    if rows := [row for row in thing if isinstance(row, tuple)]:
+        return matrix(rows, decimals)
+    numbers = cast("Reals", thing)
+    if decimals and len(numbers) > 1:
+        return f"({'; '.join(map(rounded, numbers))})"
+    return vector(numbers, decimals, separator)
 
 
 def signed_sum(terms: Iterable[tuple[bool, str]]) -> str:
@@ -117,19 +121,19 @@ def signed_sum(terms: Iterable[tuple[bool, str]]) -> str:
     return ("-" if text.startswith(" - ") else "") + text[3:] if text else "0"
 
 
-def combination(terms: Iterable[tuple[Real, str]], decimals: bool = False) -> str:
+def combination(terms: Iterable[tuple[Real | int, str]], decimals: bool = False) -> str:
     """Σ coefficient·symbol. An empty symbol stands for 1."""
 
-    def term(size: Real, symbol: str) -> str:
+    def term(size: Real | int, symbol: str) -> str:
         return symbol if size == 1 and symbol else f"{factor(size, decimals)} {symbol}".strip()
 
     return signed_sum((c < 0, term(abs(c), symbol)) for c, symbol in terms if c != 0)
 
 
-def products(pairs: Iterable[tuple[Real, Real]], decimals: bool = False) -> str:
+def products(pairs: Iterable[tuple[Real | int, Real | int]], decimals: bool = False) -> str:
     """Σ a·b with the numbers written out."""
 
-    def term(a: Real, b: Real) -> tuple[bool, str]:
+    def term(a: Real | int, b: Real | int) -> tuple[bool, str]:
         if abs(a) == 1 or abs(b) == 1:
             return a * b < 0, factor(abs(a * b), decimals)
         return a < 0, f"{factor(abs(a), decimals)} ⋅ {factor(b, decimals)}"
@@ -137,7 +141,7 @@ def products(pairs: Iterable[tuple[Real, Real]], decimals: bool = False) -> str:
     return signed_sum(term(a, b) for a, b in pairs if a != 0 and b != 0)
 
 
-def scaled(coefficient: Real, text: str) -> str:
+def scaled(coefficient: Real | int, text: str) -> str:
     """coefficient·(text), without the brackets if the coefficient is 1."""
     return text if coefficient == 1 else combination([(coefficient, f"({text})")])
 
@@ -154,22 +158,19 @@ def calculation(*sides: str, result: Real, decimals: bool = False) -> str:
 
 def variable(name: Variable) -> str:
     letter, index = name
-    if letter == "x":
-        return "uvt"[index - 1] if index <= 3 else f"x_{index}"
-    return "b" if letter == "b" else f"{'α' if letter == 'alpha' else letter}_{index}"
+    return f"{letter.symbol}_{index}" if index else letter.symbol
 
 
 def monomial(factors: Monomial) -> str:
     powers = ((variable(name), len(list(run))) for name, run in groupby(factors))
-    return " ".join(name + f"^{count}" * (count > 1) for name, count in powers)
+    return " ".join(name if count == 1 else f"{name}^{count}" for name, count in powers)
 
 
 def in_order(monomials: Collection[Monomial]) -> list[Monomial]:
-    """The dual starts with its linear terms; everything else with the highest ones."""
-    rising = all(letter == "alpha" for factors in monomials for letter, _ in factors)
+    rising = all(letter.rising for factors in monomials for letter, _ in factors)
 
-    def order(factors: Monomial) -> tuple[object, ...]:
-        return not factors, len(factors) * (1 if rising else -1), len(set(factors)), list(map(rank, factors))
+    def order(factors: Monomial) -> tuple[bool, int, int, Monomial]:
+        return not factors, len(factors) if rising else -len(factors), len(set(factors)), factors
 
     return sorted(monomials, key=order)
 
@@ -180,7 +181,7 @@ def polynomial(poly: Poly, decimals: bool = False) -> str:
 
 def equation(poly: Poly, sign: str = "=", solved: bool = True) -> str:
     """`poly = 0` with the constant on the right; if `solved`, as `w₁ = …` where it has that form."""
-    leading = [name for name in poly.variables if name[0] == "w"]
+    leading = [name for name in poly.variables if name[0].subject]
     if solved and len(leading) == 1 and poly.coefficient(leading[0]) == 1:
         return f"{variable(leading[0])} {sign} {polynomial(poly.solved_for(leading[0]))}"
     constant = poly.coefficient()

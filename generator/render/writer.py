@@ -1,7 +1,7 @@
 """Jinja templates to Typst source, in one language and one course's symbols."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
 from functools import cache
 from pathlib import Path
@@ -11,36 +11,39 @@ from jinja2 import TemplateError, TemplateNotFound
 from markupsafe import Markup
 
 from generator.errors import InputError
-from generator.exercise import Exercise
-from generator.families.svm.kinds import KINDS, parts_of
-from generator.families.svm.problem import Conventions, Problem
-from generator.families.svm.substitution import Substitution
-from generator.families.svm.working import Working
+from generator.exercise import AnyExercise, Family
+from generator.options import Notation
 from generator.render.environment import for_pages, for_typst, render
 from generator.render.plain import MATH, plain
 from templates import Language
 
 Target = Literal["pdf", "html", "latex"]
+_SETTLED = "\x01"  # stands for the `$` of mathematics that is in its own family's symbols already
 
 
 class Writer:
-    """Renders named sections. It is immutable; `given`, `on` and `about` make one that knows more."""
+    """Renders named sections. It is immutable; `given`, `within` and `about` make one that knows more."""
 
     def __init__(
         self,
         language: Language,
         overrides: Path | None = None,
-        symbols: tuple[str, str] = ("α", "b"),
-        conventions: Conventions = Conventions(),  # noqa: B008 - frozen
+        notation: Notation = Notation(),  # noqa: B008 - frozen
         target: Target = "pdf",
     ) -> None:
-        self.language, self.symbols, self.overrides = language, symbols, overrides
+        self.language, self.overrides, self._notation = language, overrides, notation
         self._environment = for_typst(language, overrides)
+        self._symbols: Mapping[str, str] = {}
+        self._is_inner = False
         self._values: dict[str, Any] = {
             **self._environment.globals,
             "language": language,
             "target": target,
-            **_notation(conventions),
+            "family": "",
+            "kind": "",
+            "families": (),
+            "claim": None,  # the student's numbers, where they are held against the conditions
+            "own": (),  # its multipliers that are at fault
         }
 
     def given(self, **values: Any) -> Self:
@@ -48,72 +51,66 @@ class Writer:
         writer._values = self._values | values
         return writer
 
-    def on(self, problem: Problem) -> Self:
-        """Enough to say which conditions a candidate breaks."""
-        numbers, notation = range(1, problem.size + 1), _notation(problem.conventions)
-        return self.given(
-            problem=problem, numbers=numbers, work=Substitution(problem), kind=None, claim=None, **notation
+    def within(self, family: Family[Any]) -> Self:
+        """With the family's sections and symbols."""
+        writer = self.given(
+            **family.setting(self._notation), family=family.name, kind="", all_conditions=family.usual_conditions
+        )
+        writer._symbols = family.symbols(self._notation)
+        return writer
+
+    def across(self, exercises: Iterable[AnyExercise]) -> Self:
+        """For a whole sheet: within its first exercise's family, while each of the `families` speaks for itself."""
+        forms: dict[Family[Any], set[str]] = {}
+        for exercise in exercises:
+            forms.setdefault(exercise.family, set()).update(part.form for part in exercise.parts)
+        families = [self.within(family).given(forms=own).inner() for family, own in forms.items()]
+        return self.within(next(iter(forms))).given(families=families, forms=set().union(*forms.values()))
+
+    def about(self, exercise: AnyExercise) -> Self:
+        instance = exercise.instance
+        return self.within(exercise.family).given(
+            **exercise.family.variables(instance),
+            ex=instance,
+            kind=exercise.kind.name,
+            facts=cache(lambda: exercise.kind.worked(instance)),
+            parts={part.name: part for part in exercise.parts},
         )
 
-    def about(self, exercise: Exercise) -> Self:
-        return self.on(exercise.problem).given(
-            ex=exercise,
-            kind=exercise.kind,
-            solution=exercise.solution,
-            work=Working(exercise),
-            facts=lambda: KINDS[exercise.kind].facts(exercise),
-            parts={part.name: part for part in parts_of(exercise)},
-        )
+    def inner(self) -> Self:
+        """For use within another writer's template, which must not put its own symbols into this one's text."""
+        writer = copy(self)
+        writer._is_inner = True
+        return writer
 
     def say(self, section: str, /, **values: Any) -> Markup:
         try:
             text = render(self._environment, section, self._values | values)
         except TemplateNotFound as error:
-            within = f" for the kind {kind}" if (kind := self._values.get("kind")) else ""
+            within = f" for the kind {kind}" if (kind := self._values["kind"]) else ""
             raise InputError(f"the templates have no section `%% {error.name}`{within}") from error
         except TemplateError as error:
             faulty = getattr(error, "name", None) or section
             raise InputError(f"the template section {faulty!r} is faulty: {error}") from error
         return self._in_notation(text)
 
-    def lines(self, section: str, /) -> list[Markup]:
-        return [Markup(line) for line in self.say(section).splitlines() if line]
-
-    def first_line(self, section: str, /) -> Markup:
-        """Such as a mistake's title, which needs no exercise."""
-        assert self._environment.loader
-        source = self._environment.loader.get_source(self._environment, section)[0]
-        return self._in_notation(source.strip().splitlines()[0])
+    def words(self, section: str, /, **values: Any) -> str:
+        return plain(self.say(section, **values))
 
     def page(self, template: str, /, **values: Any) -> str:
         """A template that is not Typst: `{{ value }}` is escaped for HTML, `words(name)` is plain wording."""
-
-        def words(section: str, /, **more: Any) -> str:
-            return plain(self.say(section, **more))
-
-        return for_pages(self._environment).get_template(template).render(self._values | values, words=words)
+        return for_pages(self._environment).get_template(template).render(self._values | values, words=self.words)
 
     def math(self, text: str) -> Markup:
         return self._in_notation(f"${text}$")
 
     def _in_notation(self, text: str) -> Markup:
         """Templates write α, b and 0.5; the course may want λ, w₀ and 0,5. Users' text has no bare `$`."""
-        if self.language == "en" and self.symbols == ("α", "b"):
-            return Markup(text)
+        written = MATH.sub(self._rewritten, text) if self._symbols or self.language == "de" else str(text)
+        return Markup(written.replace("$", _SETTLED) if self._is_inner else written.replace(_SETTLED, "$"))
 
-        def rewritten(found: re.Match[str]) -> str:
-            math = re.sub(r"(?<![A-Za-z])b(?![A-Za-z])", self.symbols[1], found[0].replace("α", self.symbols[0]))
-            return re.sub(r"(\d+)\.(\d+)", r'"\1,\2"', math) if self.language == "de" and "." in math else math
-
-        return Markup(MATH.sub(rewritten, text))
-
-
-@cache
-def _notation(conventions: Conventions) -> Mapping[str, Any]:
-    return {
-        "conventions": conventions,
-        "plus": Markup("+" if conventions.sign > 0 else "-"),  # f(x) = ⟨w, x⟩ {{ plus }} b
-        "half": Markup("1/2 " * conventions.half),  # {{ half }}‖w‖² is the objective
-        "scale": Markup("1/2 " * (not conventions.half)),  # w = {{ scale }}Σαyx
-        "span": conventions.span,
-    }
+    def _rewritten(self, found: re.Match[str]) -> str:
+        math = found[0]
+        for letter, symbol in self._symbols.items():
+            math = re.sub(rf"(?<![A-Za-z]){letter}(?![A-Za-z])", symbol, math)
+        return re.sub(r"(\d+)\.(\d+)", r'"\1,\2"', math) if self.language == "de" and "." in math else math

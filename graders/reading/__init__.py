@@ -9,21 +9,20 @@ Say how sure that is:               certainty
 import re
 from dataclasses import replace
 
-from generator.exercise import SETS, Form
 from graders.reading.certainty import is_loose
 from graders.reading.clauses import Clause, clauses
 from graders.reading.conditions import read_conditions
 from graders.reading.expressions import as_recommended, read_expression
 from graders.reading.limits import check_limits, check_traps
 from graders.reading.points import read_points
-from graders.reading.question import Earlier, Question
+from graders.reading.question import SETS, Earlier, Question, Sort
 from graders.reading.references import references
 from graders.reading.results import check_not_retracted
 from graders.reading.rewrites import respelled
 from graders.reading.values import Reading, Refusal, UnreadableAnswer
 from graders.reading.yes_no import read_yes_no
 
-__all__ = ["Earlier", "Question", "Reading", "UnreadableAnswer", "is_blank", "read"]
+__all__ = ["Earlier", "Question", "Reading", "Sort", "UnreadableAnswer", "is_blank", "read"]
 
 _BLANK = re.compile(
     r"(\w+ ?=)?[\s?._…]*"
@@ -34,27 +33,27 @@ _BLANK = re.compile(
 )
 
 
-def is_blank(text: str, form: Form) -> bool:
+def is_blank(text: str, sort: Sort) -> bool:
     """Whether the student gave no answer. For a set, a dash may mean "none", so it is not blank."""
     text = " ".join(text.split()).casefold()
     if text and not text.strip("-–—/ "):
-        return form not in SETS
+        return sort not in SETS
     return len(text) < 60 and bool(_BLANK.fullmatch(text))
 
 
 def read(text: str, question: Question) -> Reading:
     """The one reading of `text`, or UnreadableAnswer."""
-    form, size = question.form, question.size
+    size = question.size
     try:
         check_limits(text, size)
-        if is_blank(text, form):
+        if is_blank(text, question.sort):
             raise Refusal("empty")
         found = _readings(text, question)
     except Refusal as refusal:
-        raise UnreadableAnswer(text, form, size, refusal.reason, refusal.column_in(text), word=refusal.word) from None
+        raise UnreadableAnswer(text, size, refusal.reason, refusal.column_in(text), word=refusal.word) from None
     distinct = tuple({reading.value: reading for reading in found}.values()) if len(found) > 1 else found
     if len(distinct) > 1:
-        raise UnreadableAnswer(text, form, size, "ambiguous", readings=tuple(distinct))
+        raise UnreadableAnswer(text, size, "ambiguous", readings=tuple(distinct))
     return distinct[0]
 
 
@@ -62,7 +61,7 @@ def _readings(typed: str, question: Question) -> list[Reading]:
     text = respelled(typed)
     if found := as_recommended(text, question):
         return found
-    if question.form == "yes-no":
+    if question.sort is Sort.YES_NO:
         return [Reading(read_yes_no(text))]
     check_traps(text)
     said = clauses(text, question)
@@ -72,8 +71,8 @@ def _readings(typed: str, question: Question) -> list[Reading]:
 
 
 def _of_clauses(said: list[Clause], question: Question) -> list[Reading]:
-    if question.form in SETS:
-        return list(map(Reading, (read_points if question.form == "indices" else read_conditions)(said, question)))
+    if question.sort in SETS:
+        return list(map(Reading, (read_points if question.sort is Sort.INDICES else read_conditions)(said, question)))
     found = _with_references(said, question)
     if len({reading.value for reading in found}) > 1 and any(clause.has("or") for clause in said):
         raise Refusal("hedge")

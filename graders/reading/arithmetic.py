@@ -8,8 +8,8 @@ from functools import reduce
 from typing import TypeAlias
 
 from generator.exact.polynomial import Poly, lift
-from generator.exact.surd import Surd, sqrt
-from generator.exact.vectors import HALF, ONE, ZERO, Real
+from generator.exact.rational import HALF, ONE, ZERO
+from generator.exact.surd import Real, Surd, as_fraction, sqrt
 from graders.reading.values import Number, OverLimit, Refusal
 
 MAX_DIGITS = 400  # of any number, typed or computed
@@ -72,7 +72,7 @@ def add(a: Thing, b: Thing) -> Thing:
 def multiply(a: Thing, b: Thing) -> Thing:
     if isinstance(a, Number) and isinstance(b, Number):
         if a.step and b.step is None and re.fullmatch(r"(1/)?10+", str(b.value)):  # 2.78·10⁻¹ keeps its places
-            return Number(_number(a.value * b.value).value, a.step * b.value)
+            return Number(_number(a.value * b.value).value, a.step * as_fraction(b.value))
         return _number(a.value * b.value, a, b)
     if symbolic := _symbolic(a, b):
         return symbolic

@@ -7,9 +7,8 @@ reading that passes over such words is loose. It is seldom right by accident, bu
 import re
 from collections.abc import Sequence
 
-from generator.exercise import FORMULAS, SETS
 from graders.reading.clauses import Clause
-from graders.reading.question import Question, signatures
+from graders.reading.question import FORMULAS, SETS, Question, Sort, signatures
 from graders.reading.tokens import Token
 
 _WEIGHTY = ("topic", "changes", "except", "but", "not", "or", "regret", "rest")
@@ -22,7 +21,7 @@ _RELATION = re.compile("[=<>≤≥≠]")
 
 def is_loose(typed: str, clauses: Sequence[Clause], question: Question) -> bool:
     said = [clause for clause in clauses if not clause.supports]
-    if _PYTHON_INDEX.search(typed) or (question.form != "polynomial" and _DASH.search(typed)):
+    if _PYTHON_INDEX.search(typed) or (question.sort is not Sort.POLYNOMIAL and _DASH.search(typed)):
         return True
     return any(_has_loose_word(clause, question) for clause in said) or _has_loose_span(said, question)
 
@@ -32,7 +31,7 @@ def _has_loose_word(clause: Clause, question: Question) -> bool:
     if any(_ENDS_IN_DIFFERENCE.search(before.text) for before in pieces[:-1] if before.type == "span"):
         return True
     # `Halbiert: 5/9` tells how the value was found.
-    colons = [at for at, piece in enumerate(pieces) if piece.type == "colon" and question.form not in SETS]
+    colons = [at for at, piece in enumerate(pieces) if piece.type == "colon" and question.sort not in SETS]
     start = colons[0] if colons and clause.spans and pieces.index(clause.spans[0]) > colons[0] else 0
     return any(_is_weighty(word, clause, question) for word in pieces[start:] if word.type == "word")
 
@@ -50,25 +49,25 @@ def _is_weighty(word: Token, clause: Clause, question: Question) -> bool:
 
 
 def _expected_nouns(question: Question) -> set[str]:
-    conditions = question.vocabulary.conditions.values() if question.form == "conditions" else ()
+    conditions = question.vocabulary.conditions.values() if question.sort is Sort.CONDITIONS else ()
     return {*question.names, *(noun for nouns in conditions for noun in nouns)}
 
 
 def _has_loose_span(said: Sequence[Clause], question: Question) -> bool:
     """Several stretches of mathematics may be meant to be put together."""
     spans = [(clause, span.text) for clause in said for span in clause.spans]
-    if question.form == "conditions":
+    if question.sort is Sort.CONDITIONS:
         return any(len(text) > 5 for _, text in spans)
-    if question.form == "equations":
+    if question.sort is Sort.EQUATIONS:
         return not all(_RELATION.search(item) for _, text in spans for item in re.split(r"[;&|\n]", text))
-    if question.form in FORMULAS:
+    if question.sort in FORMULAS:
         open_names = {name for earlier in question.earlier for name in signatures(earlier.naming.names)[:1]}
         is_unfinished = any(set(re.findall(r"\b\w\b", text)) & open_names - set(question.names) for _, text in spans)
         return is_unfinished or len(spans) > 1 or any(re.search("[,;&\n]", _DECIMAL.sub("", text)) for _, text in spans)
-    if question.form == "indices":
+    if question.sort is Sort.INDICES:
         return len(spans) > 1
     values = [(clause, text) for clause, text in spans if re.search(r"(?<![_\d])\d", text)]
-    if len(values) < 2 or question.form == "vector":
+    if len(values) < 2 or question.sort is Sort.VECTOR:
         return False
     clause, last = values[-1]
     return not (clause.role == "conclusion" or clause.has("yields") or "=" in last)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Literal
 
-from generator.exercise import FORMULAS
 from graders.reading.arithmetic import Symbolic
 from graders.reading.clauses import Clause
 from graders.reading.evaluate import Side, Statement
@@ -19,7 +18,7 @@ from graders.reading.labels import (
     standing_of,
     standing_of_chain,
 )
-from graders.reading.question import Question, indices, stem
+from graders.reading.question import FORMULAS, Question, Sort, indices, stem
 from graders.reading.tokens import Token
 from graders.reading.values import Refusal
 
@@ -131,7 +130,7 @@ class Walk:
             values = tuple(side for side in chain if side not in labels)
             if not values:
                 names = [name for side in labels[:1] for name in side.listed or [side.spelled]]
-                if hidden := next(filter(hides_value, names), None) if self.question.form not in FORMULAS else None:
+                if hidden := next(filter(hides_value, names), None) if self.question.sort not in FORMULAS else None:
                     self.claims.append(Claim(clause, (), label=hidden, doubt=Refusal("symbol")))
                 for name in names if len(statement.sides) == len(chain) else ():
                     self._name(name)
@@ -157,7 +156,7 @@ class Walk:
     def _extends_list(self, values: Chain, separator: str) -> bool:
         """`4 + 1 = 5; 2/√5` are two steps towards one number, and formulas are no entries."""
         calculations = len(values) > 1 or len(self.claims[-1].values[-1]) > 1
-        return self.question.form not in FORMULAS and not (self.question.form == "scalar" and calculations)
+        return self.question.sort not in FORMULAS and not (self.question.sort is Sort.SCALAR and calculations)
 
     def _claim(self, clause: Clause, chain: Chain, values: Chain, adjacent: list[str], use: Use) -> None:
         label, standing = standing_of_chain(chain, values, self.question)
@@ -264,4 +263,4 @@ def _chain(statement: Statement, question: Question) -> tuple[Chain, bool]:
     # `3/5 ≠ 0` and `1/4 < C` state their left side, but `0 < α < C` does not.
     against = groups[1][0]
     is_bound = against.spelled in ("0", "1") or isinstance(against.thing, Symbolic)
-    return groups[0], question.form in FORMULAS or not is_bound or groups[0][-1].spelled in ("0", "1")
+    return groups[0], question.sort in FORMULAS or not is_bound or groups[0][-1].spelled in ("0", "1")

@@ -6,7 +6,7 @@ from typing import Literal
 
 from graders.reading.idioms import with_idioms
 from graders.reading.idioms.place import EDGE, ends_value
-from graders.reading.question import Question
+from graders.reading.question import Question, Sort
 from graders.reading.tokens import MATHS, Token, tokens
 
 # A reason or a check supports the answer; an aside, in brackets or after "which", comments on it.
@@ -54,7 +54,7 @@ class Clause:
 
 
 def clauses(text: str, question: Question) -> list[Clause]:
-    splitter = _Splitter(question.form == "indices")
+    splitter = _Splitter(question.sort is Sort.INDICES)
     splitter.read(with_idioms(list(tokens(text, question.vocabulary)), question))
     return splitter.found
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from math import prod
 
-from generator.exercise import FORMULAS, Form
+from graders.reading.question import FORMULAS, Sort
 
 BREAK = "¦"  # between the spans of one answer, which are spelled alike
 _BUDGET = 12_000  # characters parsed for one answer
@@ -24,17 +24,17 @@ _AFTER_FRACTION = re.compile(r"(\d/\d+) (?=[(√])")
 _GAP = re.compile(r"(?<=[\w)\]}]) (?=[-+]?[\w.(\[√⊘])")
 
 
-def spellings(text: str, form: Form) -> Iterator[list[str]]:
+def spellings(text: str, sort: Sort) -> Iterator[list[str]]:
     """Groups of spellings, the likeliest first. Within a group, none is likelier than another."""
-    if _ROWS.search(text) and form in ("scalar", "vector") and "=" not in text:
+    if _ROWS.search(text) and sort in (Sort.SCALAR, Sort.VECTOR) and "=" not in text:
         yield [text]  # [[1,2],[3,4]] is a matrix, not the vector (1.2, 3.4)
         return
     commas = _Commas(text)
-    yield from _plain(commas, form)
-    if form == "vector":
+    yield from _plain(commas, sort)
+    if sort is Sort.VECTOR:
         yield commas.by_spaces
         yield commas.by_slashes
-    if form == "matrix":
+    if sort is Sort.MATRIX:
         yield commas.by_spaces
         yield from _as_rows(text, commas.separated)
     if commas.options and prod(map(len, commas.options)) * len(text) <= _BUDGET:
@@ -79,18 +79,18 @@ def _is_leading_zero_decimal(run: re.Match[str]) -> bool:
     return bool(_NEGATED.search(before)) or ((", " in run.string or "_" in run.string) and not after.startswith("/"))
 
 
-def _plain(commas: _Commas, form: Form) -> list[list[str]]:
+def _plain(commas: _Commas, sort: Sort) -> list[list[str]]:
     """All commas separate, or all are decimal."""
     text, separated, decimal = commas.text, [_mixed(commas.separated)], [_mixed(commas.decimal)]
     if commas.decimal == commas.separated:
         return [separated]
-    if form == "vector":
+    if sort is Sort.VECTOR:
         separated += commas.by_spaces + (commas.by_slashes if re.search("/-| / ", text) else [])
     if not commas.pairs_only:
         return [separated]
-    if ("_" in text and form == "vector") or (form == "equations" and _GLUED_EQUATION.search(text)):
+    if ("_" in text and sort is Sort.VECTOR) or (sort is Sort.EQUATIONS and _GLUED_EQUATION.search(text)):
         return [separated + decimal]
-    is_decimal_likelier = form in ("scalar", *FORMULAS) or (form == "vector" and ";" in text)
+    is_decimal_likelier = sort in (Sort.SCALAR, *FORMULAS) or (sort is Sort.VECTOR and ";" in text)
     return [decimal, separated] if is_decimal_likelier else [separated, decimal]
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import product
 
+from generator.values import Names
 from graders.reading.clauses import Clause
-from graders.reading.findings import Finding, Names, findings
+from graders.reading.findings import Finding, findings
 from graders.reading.question import Question
 from graders.reading.values import Refusal
 

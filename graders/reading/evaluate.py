@@ -1,18 +1,18 @@
 """Walk a parse tree. Where people bind operators differently, as in 6/5√5, evaluate each way."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any, Literal
 
 from lark import Tree
 
-from generator.exact.polynomial import unknown, unknowns
-from generator.exact.vectors import ONE, ZERO
-from generator.exercise import FORMULAS
+from generator.exact.polynomial import Poly, Variable, indexed, unknown
+from generator.exact.rational import ONE, ZERO
 from graders.reading.arithmetic import Row, Symbolic, Thing, add, divide, literal, multiply, negate, power, root
 from graders.reading.limits import MAX_DEPTH
-from graders.reading.question import Question, signature
+from graders.reading.question import FORMULAS, Question, Sort, signature
 from graders.reading.syntax import Node
 from graders.reading.values import Number, OverLimit, Refusal
 
@@ -50,7 +50,8 @@ class Evaluator:
 
     def statements(self, tree: Node) -> list[Statement]:
         has_y = any(node.children == ["y"] for node in tree.find_data("name"))
-        self.depth, self.axes = 0, has_y and self.question.form == "polynomial"
+        has_axes = len(self.question.vocabulary.vectors.get("x", ())) >= len(_AXES)
+        self.depth, self.axes = 0, has_y and self.question.sort is Sort.POLYNOMIAL and has_axes
         items = zip(tree.children[::2], ["", *tree.children[1::2]], strict=False)
         return [self._whole(item, str(separator)) for item, separator in items]
 
@@ -80,21 +81,19 @@ class Evaluator:
         vocabulary, dimension = self.question.vocabulary, self.question.size or 1
         letter, _, index = text.partition("_")
         if self.axes and text in _AXES:
-            return unknown("x", _AXES.index(text) + 1)
-        if self.question.form not in FORMULAS or letter not in vocabulary.variables:
+            return unknown(*vocabulary.vectors["x"][_AXES.index(text)])
+        if self.question.sort not in FORMULAS:
             return Symbolic((str(text),))
-        name, fixed = vocabulary.variables[letter]
-        if index.isdigit() and letter not in vocabulary.scalars:
-            if not 0 < int(index[:9]) <= (dimension if letter in vocabulary.vectors else _MOST_SUMMANDS):
-                raise Refusal("symbol")
-            return unknown(name, int(index))
-        if letter in vocabulary.scalars:
-            return Symbolic((str(text),)) if index else unknown(name, fixed)
-        if self.summand and letter not in vocabulary.points and (index or letter not in vocabulary.vectors):
-            return unknown(name, self.summand)
-        if text in vocabulary.vectors:
-            components = unknowns(name, dimension)
-            return Row(components) if dimension > 1 else components[0]
+        if text in vocabulary.scalars:
+            return unknown(*vocabulary.scalars[text])
+        number = int(index[:9]) if index.isdigit() else None
+        if letter in vocabulary.sequences and (number is not None or self.summand):
+            return _entry(indexed(vocabulary.sequences[letter], _MOST_SUMMANDS), number, self.summand)
+        components = vocabulary.vectors.get(letter, ())[:dimension]
+        if components and (number is not None or (index and self.summand and letter not in vocabulary.points)):
+            return _entry(components, number, self.summand)
+        if components and not index:
+            return Row(tuple(unknown(*each) for each in components)) if dimension > 1 else unknown(*components[0])
         return Symbolic((str(text),))
 
     def _sigma(self, sign: str, *body: Any) -> Thing:
@@ -106,7 +105,7 @@ class Evaluator:
         count = self.question.size if running and running[0][0] in vocabulary.vectors else points and len(points)
         end = int(last[1]) if last else count
         one_index = len({name.partition("_")[2] for name in running}) == 1
-        if self.question.form not in FORMULAS or self.summand or not (one_index and end) or end > _MOST_SUMMANDS:
+        if self.question.sort not in FORMULAS or self.summand or not (one_index and end) or end > _MOST_SUMMANDS:
             return Symbolic(("Σ", *names))
         terms: list[Thing] = [Number(ZERO)]
         for self.summand in range(int(first[1]) if first else 1, end + 1):
@@ -136,7 +135,7 @@ class Evaluator:
         if (
             isinstance(row, Row)
             and len(row.items) == 2
-            and (self.question.form in FORMULAS or isinstance(row.items[0], Row))
+            and (self.question.sort in FORMULAS or isinstance(row.items[0], Row))
         ):
             return multiply(*row.items)
         return row
@@ -154,7 +153,7 @@ class Evaluator:
         return divide(self.value(top), self.value(bottom))
 
     def _power(self, base: Node, exponent: Node) -> Thing:
-        is_norm = self.question.form in FORMULAS and base.children == ["‖w‖"]
+        is_norm = self.question.sort in FORMULAS and base.children == ["‖w‖"]
         return power(self._name("w") if is_norm else self.value(base), self.value(exponent))
 
     def _product(self, *children: Any) -> Thing:
@@ -199,6 +198,13 @@ class Evaluator:
         for operator, thing in merged[1:]:
             result = divide(result, thing) if operator == "/" else multiply(result, thing)
         return result
+
+
+def _entry(variables: Sequence[Variable], number: int | None, running: int | None) -> Poly:
+    position = running if number is None else number
+    if not position or position > len(variables):
+        raise Refusal("symbol")
+    return unknown(*variables[position - 1])
 
 
 def _spelled(node: Node | str) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from generator.exercise import FORMULAS
 from graders.reading import formulas
 from graders.reading.claims import Parsed, Walk
 from graders.reading.clauses import Clause
@@ -13,7 +12,7 @@ from graders.reading.commas import BREAK, spellings
 from graders.reading.evaluate import Evaluator
 from graders.reading.labels import SOMETHING
 from graders.reading.numbers import number_readings
-from graders.reading.question import Question
+from graders.reading.question import FORMULAS, Question, Sort
 from graders.reading.results import mentions
 from graders.reading.syntax import parse
 from graders.reading.values import Number, OverLimit, Reading, Refusal
@@ -24,10 +23,10 @@ _GLOSS = re.compile(rf"(?<=[\d)\]}}]) \(((?!√)[^()]*)\)(?=[,;&\n{BREAK}]|$)")
 
 def as_recommended(text: str, question: Question) -> list[Reading]:
     """A short cut for `-7/13` and `(1/7, 0, -2)`, as most answers are. The grammar reads them the same, but slower."""
-    is_vector = question.form == "vector" and text[:1] + text[-1:] == "()"
+    is_vector = question.sort is Sort.VECTOR and text[:1] + text[-1:] == "()"
     items = text[1:-1].split("; " if ";" in text else ", ") if is_vector else [text]
     matches = [match for item in items if (match := _FRACTION.fullmatch(item))]
-    if len(matches) < len(items) or not (len(items) == question.size if is_vector else question.form == "scalar"):
+    if len(matches) < len(items) or not (len(items) == question.size if is_vector else question.sort is Sort.SCALAR):
         return []
     values = tuple(Fraction(int(m[1] + (m[2] or m[4])), int(m[3] or m[5] or 1)) for m in matches)
     return [Reading(values if is_vector else values[0], tuple(map(Number, values)))]
@@ -36,7 +35,7 @@ def as_recommended(text: str, question: Question) -> list[Reading]:
 def read_expression(clauses: Sequence[Clause], question: Question) -> list[Reading]:
     """A bracket after a value may be a factor, or the same value once more: `5/4 (1.25)`."""
     text = BREAK.join(span.text for clause in clauses for span in clause.spans)
-    glosses = [] if question.form in FORMULAS else _GLOSS.findall(text)
+    glosses = [] if question.sort in FORMULAS else _GLOSS.findall(text)
     glossed: list[Reading] = []
     with suppress(Refusal):
         glossed = _readings(_GLOSS.sub(r" = (\1)", text), clauses, question) if glosses else []
@@ -53,7 +52,7 @@ def _is_settled(readings: Sequence[Reading]) -> bool:
 def _readings(text: str, clauses: Sequence[Clause], question: Question) -> list[Reading]:
     """The readings of the first group of spellings in which any has the right shape."""
     refusals = []
-    for group in spellings(text, question.form):
+    for group in spellings(text, question.sort):
         found: list[list[Reading]] = []
         for spelling in group:
             evaluators = [Evaluator(question)]
@@ -76,9 +75,9 @@ def _read(spelling: str, clauses: Sequence[Clause], evaluator: Evaluator) -> lis
     walk, parsed = Walk(evaluator.question), _parsed(spelling, evaluator)
     for clause in clauses:
         walk.read(clause, parsed)
-    if evaluator.question.form not in FORMULAS:
+    if evaluator.question.sort not in FORMULAS:
         return number_readings(walk, clauses)
-    found = formulas.polynomials if evaluator.question.form == "polynomial" else formulas.systems
+    found = formulas.polynomials if evaluator.question.sort is Sort.POLYNOMIAL else formulas.systems
     return [Reading(value, (), evaluator.rounded, mentions(walk.claims)) for value in found(walk, clauses)]
 
 

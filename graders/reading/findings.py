@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from generator.values import Names
 from graders.reading.clauses import Clause
 from graders.reading.question import Question, signatures
 from graders.reading.tokens import Token
 from graders.reading.values import Refusal
 
-Names = frozenset[str]
 _ADJECTIVES = ("feasible", "zulässig", "stationary", "stationär")
 _LETTERS = re.compile(r"\(?(?:[^\W\d](?![\w(])[,&+/ )]*)+(?![\w ]*[-*=<>≤≥≠])")
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from generator.exact.polynomial import Poly, reduced
-from generator.exact.vectors import ZERO
+from generator.exact.rational import ZERO
 from graders.reading.arithmetic import Row, Thing, as_poly
 from graders.reading.claims import Claim, Walk
 from graders.reading.clauses import Clause

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from generator.exercise import FORMULAS
 from graders.reading.arithmetic import Symbolic
 from graders.reading.evaluate import Side
 from graders.reading.idioms.place import POINT
-from graders.reading.question import Question, indices, signatures, stem
+from graders.reading.question import ARRAYS, FORMULAS, Question, Sort, indices, signatures, stem
 from graders.reading.tokens import dictionary
 
 Standing = Literal[
@@ -30,7 +29,7 @@ def is_label(side: Side, among: int, question: Question) -> bool:
     if isinstance(side.thing, Symbolic):
         return True
     lone = among == 1 and re.fullmatch(r"[^\W\d](_\d+)?", side.spelled)
-    return question.form in FORMULAS and bool(lone or side.spelled in question.names)
+    return question.sort in FORMULAS and bool(lone or side.spelled in question.names)
 
 
 def hides_value(name: str) -> bool:
@@ -41,7 +40,7 @@ def hides_value(name: str) -> bool:
 def indices_of(name: str, question: Question) -> tuple[int, ...]:
     """The one entry that a name speaks of."""
     found = indices(name)
-    return found if len(found) == 1 and question.form in ("vector", "matrix") else ()
+    return found if len(found) == 1 and question.sort in ARRAYS else ()
 
 
 def standing_of(name: str, question: Question) -> Standing:
@@ -58,7 +57,7 @@ def standing_of(name: str, question: Question) -> Standing:
 
 
 def _is_own(name: str, question: Question) -> bool:
-    if question.form != "scalar" or not indices(name):
+    if question.sort is not Sort.SCALAR or not indices(name):
         return stem(name) in question.names
     return (stem(name),) == question.names[:1] and question.entry in (None, *indices(name))
 
@@ -69,11 +68,7 @@ def _is_equation(formula: str, question: Question) -> bool:
         return False
     symbols = set(_SYMBOL.findall(formula))
     if not question.names:
-        return (
-            question.form not in FORMULAS
-            and symbols <= question.vocabulary.variables.keys()
-            and not formula.endswith("'")
-        )
+        return question.sort not in FORMULAS and symbols <= question.vocabulary.unknowns and not formula.endswith("'")
     first = question.names[0]
     return first in formula if len(first) > 3 and first.isalpha() else symbols >= set(_SYMBOL.findall(first))
 
@@ -114,7 +109,7 @@ def _is_unaccounted(side: Side, trails: bool, length: int, values: Sequence[Side
         known.senses(word) is None and word not in question.vocabulary.nouns for word in words
     ):
         return True
-    if question.form in FORMULAS:
+    if question.sort in FORMULAS:
         return False
     is_number = not any(value.listed[1:] for value in values)
     scaled_name = hides_value(side.spelled)

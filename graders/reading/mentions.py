@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from generator.values import Points
 from graders.reading.clauses import Clause
 from graders.reading.idioms.place import EDGE
-from graders.reading.point_lists import Points, Statement, listed, statement_in
+from graders.reading.point_lists import Statement, listed, statement_in
 from graders.reading.question import Question, signatures
-from graders.reading.references import referred_to
+from graders.reading.references import points_referred_to
 from graders.reading.tokens import Token
 from graders.reading.values import OverLimit, Refusal
 
@@ -74,7 +75,7 @@ def _lists_and_statements(
     statements = []
     for at, piece in enumerate(clause.pieces):
         if "reference" in piece and not (clause.is_remark or clause.has("given")):
-            lists[at] = [referred_to(piece.senses["reference"], question).value]
+            lists[at] = [points_referred_to(piece.senses["reference"], question)]
         elif piece.type == "span" and not _is_count(clause.pieces, at):
             found = _in_span(piece.text, question, _may_be_value(clause, at))
             if isinstance(found, Statement):

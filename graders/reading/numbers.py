@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 from math import isqrt
 
-from generator.exact.vectors import ZERO
+from generator.exact.rational import ZERO
 from graders.reading.arithmetic import Row, Thing
 from graders.reading.claims import Chain, Claim, Walk
 from graders.reading.clauses import Clause
 from graders.reading.evaluate import Side
-from graders.reading.question import Question, indices, stem
+from graders.reading.question import Question, Sort, indices, stem
 from graders.reading.results import account_for, is_live, mentions, results
 from graders.reading.rounding import explains
 from graders.reading.values import Number, Reading, Refusal
@@ -24,7 +24,7 @@ _NEUTRAL = "&\n"  # "and" or a new line goes with any other separator
 
 def number_readings(walk: Walk, clauses: Sequence[Clause]) -> list[Reading]:
     question, claims = walk.question, walk.claims
-    if question.form == "scalar":
+    if question.sort is Sort.SCALAR:
         # `8, since w = (2, 2)`: a vector with a name is no rival of a number.
         found, working = results([c for c in claims if not (c.label and _is_list(c))])
         account_for(claims, found, clauses)
@@ -38,7 +38,7 @@ def reading_of(numbers: Numbers, question: Question, mentioned: frozenset[str] =
     values = tuple(number.value for number in numbers)
     order = isqrt(len(values))
     rows = tuple(values[i : i + order] for i in range(0, len(values), order))
-    value = values[0] if question.form == "scalar" else rows if question.form == "matrix" else values
+    value = values[0] if question.sort is Sort.SCALAR else rows if question.sort is Sort.MATRIX else values
     return Reading(value, numbers, any(number.step is not None for number in numbers), mentioned)
 
 
@@ -63,11 +63,11 @@ def _vector_or_matrix(walk: Walk, clauses: Sequence[Clause]) -> list[Numbers]:
         account_for(claims, found, clauses)
         return options
     account_for(claims, wholes, clauses)
-    options = _agreed(wholes, partial(_vector if question.form == "vector" else _matrix, size=size), working)
+    options = _agreed(wholes, partial(_vector if question.sort is Sort.VECTOR else _matrix, size=size), working)
     last = claims.index(wholes[-1])
     for claim in stated:
         is_working = claim.standing == "bare" and claim in claims[:last]
-        if question.form == "vector" and claim.indices and not is_working and not _fits(claim, options[0]):
+        if question.sort is Sort.VECTOR and claim.indices and not is_working and not _fits(claim, options[0]):
             raise Refusal("twice")
     return options
 
@@ -100,7 +100,7 @@ def _goes_with(claim: Claim, previous: Claim) -> bool:
 
 
 def _apart(claim: Claim, question: Question) -> list[Claim]:
-    if question.form == "vector" and _is_list(claim):
+    if question.sort is Sort.VECTOR and _is_list(claim):
         return _list_apart(claim, question)
     if len(claim.indices) > 1 and len(claim.values) in (1, len(claim.indices)):
         return _one_each(claim, claim.values * len(claim.indices))
@@ -149,7 +149,7 @@ def _by_entries(entries: Sequence[Claim], walk: Walk) -> tuple[list[Claim], list
     free_names = {stem(claim.label) for claim in found if claim.standing == "neutral"}
     if len(free_names) > 1 or any(claim.indices[1:] for claim in found):
         raise Refusal("shape")
-    by_rows = question.form == "matrix" and any(_is_list(claim) or claim.values[1:] for claim in found)
+    by_rows = question.sort is Sort.MATRIX and any(_is_list(claim) or claim.values[1:] for claim in found)
     shape = partial(_vector, size=question.size) if by_rows else _scalar
     values = {index: _agreed(picked, shape, working) for index, (picked, working) in chosen.items() if picked}
     positions = _positions(question, [index for index in values if index is not None], by_rows)
@@ -168,7 +168,7 @@ def _by_entries(entries: Sequence[Claim], walk: Walk) -> tuple[list[Claim], list
 
 
 def _positions(question: Question, given: Sequence[int], by_rows: bool) -> list[int]:
-    if question.form == "matrix" and not by_rows:
+    if question.sort is Sort.MATRIX and not by_rows:
         order = question.size or max(given, default=0) // 10
         return [10 * i + j for i in range(1, order + 1) for j in range(1, order + 1)] if order < 10 else []
     count = question.size or max(given, default=0)

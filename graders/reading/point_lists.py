@@ -4,16 +4,16 @@ import re
 from dataclasses import dataclass
 
 from generator.exact.vectors import Matrix, numbered
+from generator.values import Points
 from graders.reading.clauses import clauses
 from graders.reading.expressions import read_expression
 from graders.reading.idioms.place import POINT
 from graders.reading.labels import SOMETHING
-from graders.reading.question import Question, indices, signature, signatures, stem
+from graders.reading.question import Question, Sort, indices, signature, signatures, stem
 from graders.reading.syntax import parse
 from graders.reading.values import OverLimit, Refusal
 
 MAX_INDEX = 2000
-Points = frozenset[int]
 
 _RELATION = "[=<>≤≥≠]"
 _SET_NAME = re.compile(r"^([^\W\d]\w*)? ?= ?(?=[^=<>≤≥≠]*$)")
@@ -129,7 +129,7 @@ def _by_coordinates(text: str, question: Question) -> list[Points]:
 
 def _located(inside: str, points: Matrix, question: Question) -> Points:
     """The points with these coordinates."""
-    vector = Question("vector", len(points[0]), vocabulary=question.vocabulary)
+    vector = Question(Sort.VECTOR, question.vocabulary, len(points[0]))
     try:
         value = read_expression(clauses(f"({inside})", vector), vector)[0].value
     except OverLimit:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
+from generator.values import Points
 from graders.reading.clauses import Clause
 from graders.reading.mentions import Mention, mentions
-from graders.reading.point_lists import MAX_INDEX, Points, is_empty_set
+from graders.reading.point_lists import MAX_INDEX, is_empty_set
 from graders.reading.question import Question
-from graders.reading.references import referred_to
+from graders.reading.references import points_referred_to
 from graders.reading.results import check_remark
 from graders.reading.values import Refusal
 
@@ -145,5 +146,4 @@ def _without_list(left_out: Sequence[Mention], clauses: Sequence[Clause], questi
         raise Refusal("which-points")
     if first.has("all") and question.size and not first.nouns:
         return frozenset(range(1, question.size + 1)) - excepted
-    points: Points = referred_to(first, question).value
-    return points - excepted
+    return points_referred_to(first, question) - excepted

@@ -2,13 +2,31 @@
 
 import re
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cache
 
 from generator.exact.vectors import Matrix
-from generator.exercise import Form
-from generator.families.svm.vocabulary import VOCABULARY
 from generator.vocabulary import Naming, Vocabulary
 from graders.reading.values import Reading
+
+
+class Sort(Enum):
+    """What there is to be found in a text. It decides, for instance, whether `a` is a word or an unknown."""
+
+    SCALAR = auto()
+    VECTOR = auto()
+    MATRIX = auto()
+    INDICES = auto()
+    CONDITIONS = auto()
+    YES_NO = auto()
+    POLYNOMIAL = auto()
+    EQUATIONS = auto()
+
+
+ARRAYS = (Sort.VECTOR, Sort.MATRIX)
+NUMERIC = (Sort.SCALAR, *ARRAYS)
+SETS = (Sort.INDICES, Sort.CONDITIONS)
+FORMULAS = (Sort.POLYNOMIAL, Sort.EQUATIONS)
 
 
 @dataclass(frozen=True)
@@ -23,13 +41,13 @@ class Earlier:
 
 @dataclass(frozen=True)
 class Question:
-    form: Form
+    sort: Sort
+    vocabulary: Vocabulary
     size: int | None = None  # a vector's length, a matrix's order, the number of points, or the dimension of w and x
     naming: Naming = Naming()  # noqa: RUF009 - frozen
     points: Matrix | None = None  # lets points be named by their coordinates, and Σ be written out
     entry: int | None = None  # where one entry of a vector is asked for, its index
     earlier: tuple[Earlier, ...] = ()
-    vocabulary: Vocabulary = VOCABULARY
 
     @property
     def names(self) -> tuple[str, ...]:

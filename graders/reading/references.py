@@ -1,7 +1,10 @@
 """Answers that point at another part: `wie (a)`, `same as before`, `the support vectors`."""
 
+from typing import cast
+
+from generator.values import Points
 from graders.reading.clauses import Clause
-from graders.reading.question import Earlier, Question, signatures
+from graders.reading.question import Earlier, Question, Sort, signatures
 from graders.reading.values import Reading, Refusal
 
 
@@ -16,10 +19,14 @@ def referred_to(pointer: str | Clause, question: Question) -> Reading:
     return meant[0].reading
 
 
+def points_referred_to(pointer: str | Clause, question: Question) -> Points:
+    return cast("Points", referred_to(pointer, question).value)  # only an answer of the same form is at hand
+
+
 def _meant_by(clause: Clause, question: Question) -> list[Earlier]:
     nouns = clause.nouns - set(question.names)
     named = [earlier for earlier in question.earlier if nouns & set(signatures(earlier.naming.names)[:1])]
-    if clause.has("same", "before") or (nouns and question.form == "indices"):
+    if clause.has("same", "before") or (nouns and question.sort is Sort.INDICES):
         return named if nouns else [earlier for earlier in question.earlier if earlier.is_last]
     raise Refusal("no-value")
 

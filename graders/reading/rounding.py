@@ -2,8 +2,9 @@
 
 from fractions import Fraction
 
-from generator.exact.interval import Interval, ends
-from generator.exact.vectors import ZERO, Real
+from generator.exact.interval import Interval, Span, contains
+from generator.exact.rational import ZERO
+from generator.exact.surd import Real
 from graders.reading.values import Number
 
 _TINY = Fraction(1, 10**6)
@@ -12,30 +13,30 @@ _WITHIN_ONE_PERCENT = Fraction(100, 101), Fraction(100, 99)
 _ALMOST = 1 - Fraction(1, 10**12)  # cutting 0.25 never gives 0.24
 
 
-def fine(number: Number) -> Real:
+def fine(number: Number) -> Span:
     """The true values for which it is right: within 1%, or rounded or cut to two places and two digits."""
     precise = _is_precise(number)
     return _range(number, rounded=precise, cut=precise)
 
 
-def coarse(number: Number) -> Real:
+def coarse(number: Number) -> Span:
     """The true values for which it is right or a correct rounding to fewer places."""
     return _range(number, rounded=True, cut=_is_precise(number))
 
 
-def nearest(number: Number) -> Real:
+def nearest(number: Number) -> Span:
     """The true values that it is the very rounding of."""
     value, step = number
     return Interval(value, value - step / 2, value + step / 2) if step else fine(number)
 
 
-def calculated(number: Number) -> Real:
+def calculated(number: Number) -> Span:
     """The same, or one unit off in a last place from the second on, as rounded terms make a sum."""
     value, step = number
-    return Interval(value, value - step, value + step) if _has_two_places(number) else nearest(number)
+    return Interval(value, value - step, value + step) if step and _has_two_places(number) else nearest(number)
 
 
-def nearly(number: Number) -> Real:
+def nearly(number: Number) -> Span:
     """With just two places and two digits, the values whose rounding is at most one unit away."""
     value, step = number
     if step != TWO_PLACES or not _is_precise(number):
@@ -44,14 +45,9 @@ def nearly(number: Number) -> Real:
     return Interval(value, value - reach, value + reach)
 
 
-def widest(number: Number) -> Real:
+def widest(number: Number) -> Span:
     """All that rounding or cutting could explain."""
     return _range(number, rounded=True, cut=_has_two_places(number))
-
-
-def contains(span: Real, value: Real) -> bool:
-    low, high = ends(span)
-    return bool(low <= value <= high) if isinstance(span, Interval) else bool(span == value)
 
 
 def explains(number: Number, value: Real) -> bool:
@@ -60,7 +56,7 @@ def explains(number: Number, value: Real) -> bool:
 
 def unrounded(number: Number) -> Real:
     """The simple fraction that a student probably rounded, and went on calculating with."""
-    if _has_two_places(number):
+    if _has_two_places(number) and isinstance(number.value, Fraction):
         for limit in (12, 36, 144):
             if contains(widest(number), guess := number.value.limit_denominator(limit)):
                 return guess
@@ -72,10 +68,10 @@ def _has_two_places(number: Number) -> bool:
 
 
 def _is_precise(number: Number) -> bool:
-    return _has_two_places(number) and bool(abs(number.value) / 10 >= number.step)
+    return _has_two_places(number) and abs(number.value) / 10 >= (number.step or ZERO)
 
 
-def _range(number: Number, rounded: bool, cut: bool) -> Real:
+def _range(number: Number, rounded: bool, cut: bool) -> Span:
     value, step = number
     if step is None:
         return value

@@ -6,8 +6,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from generator.errors import InputError
-from generator.exact.vectors import Real
-from generator.exercise import Form, Value
+from generator.exact.surd import Real
+from generator.exact.vectors import Reals
+from generator.values import Value
 
 
 class Number(NamedTuple):
@@ -25,7 +26,7 @@ class Reading:
     mentions: frozenset[str] = frozenset()  # the names of other things that were given a value beside it
     is_loose: bool = False  # words or signs beside the value were passed over: see certainty.py
 
-    def with_entries(self, entries: tuple[Real, ...]) -> Value:
+    def with_entries(self, entries: Reals) -> Value:
         """Other numbers in the shape of a scalar or vector. Any other value stays as it is."""
         if not entries or (isinstance(self.value, tuple) and isinstance(self.value[0], tuple)):
             return self.value
@@ -61,20 +62,16 @@ class UnreadableAnswer(InputError):
     def __init__(
         self,
         text: str,
-        form: Form,
         size: int | None,
         reason: str,
         column: int | None = None,
         readings: tuple[Reading, ...] = (),
         word: str = "",
     ) -> None:
-        super().__init__(text[:2000], form, size, reason, column, readings, word)
-        self.text, self.form, self.size, self.reason = text[:2000], form, size, reason
+        super().__init__(text[:2000], size, reason, column, readings, word)
+        self.text, self.size, self.reason = text[:2000], size, reason
         self.column, self.readings, self.word = column, readings, word[:40]
+        self.message = reason  # until someone who knows the wording puts it into words
 
     def __str__(self) -> str:
-        from generator.render.plain import plain
-        from generator.render.writer import Writer
-        from graders.explain import why_unreadable
-
-        return plain(why_unreadable(Writer("en"), self))
+        return self.message

@@ -1,1 +1,1 @@
-"""The course folder: its files, its roster and its records."""
+"""The course folder: its settings, its sheets and its roster."""

@@ -1,13 +1,16 @@
 """Where things are in a course folder."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 from generator.errors import InputError
-from kktsheets.course.records import FORMAT, Records
+from generator.variants import total_marks
 from kktsheets.course.settings import CourseSettings, SheetSettings
 from kktsheets.course.style import Style
 from kktsheets.course.yaml_file import load
+
+FORMAT = 1  # of the course folder
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,8 @@ class Course:
 
     def style(self, sheet: str, title: str) -> Style:
         settings, overrides = self.settings, self.root / "templates"
-        symbols, conventions = settings.conventions.symbols, settings.conventions.numeric
         own = overrides if overrides.is_dir() else None
-        return Style(settings.title, title, sheet, settings.language, symbols, conventions, own)
+        return Style(settings.title, title, sheet, settings.language, settings.conventions, own)
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,8 @@ class Sheet:
         return self.course.style(self.name, self.settings.title or self.name)
 
     @property
-    def records(self) -> Records:
-        return Records(self.course.root / "records" / self.name)
+    def totals(self) -> list[Fraction]:
+        return list(map(total_marks, self.settings.exercises))
 
     @property
     def out(self) -> Path:

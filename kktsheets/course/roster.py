@@ -7,8 +7,8 @@ from pathlib import Path
 from generator.errors import InputError
 from kktsheets.course.directory import folded
 from kktsheets.course.student import Student
-from kktsheets.files import read_limited
-from kktsheets.tables import MAX_BYTES, DateCell, Table, cell, find_tables, squeezed
+from kktsheets.system.files import read_limited
+from kktsheets.system.tables import MAX_BYTES, DateCell, Table, cell, find_tables, squeezed
 
 MAX_STUDENTS = 20_000
 MAX_FIELD = 200

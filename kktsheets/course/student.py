@@ -12,6 +12,9 @@ class Student:
     login: str = ""
     canvas: str = ""  # Canvas's own user id
 
+    def is_in(self, group: str) -> bool:
+        return group.casefold() in {name.strip().casefold() for name in (self.group, *self.group.split(","))}
+
     def record(self) -> dict[str, str]:
         """As it stands under its id in issued.json."""
         return {name: value for name, value in vars(self).items() if value and name != "id"}

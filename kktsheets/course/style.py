@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from generator.families.svm.problem import Conventions
+from generator.options import Notation
 from generator.render.writer import Target, Writer
+from graders.forms import form_of
 from templates import Language
 
 
@@ -16,10 +17,9 @@ class Style:
     title: str
     sheet: str
     language: Language
-    symbols: tuple[str, str]
-    conventions: Conventions
+    notation: Notation
     overrides: Path | None
 
     def writer(self, target: Target = "pdf") -> Writer:
-        writer = Writer(self.language, self.overrides, self.symbols, self.conventions, target)
-        return writer.given(course=self.course, title=self.title, sheet=self.sheet, footer=self.title)
+        writer = Writer(self.language, self.overrides, self.notation, target)
+        return writer.given(course=self.course, title=self.title, sheet=self.sheet, footer=self.title, form_of=form_of)

@@ -1,44 +1,20 @@
 """YAML into validated models. Errors name the file, the key and the nearest valid spelling."""
 
 import re
-from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
+from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import ValidationError
 
 from generator.errors import InputError
-from kktsheets.files import decode, read_limited
+from generator.options import Model
+from kktsheets.system.files import decode, read_limited
 
 MAX_BYTES = 200_000
 MAX_VALUES = 100_000  # once every alias is written out
-
-
-def nearest(word: str, valid: Iterable[str]) -> str:
-    choices = list(valid)
-    close = get_close_matches(word[:50].lower(), choices, 1, 0.5)
-    return (f"did you mean `{close[0]}`? " if close else "") + f"Valid: {', '.join(choices)}"
-
-
-class Model(BaseModel):
-    """Keys in any letter case; an empty value is the default."""
-
-    model_config = ConfigDict(frozen=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, given: Any) -> Any:
-        if not isinstance(given, Mapping):
-            return given
-        names = {name.lower(): name for name in cls.model_fields}
-        spelled = {key: re.sub(r"[ -]", "_", str(key).strip().lower()) for key in given}
-        for key, name in spelled.items():
-            if name not in names:
-                raise ValueError(f"unknown key `{str(key)[:50]}`; {nearest(name, names.values())}")
-        return {names[spelled[key]]: value for key, value in given.items() if value is not None}
 
 
 M = TypeVar("M", bound=Model)
@@ -110,6 +86,8 @@ def _described(fault: Mapping[str, Any]) -> str:
     message = fault["msg"].removeprefix("Value error, ")
     if fault["type"] == "missing":
         message = "this key is missing"
+    elif fault["type"] == "tuple_type":
+        message = "expected a list such as [1, 2]"
     elif fault["type"] == "model_type":
         message = "expected lines of the form `key: value`"
     return f"{place}: {message}" if place else str(message)

@@ -1,5 +1,5 @@
-"""From the files that were handed in to submissions in the records.
+"""From the files that were handed in to submissions.
 
 uploads (folders, zips) → documents or class_table (the typed answers) → identity (whose) → history (which counts).
-receive.py runs these steps and records the outcome.
+services/receiving.py runs these steps and records the outcome.
 """

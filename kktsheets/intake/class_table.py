@@ -12,7 +12,7 @@ from graders.answer_file import AnswerFile, Doubt, issue_number, parse_answer_fi
 from graders.keys import EXERCISE, Slot, Slots
 from kktsheets.course.roster import EMAIL, ID, LOGIN, PARTICIPANT
 from kktsheets.intake.text import html_text
-from kktsheets.tables import DateCell, Table, cell, find_tables, squeezed
+from kktsheets.system.tables import DateCell, Table, cell, find_tables, squeezed
 
 _TIME = ("completiontime", "fertigstellungszeit", "timestamp", "zeitstempel")
 _DAYS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%m/%d/%Y", "%m/%d/%y", "%d/%m/%Y", "%d/%m/%y")

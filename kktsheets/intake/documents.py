@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from generator.errors import InputError
 from graders.answer_file import AnswerFile, issue_number, parse_answer_file, settle
 from graders.keys import Slots
+from kktsheets.intake.pdf import read_form
 from kktsheets.intake.text import UNREAD, visible_text
-from kktsheets.pdf_form import read_form
 
 _PICTURE = re.compile(rb"(?s)\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp")
 

@@ -6,14 +6,15 @@
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import cached_property
 
 from graders.answer_file import AnswerFile, Doubt, settle
 from graders.keys import Slots
-from kktsheets.course.records import Issued
-from kktsheets.course.submission import Source, Submission
+from kktsheets.store.records import Issued
+from kktsheets.store.submission import Source, Submission
 
 _CLEARLY = timedelta(hours=1)  # files of one download differ by less
 
@@ -32,37 +33,93 @@ def updated(
     history: Sequence[Submission], pieces: Sequence[Piece], slots: Slots, issued: Issued, insist: bool
 ) -> Submission | None:
     """The student's new submission, or None if the current one stands. With `insist`, the pieces count."""
-    pieces = list({piece.source.content: piece for piece in pieces}.values())
-    if not history:
-        return _joined(pieces, [], slots, issued.issue)
-    current = history[-1]
-    counting = {source.content for source in current.sources}
-    recorded = [source for submission in history for source in submission.sources]
-    along = [piece for piece in pieces if piece.source.content in counting]
-    others = [piece for piece in pieces if piece.source.content not in counting]
-    new = [piece for piece in others if all(piece.source.content != source.content for source in recorded)]
-    if not others:
-        # Handing in only some of the conflicting files settles the conflict.
-        settles = len(along) < len(counting) and (current.conflicting or insist)
-        return _joined(along, [], slots, current.issue) if settles else None
-    if new or insist:
-        submission = _after(current, _joined(new or others, along, slots, issued.issue), new or others, slots, issued)
-        outdated = all(old.later_than(piece.source, _CLEARLY) for old in current.sources for piece in new)
-        empty = not (submission.answers or submission.doubts)
-        if insist:
-            return submission
-        return (
-            _contested(current, submission, slots) if outdated or empty else _sparing(current, submission, new, slots)
-        )
-    seen = {(source.content, source.time) for source in recorded}
-    again = [piece for piece in others if (piece.source.content, piece.source.time) not in seen]
-    if not again or (along and not all(piece.source.row for piece in again)):
-        return None
-    submission = _after(current, _joined(again, [], slots, issued.issue), again, slots, issued)
-    if any(_supersedes(piece.source, old) for piece in again for old in current.sources):
-        return submission
-    # An earlier version with a new date: handed in again, or merely copied? A table is often just saved anew.
-    return None if all(piece.source.row for piece in again) else _contested(current, submission, slots)
+    distinct = list({piece.source.content: piece for piece in pieces}.values())
+    arrival = _Arrival(history, distinct, slots, issued, insist)
+    return next(outcome(arrival) for applies, outcome in _DECISIONS if applies(arrival))
+
+
+@dataclass(frozen=True)
+class _Arrival:
+    history: Sequence[Submission]
+    pieces: Sequence[Piece]
+    slots: Slots
+    issued: Issued
+    insist: bool
+
+    @property
+    def current(self) -> Submission:
+        return self.history[-1]
+
+    @property
+    def counting(self) -> set[str]:
+        return {source.content for source in self.current.sources}
+
+    @property
+    def along(self) -> list[Piece]:
+        """The pieces that count already."""
+        return [piece for piece in self.pieces if piece.source.content in self.counting]
+
+    @property
+    def others(self) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.source.content not in self.counting]
+
+    @property
+    def new(self) -> list[Piece]:
+        recorded = {source.content for submission in self.history for source in submission.sources}
+        return [piece for piece in self.others if piece.source.content not in recorded]
+
+    @property
+    def again(self) -> list[Piece]:
+        """Earlier versions with a new date."""
+        seen = {(source.content, source.time) for submission in self.history for source in submission.sources}
+        return [piece for piece in self.others if (piece.source.content, piece.source.time) not in seen]
+
+    @property
+    def settles_conflict(self) -> bool:
+        """Only some of the conflicting files are handed in."""
+        return len(self.along) < len(self.counting) and (self.current.conflicting or self.insist)
+
+    @property
+    def is_doubtful(self) -> bool:
+        """What is new is clearly older than what counts, or empty."""
+        is_older = all(old.later_than(piece.source, _CLEARLY) for old in self.current.sources for piece in self.new)
+        return is_older or not (self.by_new.answers or self.by_new.doubts)
+
+    @property
+    def is_table(self) -> bool:
+        """It is often just saved anew."""
+        return all(piece.source.row for piece in self.again)
+
+    @property
+    def goes_back(self) -> bool:
+        return any(_supersedes(piece.source, old) for piece in self.again for old in self.current.sources)
+
+    @cached_property
+    def by_new(self) -> Submission:
+        return self.replaced_by(self.new or self.others, self.along)
+
+    def replaced_by(self, pieces: Sequence[Piece], along: Sequence[Piece] = ()) -> Submission:
+        new = _joined(pieces, along, self.slots, self.issued.issue)
+        return _after(self.current, new, pieces, self.slots, self.issued)
+
+
+def _stands(arrival: _Arrival) -> None:
+    return None
+
+
+# The first row that applies decides.
+_DECISIONS: Sequence[tuple[Callable[[_Arrival], object], Callable[[_Arrival], Submission | None]]] = (
+    (lambda a: not a.history, lambda a: _joined(a.pieces, [], a.slots, a.issued.issue)),
+    (lambda a: not a.others and a.settles_conflict, lambda a: _joined(a.along, [], a.slots, a.current.issue)),
+    (lambda a: not a.others, _stands),
+    (lambda a: a.insist, lambda a: a.by_new),
+    (lambda a: a.new and a.is_doubtful, lambda a: _contested(a.current, a.by_new, a.slots)),
+    (lambda a: a.new, lambda a: _sparing(a.current, a.by_new, a.new, a.slots)),
+    (lambda a: not a.again or (a.along and not a.is_table), _stands),
+    (lambda a: a.goes_back, lambda a: a.replaced_by(a.again)),
+    (lambda a: a.is_table, _stands),
+    (lambda a: True, lambda a: _contested(a.current, a.replaced_by(a.again), a.slots)),
+)
 
 
 def _supersedes(source: Source, old: Source) -> bool:

@@ -10,8 +10,8 @@ from lxml import etree
 from striprtf.striprtf import rtf_to_text
 
 from generator.errors import InputError
-from kktsheets.files import MEGABYTE, decode
 from kktsheets.intake.uploads import read_member
+from kktsheets.system.files import MEGABYTE, decode
 
 MAX_TEXT = 2 * MEGABYTE  # with its markup
 _LINES = {"p", "h", "div", "li", "tr", "pre", "br", "cr", "line-break", "blockquote", *(f"h{n}" for n in range(1, 7))}

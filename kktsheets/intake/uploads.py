@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from generator.errors import InputError
-from kktsheets.files import MEGABYTE
+from kktsheets.system.files import MEGABYTE
 
 MAX_FILE = 40 * MEGABYTE
 MAX_MEMBERS = 50_000

@@ -7,9 +7,9 @@ from itertools import chain
 from typing import Self
 
 from kktsheets.course.directory import Directory
-from kktsheets.course.records import Records, Submissions
 from kktsheets.course.roster import EMAIL, ID, LOGIN, PARTICIPANT, is_canvas, people
-from kktsheets.tables import Table, cell, find_tables, squeezed
+from kktsheets.store.records import Records, Submissions
+from kktsheets.system.tables import Table, cell, find_tables, squeezed
 
 _MOODLE = re.compile(
     r"(?:^|/)(?P<place>(?P<name>[^/_]*)_(?P<number>\d+))_assignsubmission_(?:file|onlinetext)_?/?(?P<file>.*)"

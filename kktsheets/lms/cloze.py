@@ -5,31 +5,25 @@ the numerator over a stated denominator, or a list of boxes to tick.
 """
 
 import html
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
+from typing import Any
 
 from markupsafe import Markup
 
-from generator.exact.polynomial import Monomial, Poly, reduced
-from generator.exact.surd import Surd
-from generator.exact.vectors import denominator
-from generator.exercise import SETS, Exercise, Mistake, Part, Value, entries
-from generator.families.svm.conditions import HARD_MARGIN
-from generator.render import formula
+from generator.exact.rational import ZERO, denominator
+from generator.exercise import AnyExercise
+from generator.part import AnyPart, Mistake
 from generator.render.plain import plain
 from generator.render.writer import Writer
+from generator.values import Value
+from graders.forms import form_of
+from graders.forms.form import Blanks, Ticks
 
 _WEIGHT_PER_MARK = 24
 _MAX_DENOMINATOR = 1000
-_SYMBOLS = {
-    "alpha": "α_{}",
-    "w": "w_{}",
-    "slacks": "ξ_{}",
-    "margins": "y_{0} f(x_{0})",
-    "f": "f(z_{})",
-    "classes": "y(z_{})",
-}
 
 
 @dataclass(frozen=True)
@@ -43,22 +37,25 @@ class NotPosable(Exception):
     """Moodle could not mark this part faithfully."""
 
 
-def gaps(writer: Writer, exercise: Exercise, part: Part) -> list[Gap]:
-    if part.name == "alpha" and not exercise.solution.alpha_unique:
-        raise NotPosable("many α are optimal")
-    if part.name in ("b", "slacks") and not exercise.solution.b_unique:
-        raise NotPosable("many b are optimal")
-    key = part.key(exercise)
-    wrong = [
-        (mistake, value) for mistake in part.mistakes for value in list(mistake.yields(exercise))[:3] if value != key
-    ]
-    writer = writer.given(part=part)
-    if part.form in SETS:
-        return [_boxes(writer, exercise, part, wrong)]
-    labels, numbers = _pieces(writer, part, key, [value for _, value in wrong])
-    right = numbers(key)
+Wrong = Sequence[tuple[Mistake[Any, Value], Value]]
+
+
+def gaps(writer: Writer, exercise: AnyExercise, part: AnyPart) -> list[Gap]:
+    if not part.is_unique(exercise.instance):
+        raise NotPosable("many answers are right")
+    key, writer = exercise.key(part), writer.given(part=part)
+    yielded = ((mistake, value) for mistake in part.mistakes for value in islice(mistake.yields(exercise.instance), 3))
+    wrong = [(mistake, value) for mistake, value in yielded if value != key]
+    posed = form_of(part).posed(writer, exercise, part, [key, *(value for _, value in wrong)])
+    if isinstance(posed, Ticks):
+        return [_boxes(writer, part, posed, key, wrong)]
+    return _blanks(writer, part, posed, key, wrong)
+
+
+def _blanks(writer: Writer, part: AnyPart, posed: Blanks[Value], key: Value, wrong: Wrong) -> list[Gap]:
+    right = posed.numbers(key)
     assert right is not None
-    known = [(mistake, value, found) for mistake, value in wrong if (found := numbers(value))]
+    known = [(mistake, value, found) for mistake, value in wrong if (found := posed.numbers(value))]
     unit = denominator(right)
     if unit > 100 * _MAX_DENOMINATOR:
         raise NotPosable("its denominator is too large to work with")
@@ -69,74 +66,31 @@ def gaps(writer: Writer, exercise: Exercise, part: Part) -> list[Gap]:
     after = writer.math(f"slash {unit}") if unit > 1 else Markup()
     return [
         Gap(label, _whole_number(weight, right[i] * unit, _by_value(writer, known, i, unit)), after)
-        for i, label in enumerate(labels)
+        for i, label in enumerate(posed.labels)
     ]
 
 
-Numbers = Callable[[Value], list[Fraction] | None]
-
-
-def _pieces(writer: Writer, part: Part, key: Value, wrong: Sequence[Value]) -> tuple[list[Markup], Numbers]:
-    """A label for each gap, and the function that gives a value's number in each."""
-    if part.form == "polynomial":
-        terms = _monomials([key, *wrong])
-        return [writer.say("quiz.coefficient", term=term) for term in terms], lambda p: [
-            p.coefficient(*m) for m in terms
-        ]
-    if part.form == "equations":
-        pivots = [equation.variables[0] for equation in reduced(key)]
-        terms = [m for m in _monomials([*key, *entries(tuple(wrong))]) if m and m[0] not in pivots]
-
-        def solved(system: Value) -> list[Fraction] | None:
-            rows = reduced(system)
-            fitting = [row.variables[:1] for row in rows] == [[pivot] for pivot in pivots]
-            return [-row.coefficient(*term) for row in rows for term in terms] if fitting else None
-
-        return [writer.say("quiz.solved", pivot=(pivot,), term=term) for pivot in pivots for term in terms], solved
-    if part.name == "width":
-        return [writer.say("quiz.square")], lambda width: _rational([width * width])
-    if part.form == "matrix":
-        pairs = [(i, j) for i in range(len(key)) for j in range(i, len(key))]
-        return [writer.say("quiz.entry", i=i + 1, j=j + 1) for i, j in pairs], lambda m: [m[i][j] for i, j in pairs]
-    if part.form == "scalar":
-        return [writer.say(f"label.{part.name}")], lambda value: _rational([value])
-    symbol = _SYMBOLS.get(part.name)
-    places = range(1, len(key) + 1)
-    return [
-        writer.math(symbol.format(i) + " =") if symbol else writer.say("quiz.component", i=i) for i in places
-    ], _rational
-
-
-def _rational(values: Sequence[Value]) -> list[Fraction] | None:
-    return None if any(isinstance(value, Surd) for value in values) else list(values)
-
-
-def _monomials(polynomials: Sequence[Poly]) -> list[Monomial]:
-    return formula.in_order({monomial for polynomial in polynomials for monomial in polynomial.terms})
-
-
 def _by_value(
-    writer: Writer, known: Sequence[tuple[Mistake, Value, list[Fraction]]], i: int, unit: int
+    writer: Writer, known: Sequence[tuple[Mistake[Any, Value], Value, Sequence[Fraction]]], i: int, unit: int
 ) -> dict[Fraction, tuple[Fraction, str]]:
     """For each wrong number in gap i, its share of the marks and its feedback."""
-    causes: dict[Fraction, dict[str, tuple[Mistake, Value]]] = {}
+    causes: dict[Fraction, dict[str, tuple[Mistake[Any, Value], Value]]] = {}
     for mistake, value, numbers in known:
         causes.setdefault(numbers[i] * unit, {})[mistake.name] = mistake, value
     alone = all(len(numbers) == 1 for _, _, numbers in known)  # one entry of a vector does not prove a mistake
     return {
-        number: (max(m.credit for m, _ in found.values()) * alone, _feedback(writer, list(found.values())))
+        number: (max(m.credit for m, _ in found.values()) if alone else ZERO, _feedback(writer, list(found.values())))
         for number, found in causes.items()
         if number.denominator == 1 and number
     }
 
 
-def _feedback(writer: Writer, causes: Sequence[tuple[Mistake, Value]]) -> str:
-    lines = [writer.given(answer=value).lines(f"mistake.{mistake.name}") for mistake, value in causes]
-    return plain(
-        writer.say(
-            "quiz.mistake", titles=[each[0] for each in lines], checks=list(dict.fromkeys(each[2] for each in lines))
-        )
+def _feedback(writer: Writer, causes: Wrong) -> str:
+    titles, checks = (
+        [writer.say(f"mistake.{mistake.name}.{piece}", answer=value) for mistake, value in causes]
+        for piece in ("title", "check")
     )
+    return writer.words("quiz.mistake", titles=titles, checks=list(dict.fromkeys(checks)))
 
 
 def _spellings(number: Fraction) -> Iterator[str]:
@@ -149,41 +103,27 @@ def _whole_number(weight: int, right: Fraction, wrong: Mapping[Fraction, tuple[F
     choices = [f"%100%{text}" for text in _spellings(right)]
     for number, (credit, feedback) in wrong.items():
         if number != right:
-            choices += [
-                f"%{credit * 100}%{text}#{_escaped(feedback)}"
-                for text in (str(number), *[f"−{-number}"] * (number < 0))
-            ]
+            texts = dict.fromkeys((str(number), str(number).replace("-", "−")))
+            choices += [f"%{credit * 100}%{text}#{_escaped(feedback)}" for text in texts]
     # A box is as wide as its longest choice, which would hint at the answer.
     return f"{{{weight}:SHORTANSWER:{'~'.join(choices)}~%0%{'?' * 10}}}"
 
 
-def _boxes(writer: Writer, exercise: Exercise, part: Part, wrong: Sequence[tuple[Mistake, Value]]) -> Gap:
-    key = part.key(exercise)
-    members: Sequence[Value] = HARD_MARGIN if part.form == "conditions" else range(1, len(part.among(exercise)) + 1)
-    choices = []
-    for member in members:
-        label = (
-            writer.say(f"condition.{member}") if part.form == "conditions" else writer.math(f"{part.letter}_{member}")
-        )
-        feedback = ""
-        if member not in key:
-            causes = [(mistake, value) for mistake, value in wrong if member in value]
-            feedback = (
-                plain(writer.say(f"off.{part.name}", i=member, answer={member}))
-                + " "
-                + (_feedback(writer, causes) if causes else "")
-            )
-        # One wrong tick cancels all right ones, so that ticking everything does not pay.
-        choices.append(
-            f"%{f'{100 / len(key):.5f}' if member in key else -100}%{_escaped(plain(label))}"
-            + f"#{_escaped(feedback)}" * bool(feedback)
-        )
-    missed = [(mistake, value) for mistake, value in wrong if not value]
-    choices.append(
-        f"%{-100 if key else 100}%{plain(writer.say('none'))}"
-        + (f"#{_escaped(_feedback(writer, missed))}" if missed else "")
-    )
-    style = "MULTIRESPONSE" if part.form == "conditions" else "MULTIRESPONSE_H"
+def _boxes(writer: Writer, part: AnyPart, posed: Ticks, key: Value, wrong: Wrong) -> Gap:
+    """One wrong tick cancels all right ones, so that ticking everything does not pay."""
+    right, choices = posed.ticked(key), []
+    for member, label in posed.labels.items():
+        if member in right:
+            choices.append(f"%{100 / len(right):.5f}%{_escaped(plain(label))}")
+            continue
+        causes = [(mistake, value) for mistake, value in wrong if member in posed.ticked(value)]
+        why = writer.words(f"off.{part.name}", i=member, answer={member})
+        feedback = f"{why} {_feedback(writer, causes)}" if causes else why
+        choices.append(f"%-100%{_escaped(plain(label))}#{_escaped(feedback)}")
+    missed = [(mistake, value) for mistake, value in wrong if not posed.ticked(value)]
+    none = f"%{-100 if right else 100}%{writer.words('none')}"
+    choices.append(f"{none}#{_escaped(_feedback(writer, missed))}" if missed else none)
+    style = "MULTIRESPONSE" if posed.stacked else "MULTIRESPONSE_H"
     return Gap(Markup(), f"{{{round(part.marks * _WEIGHT_PER_MARK)}:{style}:{'~'.join(choices)}}}")
 
 

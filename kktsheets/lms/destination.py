@@ -8,7 +8,9 @@ from typing import ClassVar
 
 from generator.errors import InputError
 from kktsheets.lms.accounts import Accounts
-from kktsheets.marking import Marker
+from kktsheets.store.records import LockedRecords
+from kktsheets.store.view import View
+from kktsheets.system.notices import Notice
 
 
 @dataclass(frozen=True)
@@ -17,11 +19,12 @@ class MarksFile:
     rows: list[list[object]]
     where: str  # it is uploaded
     listed: set[str] | None = None  # the students whom the LMS's own list knows, if it goes by one
+    notices: tuple[Notice, ...] = ()
 
 
 @dataclass(frozen=True)
 class Destination(ABC):
-    marker: Marker
+    view: View
     accounts: Accounts
 
     lms: ClassVar[str]
@@ -29,18 +32,16 @@ class Destination(ABC):
     where_zip: ClassVar[str]
     why_no_sheets: ClassVar[str | None] = None
 
-    def learn(self, path: Path, data: bytes) -> None:
+    def learn(self, path: Path, data: bytes, records: LockedRecords) -> None:
         """Take in the file that says who is who. The caller saves the submissions' record."""
         if self.accounts.learn(path.name, data) != self.lms:
             raise InputError(f"{path} is not {self.lms_file}")
-        self.marker.submissions.add_list(self.lms, self.marker.sheet.records.store(path.name, data))
+        self.view.submissions.add_list(self.lms, records.store(path.name, data))
 
     @property
     def places(self) -> dict[str, str]:
         """Each student's place in the zips that were downloaded."""
-        return {
-            student: place for student, place in self.marker.submissions.accounts.get(self.lms, {}).items() if place
-        }
+        return {student: place for student, place in self.view.submissions.accounts.get(self.lms, {}).items() if place}
 
     @property
     def numbers(self) -> dict[str, str]:

@@ -2,32 +2,26 @@
 
 import base64
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lxml import etree
 
-from generator.errors import InputError
-from generator.families.svm.kinds import parts_of
-from generator.render.plain import plain
+from generator.options import Request
 from generator.render.typeset import typeset
 from generator.render.writer import Writer
-from generator.stored import to_json
-from generator.variants import Request, make_exercise
-from kktsheets import console
-from kktsheets.course.folder import Sheet
-from kktsheets.course.issuing import seed
+from generator.variants import make_exercise, to_json
 from kktsheets.course.style import Style
-from kktsheets.files import digest, write
 from kktsheets.lms.cloze import NotPosable, gaps
 from kktsheets.output.documents import with_keys
 from kktsheets.output.html import fragment, with_inline_styles
-from kktsheets.workers import in_parallel
+from kktsheets.system.files import digest
 
 Field = tuple[str, dict[str, bytes]]  # HTML and its pictures
 
 
 @dataclass(frozen=True)
-class Question:
+class QuizQuestion:
     identity: str
     title: str
     text: Field
@@ -36,45 +30,23 @@ class Question:
     gaps: int
 
 
-def export_quiz(sheet: Sheet, variants: int) -> None:
-    quiz, style, count = etree.Element("quiz"), sheet.style, 0
-    for number, settings in enumerate(sheet.settings.exercises, 1):
-        jobs = [(style, settings.request, seed(sheet, number, f"\0quiz {n}")) for n in range(variants)]
-        try:
-            made = in_parallel(_question, jobs, len(jobs), f"Exercise {number}")
-            questions = list({question.identity: question for question in made if question.gaps}.values())
-        except InputError as error:
-            raise InputError(f"{sheet.path}, exercise {number} ({settings.kind}): {error}") from None
-        for part, why in {part: why for question in questions for part, why in question.left_out.items()}.items():
-            console.warn(
-                f"Exercise {number}: {part} is left out, since {why} and Moodle can compare with only one answer."
-            )
-        if settings.data:
-            console.warn(
-                f"Exercise {number} uses your own data: its solution in the quiz also solves the printed sheet."
-            )
-        category = "/".join(name.replace("/", "∕") for name in (style.title, f"{number} {questions[0].title}"))
-        _text(
-            etree.SubElement(etree.SubElement(quiz, "question", type="category"), "category"),
-            f"$course$/top/{category}",
-        )
+def quiz_xml(sheet: str, title: str, exercises: Sequence[Sequence[QuizQuestion]]) -> bytes:
+    quiz = etree.Element("quiz")
+    for number, questions in enumerate(exercises, 1):
+        path = "/".join(name.replace("/", "∕") for name in (title, f"{number} {questions[0].title}"))
+        category = etree.SubElement(etree.SubElement(quiz, "question", type="category"), "category")
+        _text(category, f"$course$/top/{path}")
         for n, question in enumerate(questions, 1):
-            _append(quiz, question, f"{sheet.name}-{number}-v{n:03d}")
-        count += len(questions)
-    path = sheet.out / "export" / "moodle-quiz" / f"{sheet.name}.xml"
-    write(path, etree.tostring(quiz, encoding="UTF-8", xml_declaration=True, pretty_print=True))
-    console.say(
-        f"Import {path} ({count} questions) under Question bank: Import, Moodle XML; "
-        "then add a random question from each category."
-    )
+            _append(quiz, question, f"{sheet}-{number}-v{n:03d}")
+    return etree.tostring(quiz, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
-def _question(job: tuple[Style, Request, bytes]) -> Question:
+def drawn_question(job: tuple[Style, Request, bytes]) -> QuizQuestion:
     style, request, drawn_by = job
-    exercise = make_exercise(request, style.conventions, drawn_by, "open")
+    exercise = make_exercise(request, style.notation, drawn_by, "open")
     writer = style.writer("html").about(exercise)
     posed, left_out = {}, {}
-    for part in parts_of(exercise):
+    for part in exercise.parts:
         try:
             posed[part.name] = gaps(writer, exercise, part)
         except NotPosable as reason:
@@ -83,9 +55,9 @@ def _question(job: tuple[Style, Request, bytes]) -> Question:
     text, pictures = _field(writer, "quiz.question", posed=posed)
     remaining = iter(codes)
     text = re.sub("GAPHERE", lambda _: next(remaining), text)
-    return Question(
+    return QuizQuestion(
         digest(to_json(exercise)),
-        plain(writer.say("title")),
+        writer.words("title"),
         (text, pictures),
         _field(with_keys(writer, exercise), "worked"),
         left_out,
@@ -108,7 +80,7 @@ def _text(parent: etree._Element, content: str) -> None:
     etree.SubElement(parent, "text").text = re.sub(r"[\x00-\x08\x0b-\x1f]", " ", content)
 
 
-def _append(quiz: etree._Element, question: Question, name: str) -> None:
+def _append(quiz: etree._Element, question: QuizQuestion, name: str) -> None:
     element = etree.SubElement(quiz, "question", type="cloze")
     _text(etree.SubElement(element, "name"), name)
     for tag, (content, pictures) in (("questiontext", question.text), ("generalfeedback", question.solution)):

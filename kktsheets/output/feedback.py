@@ -2,79 +2,99 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 
 from markupsafe import Markup
 
-from generator.exercise import FORMULAS, Exercise
-from generator.render.figure import Scene
+from generator.exercise import AnyExercise
 from generator.render.plain import plain
 from generator.render.typeset import typeset
-from generator.render.values import shown
 from generator.render.writer import Writer
-from generator.stored import Json
+from generator.values import Points
 from graders.explain import explain, hints, read_as
+from graders.forms import form_of
 from graders.marks import Marked
-from graders.verdict import Verdict
-from kktsheets.output.documents import Variant
+from graders.verdict import Status, Verdict
+from kktsheets.course.folder import Sheet
+from kktsheets.course.variant import Variant
+from kktsheets.store.results import Broken, PartResult, Result
+from kktsheets.system.files import safe_name
 
 _MOST_TYPED = 2000  # characters of an answer that are repeated
 
 
+@dataclass(frozen=True)
+class Row:
+    """One part, as the templates show it."""
+
+    name: str
+    status: Status
+    marks: Fraction
+    max_marks: Fraction
+    typed: str
+    read_as: Markup | None
+    key: Markup | None
+    wide: bool
+    paragraphs: Sequence[Markup]
+
+
+def feedback_path(sheet: Sheet, student: str) -> Path:
+    return sheet.out / "feedback" / f"{safe_name(student)}.pdf"
+
+
 def _paragraphs(writer: Writer, marked: Marked) -> list[Markup]:
-    return explain(writer, marked.verdict) + [writer.say("retyped")] * (marked.retyped is not None)
+    paragraphs = explain(writer, marked.verdict)
+    return paragraphs if marked.retyped is None else [*paragraphs, writer.say("retyped")]
 
 
 def _read_as(writer: Writer, verdict: Verdict) -> Markup | None:
-    return read_as(writer, verdict.reading, verdict.part.form, verdict.part.letter) if verdict.reading else None
+    return read_as(writer, verdict.part, verdict.reading) if verdict.reading else None
 
 
-def result(variant: Variant, marked: Sequence[Sequence[Marked]]) -> Json:
-    parts = {}
-    for number, (writer, row) in enumerate(zip(variant.writers(), marked, strict=True), 1):
-        for each in row:
-            verdict = each.verdict
-            understood = _read_as(writer, verdict)
-            parts[f"{number}.{verdict.part.name}"] = {
-                "status": verdict.status,
-                "marks": float(each.marks),
-                "max_marks": float(each.max_marks),
-                "typed": verdict.typed[:_MOST_TYPED],
-                "read_as": understood and plain(understood),
-                "violated": [{"condition": v.condition, "points": v.points} for v in verdict.violations],
-                "misjudged": list(verdict.off) if verdict.part.form == "conditions" else [],
-                "mistake": verdict.mistake,
-                "possible_mistakes": list(verdict.mistakes),
-                "basis": verdict.basis,
-                "evidence": each.evidence,
-                "feedback": " ".join(map(plain, _paragraphs(writer, each))),
-            }
-    return {
-        "marks": float(sum(each.marks for row in marked for each in row)),
-        "max_marks": float(sum(variant.totals)),
-        "provisional": any(part["status"] == "review" for part in parts.values()),
-        "parts": parts,
+def result(variant: Variant, marked: Sequence[Sequence[Marked]]) -> Result:
+    parts = {
+        f"{number}.{each.verdict.part.name}": _part_result(writer, each)
+        for number, (writer, row) in enumerate(zip(variant.writers(), marked, strict=True), 1)
+        for each in row
     }
+    marks = sum(each.marks for row in marked for each in row)
+    return Result(float(marks), float(sum(variant.totals)), any(p.status == "review" for p in parts.values()), parts)
 
 
-def scene_for(exercise: Exercise, verdicts: Sequence[Verdict]) -> Scene:
-    """The student's plane against the optimal one, with the points at which something fails."""
-    flagged = {point for verdict in verdicts for violation in verdict.violations for point in violation.points}
-    flagged |= {i for v in verdicts if (v.part.form, v.part.letter) == ("indices", "x") for i in v.off}
-    if exercise.candidate:
-        flagged |= {i for verdict in verdicts if verdict.part.name == "margins" for i in verdict.off}
-        return Scene(plane=exercise.candidate, flagged=frozenset(flagged), proposed=True)
-    claims = [
-        verdict.claim.candidate
-        for verdict in verdicts
-        if verdict.claim and verdict.violations and verdict.part.name in ("w", "b")
-    ]
-    return Scene(
-        exercise.optimum, claims[-1] if claims else None, flagged=frozenset(flagged), new_points=exercise.new_points
+def _part_result(writer: Writer, marked: Marked) -> PartResult:
+    verdict = marked.verdict
+    understood = _read_as(writer, verdict)
+    return PartResult(
+        status=verdict.status,
+        marks=float(marked.marks),
+        max_marks=float(marked.max_marks),
+        typed=verdict.typed[:_MOST_TYPED],
+        read_as=understood and plain(understood),
+        violated=[Broken(violation.condition, violation.points) for violation in verdict.violations],
+        misjudged=verdict.misjudged,
+        mistake=verdict.mistake,
+        possible_mistakes=list(verdict.mistakes),
+        basis=verdict.basis,
+        evidence=marked.evidence,
+        feedback=" ".join(map(plain, _paragraphs(writer, marked))),
     )
 
 
-def rows(writer: Writer, exercise: Exercise, marked: Sequence[Marked], practising: bool = False) -> list[Json]:
+def flagged(verdicts: Sequence[Verdict]) -> Points:
+    """The points at which something fails or is off."""
+    failing = (point for verdict in verdicts for violation in verdict.violations for point in violation.points)
+    off = (piece for verdict in verdicts if verdict.part.plotted == "points" for piece in verdict.off)
+    return frozenset({*failing, *(piece for piece in off if isinstance(piece, int))})
+
+
+def _scene(exercise: AnyExercise, verdicts: Sequence[Verdict]) -> object:
+    claims = [verdict.claim for verdict in verdicts if verdict.violations and verdict.part.plotted == "claim"]
+    return exercise.family.scene(exercise.instance, flagged(verdicts), claims[-1] if claims else None)
+
+
+def rows(writer: Writer, exercise: AnyExercise, marked: Sequence[Marked], practising: bool = False) -> list[Row]:
     said: set[Markup] = set()
     found = []
     for each in marked:
@@ -85,20 +105,20 @@ def rows(writer: Writer, exercise: Exercise, marked: Sequence[Marked], practisin
         paragraphs = [text for text in paragraphs if text not in said]
         said.update(text for text in paragraphs if text.startswith("*"))
         # Where many answers are optimal, a right one is not shown beside a different key.
-        right = verdict.reading.value if verdict.reading and verdict.basis == "exact" else part.key(exercise)
+        right = verdict.reading.value if verdict.reading and verdict.basis == "exact" else exercise.key(part)
         found.append(
-            {
-                "name": part.name,
-                "status": verdict.status,
-                "marks": each.marks,
-                "max_marks": each.max_marks,
-                "typed": _breakable(verdict.typed[:300]),
-                "read_as": _read_as(writer, verdict),
+            Row(
+                part.name,
+                verdict.status,
+                each.marks,
+                each.max_marks,
+                _breakable(verdict.typed[:300]),
+                _read_as(writer, verdict),
                 # A part under review may still be handed in again.
-                "key": None if verdict.status == "review" else shown(writer, right, part.form, letter=part.letter),
-                "wide": part.form in FORMULAS or len(verdict.typed) > 120,
-                "paragraphs": paragraphs,
-            }
+                None if verdict.status == "review" else form_of(part).shown(writer, right, letter=part.letter),
+                form_of(part).has_terms or len(verdict.typed) > 120,
+                paragraphs,
+            )
         )
     return found
 
@@ -112,9 +132,9 @@ def feedback_pdf(variant: Variant, marked: Sequence[Sequence[Marked]]) -> bytes:
     exercises = []
     for writer, exercise, row in zip(variant.writers(), variant.exercises, marked, strict=True):
         verdicts = [each.verdict for each in row]
-        scene = scene_for(exercise, verdicts) if any(v.status in ("wrong", "partial") for v in verdicts) else None
+        scene = _scene(exercise, verdicts) if any(v.status in ("wrong", "partial") for v in verdicts) else None
         earned = sum((each.marks for each in row), Fraction(0))
-        exercises.append(writer.given(marks=earned, rows=rows(writer, exercise, row), scene=scene))
+        exercises.append(writer.given(marks=earned, rows=rows(writer, exercise, row), scene=scene).inner())
     everything = [each for row in marked for each in row]
     source = variant.writer().say(
         "feedback.typ.j2",

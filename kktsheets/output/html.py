@@ -1,7 +1,6 @@
 """Typst's HTML with MathML: whole sheets, and fragments for the practice page and quizzes."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 from lxml import html
@@ -9,10 +8,8 @@ from markupsafe import Markup
 
 from generator.render.typeset import typeset
 from generator.render.writer import Writer
-from kktsheets import console
-from kktsheets.files import safe_name, write
-from kktsheets.output.documents import Variant
-from kktsheets.workers import in_parallel
+from kktsheets.course.variant import Variant
+from kktsheets.output.documents import sheet_source
 
 _ALIGNED = "//mtable[contains(@class,'aligned')]/mtr/mtd[position() mod 2 = {}]"
 _INLINE_STYLES = {
@@ -54,13 +51,7 @@ def with_inline_styles(body: str) -> str:
     return str(html.tostring(root, encoding="unicode")).replace("%40%40", "@@")
 
 
-def _page(variant: Variant) -> str:
+def sheet_page(variant: Variant) -> str:
     return variant.writer("html").page(
-        "sheet.html.j2", body=_body(variant.sheet_source("html"), variant.style.overrides)
+        "sheet.html.j2", body=_body(sheet_source(variant, "html"), variant.style.overrides)
     )
-
-
-def export_html(folder: Path, variants: Sequence[Variant]) -> None:
-    for variant, page in zip(variants, in_parallel(_page, variants, len(variants), "Typesetting"), strict=True):
-        write(folder / f"{safe_name(variant.student.id)}.html", page)
-    console.say(f"Wrote {console.counted(len(variants), 'sheet')} without solutions to {folder}")

@@ -4,18 +4,14 @@ import re
 import shutil
 import subprocess
 from collections.abc import Sequence
-from pathlib import Path
 
 from markupsafe import Markup
 
 from generator.errors import InputError
 from generator.render.environment import string
-from generator.render.plain import plain
 from generator.render.typeset import typeset
-from kktsheets import console
-from kktsheets.files import safe_name, write
-from kktsheets.output.documents import Variant, with_keys
-from kktsheets.workers import in_parallel
+from kktsheets.course.variant import Variant
+from kktsheets.output.documents import with_keys
 
 _BREAK = "FRAGMENTENDSHERE"
 _PANDOC = "exporting LaTeX needs Pandoc 3.6 or later on the PATH: see https://pandoc.org/installing.html"
@@ -37,18 +33,9 @@ _SIMPLER = [
 ]
 
 
-def export_latex(folder: Path, variants: Sequence[Variant]) -> None:
+def require_pandoc() -> None:
     if not shutil.which("pandoc"):
         raise InputError(_PANDOC)
-    for variant, files in zip(
-        variants, in_parallel(latex_files, variants, len(variants), "Converting", weight=8), strict=True
-    ):
-        for name, content in files.items():
-            write(folder / safe_name(variant.student.id) / name, content)
-    console.say(f"Wrote LaTeX for {console.counted(len(variants), 'student')} to {folder}. It holds the solutions.")
-    console.say(
-        "Run pdflatex on sheet.tex or solutions.tex, or \\input exercise-1.tex, solution-1.tex, … into your own class."
-    )
 
 
 def latex_files(variant: Variant) -> dict[str, bytes | str]:
@@ -71,7 +58,7 @@ def latex_files(variant: Variant) -> dict[str, bytes | str]:
         "course": text(variant.style.course),
         "title": text(variant.style.title),
         "student": text(f"{student.name} ({student.id})" if student.name else student.id),
-        "setting": writer.say("setting"),
+        "setting": writer.say("settings"),
     }
     for n, (about, exercise) in enumerate(zip(variant.writers("latex"), variant.exercises, strict=True), 1):
         pieces[f"heading-{n}"] = about.say("latex.heading")
@@ -84,7 +71,7 @@ def latex_files(variant: Variant) -> dict[str, bytes | str]:
         if name.startswith(("exercise", "solution", "setting"))
     }
     for name, part in (("sheet", "exercise"), ("solutions", "solution")):
-        subtitle = f": {plain(writer.say('word.solution'))}" * (part == "solution")
+        subtitle = f": {writer.words('word.solution')}" if part == "solution" else ""
         files[f"{name}.tex"] = writer.page(
             "document.tex.j2", latex=latex, part=part, subtitle=subtitle, count=len(variant.exercises)
         )

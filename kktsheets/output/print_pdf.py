@@ -5,42 +5,45 @@ time, and its objects go straight to the file under new numbers.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 import pikepdf
 
 from generator.errors import InputError
+from kktsheets.system.files import replacing
 
 _CATALOG, _PAGES = 1, 2
 _REFERENCE = re.compile(rb"\((?:\\.|[^\\)])*\)|(\d+) 0 R\b")  # or a string, which is passed over
 
 
-def join_for_print(sheets: Iterable[Path], stream: BinaryIO) -> None:
-    """Without form fields, and with an even number of pages each, so that every sheet starts on a fresh leaf."""
-    out = _Output(stream)
-    pages: list[int] = []
-    for path in sheets:
-        try:
-            pages += out.copy_pages(path)
-        except pikepdf.PdfError:
-            raise InputError(f"{path} is damaged: delete it, and build again") from None
-    out.put(_CATALOG, b"<< /Type /Catalog /Pages %d 0 R >>" % _PAGES)
-    out.put(_PAGES, b"<< /Type /Pages /Count %d /Kids [%s] >>" % (len(pages), b" ".join(b"%d 0 R" % n for n in pages)))
-    out.finish()
+@contextmanager
+def print_file(path: Path) -> Iterator["Printer"]:
+    with replacing(path) as stream:
+        printer = Printer(stream)
+        yield printer
+        printer.finish()
 
 
-class _Output:
+class Printer:
     def __init__(self, stream: BinaryIO) -> None:
-        self._stream, self._offsets = stream, [0] * (_PAGES + 1)
+        self._stream, self._offsets, self._pages = stream, [0] * (_PAGES + 1), list[int]()
         stream.write(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
 
-    def put(self, number: int, body: bytes) -> None:
+    def add(self, path: Path) -> None:
+        """Without form fields, and with an even number of pages, so that every sheet starts on a fresh leaf."""
+        try:
+            self._pages += self._copy_pages(path)
+        except pikepdf.PdfError:
+            raise InputError(f"{path} is damaged: delete it, and build again") from None
+
+    def _put(self, number: int, body: bytes) -> None:
         self._offsets[number] = self._stream.tell()
         self._stream.write(b"%d 0 obj\n%s\nendobj\n" % (number, body))
 
-    def copy_pages(self, path: Path) -> list[int]:
+    def _copy_pages(self, path: Path) -> list[int]:
         with pikepdf.open(path) as sheet:
             if len(sheet.pages) % 2:
                 box = pikepdf.Rectangle(sheet.pages[0].mediabox)
@@ -60,10 +63,13 @@ class _Output:
             for old in waiting:  # which grows as references turn up
                 body, data = _parts(sheet.get_object(old, 0))
                 body = _REFERENCE.sub(lambda m: b"%d 0 R" % renumbered(int(m[1])) if m[1] else m[0], body)
-                self.put(numbers[old], body + data)
+                self._put(numbers[old], body + data)
             return pages
 
     def finish(self) -> None:
+        kids = b" ".join(b"%d 0 R" % number for number in self._pages)
+        self._put(_CATALOG, b"<< /Type /Catalog /Pages %d 0 R >>" % _PAGES)
+        self._put(_PAGES, b"<< /Type /Pages /Count %d /Kids [%s] >>" % (len(self._pages), kids))
         start, count = self._stream.tell(), len(self._offsets)
         self._stream.write(b"xref\n0 %d\n0000000000 65535 f \n" % count)
         self._stream.writelines(b"%010d 00000 n \n" % offset for offset in self._offsets[1:])

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from generator.families.svm.conditions import CONDITIONS, HARD_MARGIN
-from generator.render.plain import plain
-from generator.stored import Json
-from kktsheets.marking import Marker
+from kktsheets.course.variant import Variant
+from kktsheets.store.results import PartResult, Result
+from kktsheets.store.view import View
 
 _BINS = 10
 
@@ -23,18 +22,12 @@ class Tally:
     mistakes: Counter[str]
 
     @staticmethod
-    def of(entries: Sequence[Json]) -> "Tally":
+    def of(results: Sequence[Result]) -> "Tally":
         conditions, mistakes = Counter[str](), Counter[str]()
-        for entry in entries:
-            parts = entry["parts"].values()
-            wrong = {v["condition"] for part in parts for v in part["violated"]} | {
-                c for part in parts for c in part["misjudged"]
-            }
-            conditions.update(sorted(wrong))
-            mistakes.update(sorted({part["mistake"] for part in parts if part["mistake"]}))
-        return Tally(
-            len(entries), [entry["marks"] for entry in entries if not entry["provisional"]], conditions, mistakes
-        )
+        for parts in (result.parts.values() for result in results):
+            conditions.update(sorted({name for part in parts for name in _conditions(part)}))
+            mistakes.update(sorted({part.mistake for part in parts if part.mistake}))
+        return Tally(len(results), [result.marks for result in results if not result.provisional], conditions, mistakes)
 
     @property
     def mean(self) -> float | None:
@@ -45,39 +38,65 @@ class Tally:
         return median(self.marks) if self.marks else None
 
 
-def report(marker: Marker, results: Mapping[str, Json]) -> str:
-    entries, total, writer = list(results.values()), float(sum(marker.totals)), marker.style.writer("html")
-    tally = Tally.of(entries)
-    groups = defaultdict(list)
-    for student, entry in results.items():
-        groups[marker.directory.students[student].group].append(entry)
+def _conditions(part: PartResult) -> list[str]:
+    return [*(broken.condition for broken in part.violated), *part.misjudged]
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What a sheet's exercises, conditions and mistakes are called. One variant stands for all."""
+
+    titles: Sequence[str]
+    conditions: Mapping[str, str]
+    mistakes: Mapping[str, str]
+
+    @staticmethod
+    def of(variant: Variant, tally: Tally) -> "Wording":
+        titles, conditions, mistakes = [], {}, {}
+        for writer, exercise in zip(variant.writers("html"), variant.exercises, strict=True):
+            titles.append(writer.words("title"))
+            for name in exercise.family.conditions(exercise.instance):
+                if name in tally.conditions or name in exercise.family.usual_conditions:
+                    conditions[name] = writer.words(f"condition.{name}")
+            for name in {mistake.name for part in exercise.parts for mistake in part.mistakes} & tally.mistakes.keys():
+                mistakes[name] = writer.words(f"mistake.{name}.title")
+        return Wording(titles, conditions, mistakes)
+
+
+@dataclass(frozen=True)
+class _PartRow:
+    key: str
+    exercise: str
+    statuses: Counter[str]
+    mean: float | None
+    max_marks: float
+
+
+def _part_row(key: str, title: str, parts: Sequence[PartResult]) -> _PartRow:
+    decided = [part.marks for part in parts if part.status != "review"]
+    statuses = Counter[str](part.status for part in parts)
+    return _PartRow(key, title, statuses, fmean(decided) if decided else None, parts[0].max_marks)
+
+
+def report(view: View, results: Mapping[str, Result]) -> str:
+    tally, total = Tally.of(list(results.values())), float(sum(view.totals))
+    wording, groups = Wording.of(view.any_variant, tally), defaultdict(list)
+    for student, result in results.items():
+        groups[view.directory.students[student].group].append(result)
     bins = Counter(min(_BINS - 1, int(_BINS * marks / total + 1e-9)) if total else 0 for marks in tally.marks)
-    kinds = [plain(writer.say("title", kind=options["kind"])) for options in marker.issued.exercises]
     parts = [
-        {
-            "key": key,
-            "exercise": kinds[slot.number - 1],
-            "statuses": Counter(part["status"] for part in each),
-            "mean": fmean(decided)
-            if (decided := [part["marks"] for part in each if part["status"] != "review"])
-            else None,
-            "max_marks": each[0]["max_marks"],
-        }
-        for key, slot in marker.slots.by_key.items()
-        if (each := [entry["parts"][key] for entry in entries])
+        _part_row(key, wording.titles[slot.number - 1], [result.parts[key] for result in results.values()])
+        for key, slot in view.slots.by_key.items()
+        if results
     ]
-    return writer.page(
+    return view.style.writer("html").page(
         "report.html.j2",
         tally=tally,
         total=total,
-        missing=len(marker.missing),
+        missing=len(view.missing),
         bins=[bins[i] for i in range(_BINS)],
         parts=parts,
-        conditions={
-            name: plain(writer.say(f"condition.{name}"))
-            for name in CONDITIONS
-            if name in tally.conditions or name in HARD_MARGIN
-        },
-        mistakes={name: plain(writer.first_line(f"mistake.{name}")) for name in tally.mistakes},
+        conditions=wording.conditions,
+        mistakes=wording.mistakes,
         groups={name: Tally.of(members) for name, members in sorted(groups.items())} if any(groups) else {},
     )

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import generator
 import graders
-import kktsheets
 import templates
 from kktsheets.course.style import Style
-from kktsheets.files import digest, write
+from kktsheets.system.files import digest, write
 
 
 @cache
 def _program() -> str:
-    folders = [Path(str(package.__file__)).parent for package in (generator, graders, kktsheets, templates)]
+    folders = [Path(str(package.__file__)).parent for package in (generator, graders, templates)]
+    folders.append(Path(__file__).parents[1])
     return _contents(
         path for folder in folders for path in sorted(folder.rglob("*")) if path.suffix in (".py", ".j2", ".lark")
     )

@@ -3,28 +3,26 @@
 from fractions import Fraction
 
 from generator.exact.polynomial import Poly
-from generator.exact.surd import Surd
-from generator.exact.vectors import denominator, replaced
-from generator.exercise import NUMERIC, entries
-from generator.families.svm.conditions import HARD_MARGIN
-from generator.families.svm.kinds import parts_of
-from generator.render.writer import Writer
+from generator.exact.rational import denominator
+from generator.exact.surd import approximation
+from generator.exact.vectors import replaced
+from generator.values import Own, entries
+from graders.forms.spelling import nested
 from graders.judge import judge
-from graders.spelling import nested, typed
+from tests.support.examples import spelled
 
-WRITER = Writer("en")
 _HALVES = [Fraction(n, 2) for n in range(-40, 41)]
 
 
 def sources(exercise):
     """The parts that later ones build on."""
-    parts = parts_of(exercise)
+    parts = exercise.parts
     return [part for part in parts if any(part.name in later.needs for later in parts)]
 
 
 def invented(exercise, part, rng):
     """The simplest thing of the right shape."""
-    key = part.key(exercise)
+    key = exercise.key(part)
     if part.form == "scalar":
         return Fraction(rng.choice((0, 1, 1, 2, 4, "1/2")))
     if part.form == "vector":
@@ -33,7 +31,7 @@ def invented(exercise, part, rng):
     if part.form == "matrix":
         return tuple(tuple(Fraction(i == j) for j in range(len(key))) for i in range(len(key)))
     if part.form == "indices":
-        labels = exercise.problem.labels
+        labels = exercise.instance.problem.labels
         others = {y: i for i, y in enumerate(labels, 1) if i not in key}  # one of each class, and neither right
         return frozenset(rng.choice(([1], [1, 2], [*others.values()], [*others.values()])))
     if part.form == "polynomial":  # the squares alone, with the linear terms of a dual
@@ -43,19 +41,19 @@ def invented(exercise, part, rng):
 
 def slipped(exercise, part, rng):
     """A known mistake, or one piece miscalculated. Not one that happens to give a round or forbidden value."""
-    key = part.key(exercise)
-    known = [value for mistake in part.mistakes for value in mistake.yields(exercise)]
+    key = exercise.key(part)
+    known = [value for mistake in part.mistakes for value in mistake.yields(exercise.instance)]
     for _ in range(20):
         value = rng.choice(known) if known and rng.random() < 0.4 else one_piece_off(exercise, part, key, rng)
         is_round = part.form == "scalar" and (value in (0, 1, -1) or value in (key.denominator > 2) * _HALVES)
-        if value != key and not is_round and not part.forbidden(exercise, value):
+        if value != key and not is_round and not part.forbidden(exercise.instance, value):
             return value
     return key
 
 
 def one_piece_off(exercise, part, value, rng):
     if isinstance(value, frozenset):
-        members = HARD_MARGIN if part.form == "conditions" else range(1, len(part.among(exercise)) + 1)
+        members = part.members(exercise.instance)
         return value ^ {rng.choice([m for m in members if len(value) > 2 or m not in value])}
     if isinstance(value, tuple):
         i = rng.choice([i for i, entry in enumerate(value) if entry] or [0])
@@ -68,18 +66,18 @@ def one_piece_off(exercise, part, value, rng):
 def gone_on(exercise, source, value):
     """The marks that the parts which follow from `value` earn, and the most that they could."""
     own, following = {source.name: value}, []
-    for part in parts_of(exercise):
+    for part in exercise.parts:
         earlier = {name: own[name] for name in part.needs if name in own}
         try:
-            followed = next(iter(part.follow(exercise, earlier)), None) if earlier else None
-        except (ArithmeticError, AttributeError, TypeError):  # a root where the step needs a rational
+            followed = next(iter(part.follow(exercise.instance, Own(earlier))), None) if earlier else None
+        except ArithmeticError:  # a root where the step needs a rational
             followed = None
-        if followed is not None and part.forbidden(exercise, followed):
+        if followed is not None and part.forbidden(exercise.instance, followed):
             break  # they see that something is wrong
-        if followed is not None and followed != part.key(exercise):
+        if followed is not None and followed != exercise.key(part):
             own[part.name] = followed
             following.append(part.name)
-    answers = {part.name: typed(own[part.name], part.form, WRITER) for part in parts_of(exercise) if part.name in own}
+    answers = {part.name: spelled(exercise, part, own[part.name]) for part in exercise.parts if part.name in own}
     later = [verdict for verdict in judge(exercise, answers) if verdict.part.name in following]
     return sum(float(v.share) * v.part.marks for v in later), sum(v.part.marks for v in later)
 
@@ -88,14 +86,17 @@ def earned_by(who, exercise, rng):
     """The inventor starts with the first part that others build on; a slip may happen in any of them."""
     parts = sources(exercise)[:1] if who is invented else sources(exercise)
     values = [(part, who(exercise, part, rng)) for part in parts]
-    marks = [gone_on(exercise, part, value) for part, value in values if value != part.key(exercise)]
-    return sum(earned for earned, _ in marks), sum(most for _, most in marks)
+    marks = [gone_on(exercise, part, value) for part, value in values if value != exercise.key(part)]
+    most = sum(most for _, most in marks)
+    if who is invented and marks and not most:  # it leads nowhere, or to the right answers
+        most = sum(part.marks for part in exercise.parts if parts[0].name in part.needs)
+    return sum(earned for earned, _ in marks), most
 
 
 def two_places(value):
     if isinstance(value, tuple):
         return tuple(map(two_places, value))
-    return Fraction(round((value.approximation() if isinstance(value, Surd) else value) * 100), 100)
+    return Fraction(round(approximation(value) * 100), 100)
 
 
 def in_decimals(value):
@@ -104,8 +105,12 @@ def in_decimals(value):
 
 def rounding_on_the_way(exercise):
     """Verdicts on each part, worked out alone from inputs that were rounded to two places."""
-    for position, part in enumerate(parts_of(exercise)):
-        inputs = next(iter(part.inputs(exercise, {}, two_places)), None) if part.form in NUMERIC else None
-        value = next(iter(part.follow(exercise, inputs)), None) if inputs else None
+    for position, part in enumerate(exercise.parts):
+        inputs = (
+            next(iter(part.inputs(exercise.instance, Own({}), two_places)), None)
+            if entries(exercise.key(part))
+            else None
+        )
+        value = next(iter(part.follow(exercise.instance, Own(inputs))), None) if inputs else None
         if value is not None and any(entries(two_places(value))):
             yield judge(exercise, {part.name: in_decimals(value)})[position]

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import sympy
 
-from generator.exercise import entries
-from generator.families.svm.problem import Conventions
-from generator.stored import from_json
+from generator.options import Notation
+from generator.values import entries
+from generator.variants import from_json
 from graders.judge import judge
 
 FOLDER = Path(__file__).parents[1] / "cases" / "typed"
@@ -26,7 +26,7 @@ CONDITIONS = {
 @cache
 def exercise_of(course, sheet, student, number):
     issued = json.loads((FOLDER / course / "records" / sheet / "issued.json").read_bytes())
-    return from_json(issued["students"][student][number - 1], Conventions(**issued["conventions"]))
+    return from_json(issued["students"][student][number - 1], Notation(tuple(issued["conventions"].items())))
 
 
 @cache
@@ -48,8 +48,8 @@ def _label(text):
 
 
 def _expression(poly):
-    def symbol(name, index):
-        return sympy.Symbol("b" if name == "b" else "uvt"[index - 1] if name == "x" else f"{name[0]}{index}")
+    def symbol(letter, index):
+        return sympy.Symbol(f"{letter.typed}{index or ''}")
 
     return sympy.Add(*(c * sympy.Mul(*(symbol(*v) for v in monomial)) for monomial, c in poly.terms.items()))
 

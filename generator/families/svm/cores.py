@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from generator.exact.vectors import Vector
 from generator.families.svm.problem import Polynomial
+from generator.render.contours import Floats
 
-Floats = NDArray[np.float64]
 _BATCH, _BATCHES, _ENOUGH = 4096, 48, 1200
 _EPSILON = 1e-7
 _MAX_NORM_SQUARED = 8  # a narrower strip is hard to see in the plot

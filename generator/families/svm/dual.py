@@ -5,8 +5,10 @@ from fractions import Fraction
 from itertools import combinations
 
 from generator.exact.linear import solve_linear
-from generator.exact.polynomial import Poly, lift, unknown, unknowns
-from generator.exact.vectors import ONE, Matrix, Real, Vector, dot
+from generator.exact.polynomial import Poly, indexed, linear, unknown, weighted
+from generator.exact.rational import ONE
+from generator.exact.vectors import Matrix, Vector, times
+from generator.families.svm.letters import COORDINATES, MULTIPLIER, OFFSET, WEIGHT
 from generator.families.svm.problem import Problem
 from generator.families.svm.solver import spread
 
@@ -14,7 +16,7 @@ from generator.families.svm.solver import spread
 def signed_gram(problem: Problem, gram: Matrix | None = None) -> Matrix:
     """yᵢyⱼ⟨xᵢ, xⱼ⟩"""
     rows = zip(gram or problem.gram, problem.labels, strict=True)
-    return tuple(problem.signed(y * entry for entry in row) for row, y in rows)
+    return tuple(problem.signed(times(y, row)) for row, y in rows)
 
 
 def balance(problem: Problem) -> Poly:
@@ -23,38 +25,34 @@ def balance(problem: Problem) -> Poly:
 
 
 def linear_in_alpha(coefficients: Sequence[Fraction]) -> Poly:
-    return Poly.of(((("alpha", i),), c) for i, c in enumerate(coefficients, 1))
+    return linear(indexed(MULTIPLIER, len(coefficients)), coefficients)
 
 
 def stationarity_in_w(problem: Problem, scale: Fraction | None = None) -> tuple[Poly, ...]:
     """w − Σαᵢyᵢxᵢ, component by component."""
     factor = scale or problem.conventions.scale
-    pairs = zip(unknowns("w", problem.dimension), problem.signed_columns, strict=True)
-    return tuple(w - factor * linear_in_alpha(column) for w, column in pairs)
+    return tuple(unknown(WEIGHT, k) - linear_in_alpha(row) * factor for k, row in enumerate(problem.signed_columns, 1))
 
 
 def margin_polynomials(problem: Problem) -> tuple[Poly, ...]:
     """yᵢf(xᵢ) in the unknowns w and b."""
-    sign = Fraction(problem.conventions.sign)
-    return problem.signed(
-        Poly.of([*(((("w", k),), c) for k, c in enumerate(x, 1)), ((("b", 0),), sign)]) for x in problem.points
-    )
+    plane, sign = (*indexed(WEIGHT, problem.dimension), OFFSET), Fraction(problem.conventions.sign)
+    return tuple(linear(plane, times(y, (*x, sign))) for x, y in zip(problem.points, problem.labels, strict=True))
 
 
 def objective(problem: Problem) -> Poly:
-    factor = problem.conventions.objective
-    return Poly.of(((("w", k),) * 2, factor) for k in range(1, problem.dimension + 1))
+    return Poly.of(((w, w), problem.conventions.objective) for w in indexed(WEIGHT, problem.dimension))
 
 
 def lagrangian(problem: Problem) -> Poly:
-    constraints = [m - 1 for m in margin_polynomials(problem)]
-    return objective(problem) - lift(dot(unknowns("alpha", problem.size), constraints))
+    multipliers = (unknown(*alpha) for alpha in indexed(MULTIPLIER, problem.size))
+    return objective(problem) - weighted(multipliers, (m - 1 for m in margin_polynomials(problem)))
 
 
 def dual_objective(matrix: Matrix, factor: Fraction, cross: Fraction = ONE) -> Poly:
     """Σαᵢ − factor·ΣΣαᵢαⱼMᵢⱼ, with the terms i ≠ j weighted by `cross`."""
     quadratic = Poly.of(
-        ((("alpha", min(i, j)), ("alpha", max(i, j))), factor * entry * (1 if i == j else cross))
+        (((MULTIPLIER, min(i, j)), (MULTIPLIER, max(i, j))), factor * entry * (1 if i == j else cross))
         for i, row in enumerate(matrix, 1)
         for j, entry in enumerate(row, 1)
     )
@@ -67,12 +65,12 @@ def dual(problem: Problem, matrix: Matrix | None = None) -> Poly:
 
 
 def value_at(polynomial: Poly, alpha: Sequence[Fraction]) -> Fraction:
-    return polynomial.substitute({("alpha", i): a for i, a in enumerate(alpha, 1)}).coefficient()
+    return polynomial.at(indexed(MULTIPLIER, len(alpha)), alpha)
 
 
 def stationary_points(problem: Problem, dual_function: Poly, constraint: Poly) -> Iterator[Vector]:
     """The KKT points of a student's own dual. It may not be concave, so every support is tried."""
-    variables = [("alpha", i) for i in range(1, problem.size + 1)]
+    variables = indexed(MULTIPLIER, problem.size)
     for count in range(2, problem.size + 1):
         for support in combinations(range(problem.size), count):
             found = stationary_on(problem, dual_function, constraint, support)
@@ -87,7 +85,7 @@ def stationary_on(
     problem: Problem, dual_function: Poly, constraint: Poly, support: tuple[int, ...]
 ) -> tuple[Vector, Fraction] | None:
     """The stationary α that is 0 outside these positions, and the multiplier of the constraint."""
-    variables = [("alpha", i + 1) for i in support]
+    variables = [(MULTIPLIER, i + 1) for i in support]
     gradient = [dual_function.derivative(v) for v in variables]
     normal = [constraint.coefficient(v) for v in variables]
     rows = [[*(g.coefficient(v) for v in variables), n] for g, n in zip(gradient, normal, strict=True)]
@@ -97,10 +95,11 @@ def stationary_on(
 
 def kernel_sections(problem: Problem) -> list[Poly]:
     """K(xᵢ, x) for each point, as polynomials in the coordinates of x."""
-    x = [unknown("x", k) for k in range(1, problem.dimension + 1)]
-    return [lift(problem.inner(point, x)) for point in problem.points]
+    products = [linear(COORDINATES[: problem.dimension], point) for point in problem.points]
+    kernel = problem.kernel
+    return [(each * kernel.gamma + kernel.coef0) ** kernel.degree for each in products] if kernel else products
 
 
-def decision_function(problem: Problem, alpha: Sequence[Real], b: Real) -> Poly:
-    expansion = lift(dot(problem.signed(alpha), kernel_sections(problem)))
-    return expansion * problem.conventions.scale + lift(problem.conventions.sign * b)
+def decision_function(problem: Problem, alpha: Vector, b: Fraction) -> Poly:
+    expansion = weighted(problem.signed(alpha), kernel_sections(problem))
+    return expansion * problem.conventions.scale + problem.conventions.sign * b

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from math import comb
 from typing import Any
 
 from generator.errors import InputError
-from generator.exact.vectors import HALF, ONE, Matrix, Real, Vector, denominator, dot, rational, times
+from generator.exact.rational import HALF, ONE, denominator, rational
+from generator.exact.vectors import Matrix, N, Vector, dot, times
+from generator.options import Notation
 
 MAX_POINTS = 2000
 MAX_DIMENSION = 1000
@@ -34,7 +36,7 @@ class Polynomial:
             raise InputError("a polynomial kernel needs coef0 ≥ 0 and gamma > 0")
         self.__dict__.update(degree=int(power), coef0=shift, gamma=scale)
 
-    def __call__(self, x: Sequence[Real], z: Sequence[Real]) -> Real:
+    def __call__(self, x: Sequence[Fraction], z: Sequence[Fraction]) -> Fraction:
         return (self.gamma * dot(x, z) + self.coef0) ** self.degree
 
 
@@ -45,6 +47,12 @@ class Conventions:
     half: bool = True  # the objective is ½‖w‖², not ‖w‖²
     full_width: bool = True  # the margin is 2/‖w‖, not 1/‖w‖
     sign: int = 1  # f(x) = ⟨w, x⟩ + sign·b
+
+    @staticmethod
+    @cache
+    def of(notation: Notation) -> "Conventions":
+        numbers = dict(notation.numbers)
+        return Conventions(bool(numbers.get("half", 1)), bool(numbers.get("full_width", 1)), numbers.get("sign", 1))
 
     @property
     def scale(self) -> Fraction:
@@ -91,23 +99,23 @@ class Problem:
         """The coefficients of α in Σαᵢyᵢxᵢ and, if `balanced`, in Σαᵢyᵢ."""
         return (*self.signed_columns, self.signed([ONE] * self.size)) if balanced else self.signed_columns
 
-    def inner(self, x: Sequence[Real], z: Sequence[Real]) -> Real:
+    def inner(self, x: Sequence[Fraction], z: Sequence[Fraction]) -> Fraction:
         return self.kernel(x, z) if self.kernel else dot(x, z)
 
-    def signed(self, values: Iterable[Real]) -> tuple[Real, ...]:
+    def signed(self, values: Iterable[N]) -> tuple[N, ...]:
         """Each value times its point's label."""
         return tuple(value if y > 0 else -value for value, y in zip(values, self.labels, strict=True))
 
-    def weighted_sum(self, alpha: Sequence[Real]) -> tuple[Real, ...]:
+    def weighted_sum(self, alpha: Sequence[N]) -> tuple[N, ...]:
         """Σαᵢyᵢxᵢ"""
         return tuple(dot(alpha, column) for column in self.signed_columns)
 
-    def weights(self, alpha: Sequence[Real]) -> tuple[Real, ...]:
+    def weights(self, alpha: Sequence[N]) -> tuple[N, ...]:
         """The w that belongs to α."""
         plain = self.weighted_sum(alpha)
         return plain if self.conventions.half else times(HALF, plain)
 
-    def projections(self, alpha: Sequence[Real], points: Iterable[Sequence[Real]]) -> tuple[Real, ...]:
+    def projections(self, alpha: Sequence[N], points: Iterable[Vector]) -> tuple[N, ...]:
         """⟨w, x⟩ for the w that belongs to α; with a kernel, in its feature space."""
         if not self.kernel:
             w = self.weights(alpha)

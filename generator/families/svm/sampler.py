@@ -7,7 +7,8 @@ from operator import mul
 from random import Random
 
 from generator.errors import InputError
-from generator.exact.vectors import ZERO, Real, Vector, dot
+from generator.exact.rational import ZERO
+from generator.exact.vectors import Vector, dot
 from generator.families.svm.cores import Core, CoreShape, catalogue
 from generator.families.svm.problem import Conventions, Polynomial, Problem
 
@@ -43,8 +44,12 @@ class Sample:
     C: Fraction | None
 
     def problem(self, kernel: Polynomial | None, conventions: Conventions) -> Problem:
-        points = tuple(tuple(map(_fraction, point)) for point in self.points)
+        points = tuple(map(_exact, self.points))
         return Problem(points, self.labels, self.C, kernel, conventions)
+
+
+def _exact(point: Point) -> Vector:
+    return tuple(map(_fraction, point))
 
 
 def alternatives(shape: Shape) -> list[Shape]:
@@ -87,11 +92,11 @@ def draw(shape: Shape, groups: list[list[Core]], conventions: Conventions, rng: 
     support = list(points)
     w = [sum(map(mul, beta, column)) for column in zip(*support, strict=True)]
 
-    def projection(x: Point) -> Real:
+    def projection(x: Point) -> Fraction | int:
         """⟨w, x⟩ in units of 1/unit."""
         if shape.kernel:
-            return dot(beta, [shape.kernel(z, x) for z in support])
-        return sum(map(mul, w, x))
+            return dot([shape.kernel(_exact(z), _exact(x)) for z in support], beta)
+        return int(sum(map(mul, w, x)))
 
     b = labels[0] * unit - projection(points[0])
     for extra in range(shape.size - len(points)):
@@ -101,7 +106,8 @@ def draw(shape: Shape, groups: list[list[Core]], conventions: Conventions, rng: 
         for attempt in range(_TRIES_PER_POINT * (8 if idle else 1)):
             x = tuple(int(rng.random() * (2 * shape.reach + 1)) - shape.reach for _ in range(shape.dimension))
             f = projection(x) + b
-            fits = abs(f) == unit if idle else unit < abs(f) <= _MAX_MARGIN * unit
+            distance = f if f > 0 else -f
+            fits = distance == unit if idle else unit < distance <= _MAX_MARGIN * unit
             if fits and x not in points and (f * wanted >= 0 or attempt > _TRIES_PER_POINT // 2):
                 points.append(x)
                 labels.append(1 if f > 0 else -1)

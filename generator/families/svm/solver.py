@@ -7,7 +7,8 @@ from operator import mul
 from generator.errors import InputError
 from generator.exact.linear import Rows, echelon, solve_linear
 from generator.exact.quadratic import Bounds, Unbounded, feasible_point, minimise
-from generator.exact.vectors import ONE, ZERO, Real, Vector, denominator, dot, total
+from generator.exact.rational import ONE, ZERO, denominator
+from generator.exact.vectors import Vector, dot, total
 from generator.families.svm.conditions import Candidate, violations
 from generator.families.svm.problem import Polynomial, Problem
 
@@ -91,7 +92,7 @@ def certify(problem: Problem, alpha: Vector) -> Solution:
     return Solution(w, optimum.b, alpha, norm_squared, (low, high), _alpha_unique(optimum))
 
 
-def optimal_alpha_within(optimum: Candidate, low: Vector, high: Bounds) -> Vector | None:
+def optimal_alpha_within(optimum: Candidate[Fraction], low: Vector, high: Bounds) -> Vector | None:
     """Some optimal α with low ≤ α ≤ high, if there is one."""
     active = [i for i, m in enumerate(optimum.margins) if m == 1]
     alpha, cap = list(optimum.alpha), optimum.problem.C
@@ -102,7 +103,7 @@ def optimal_alpha_within(optimum: Candidate, low: Vector, high: Bounds) -> Vecto
         rows = _invariants(optimum.problem, active)
         found = feasible_point(
             rows,
-            [dot(row, [alpha[i] for i in active]) for row in rows],
+            [dot([alpha[i] for i in active], row) for row in rows],
             tuple(max(low[i], ZERO) for i in active),
             [min((x for x in (high[i], cap) if x is not None), default=None) for i in active],
         )
@@ -113,7 +114,7 @@ def optimal_alpha_within(optimum: Candidate, low: Vector, high: Bounds) -> Vecto
     return tuple(alpha)
 
 
-def stationary_on(problem: Problem, active: tuple[int, ...]) -> Candidate | None:
+def stationary_on(problem: Problem, active: tuple[int, ...]) -> Candidate[Fraction] | None:
     """What one gets by guessing the active points and solving the equations, whatever the signs."""
     y, scale, sign = problem.labels, problem.conventions.scale, problem.conventions.sign
     rows: Rows = [[*(scale * y[j] * problem.gram[i][j] for j in active), sign] for i in active]
@@ -137,11 +138,11 @@ def _invariants(problem: Problem, active: list[int]) -> Rows:
         rows = [[problem.kernel(x, z) for x in points] for z in points]
     else:
         rows = [list(column) for column in zip(*points, strict=True)]
-    signed: list[list[Real]] = [list(map(mul, row, y)) for row in rows]
+    signed = [list(map(mul, row, y)) for row in rows]
     return echelon([y, *signed])
 
 
-def _alpha_unique(optimum: Candidate) -> bool:
+def _alpha_unique(optimum: Candidate[Fraction]) -> bool:
     """At a vertex, α can change only if some active point leaves its bound."""
     problem, alpha = optimum.problem, optimum.alpha
     active = [i for i, m in enumerate(optimum.margins) if m == 1]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from generator.exact.vectors import Real, dot, total
+from generator.exact.surd import Real
+from generator.exact.vectors import Vector, times, total
 from generator.families.svm.conditions import Candidate
 from generator.families.svm.problem import Problem
 from generator.render.formula import calculation, chain, combination, products, scaled
@@ -24,19 +25,21 @@ class Substitution:
         self._problem, self._scale, self._sign = problem, problem.conventions.scale, problem.conventions.sign
 
     @property
-    def _default(self) -> Candidate:
+    def _default(self) -> Candidate[Real]:
         """The candidate that is meant where a template names none."""
         raise TypeError("without an exercise, name the candidate")
 
-    def f_terms(self, c: Candidate, x: Sequence[Real], decimals: bool = False) -> str:
+    def f_terms(self, c: Candidate[Real], x: Vector, decimals: bool = False) -> str:
         if c.w is None:
-            beta = self._problem.signed(self._scale * a for a in c.alpha)
-            pairs = [(a, self._problem.inner(z, x)) for a, z in zip(beta, self._problem.points, strict=True)]
+            beta = self._problem.signed(times(self._scale, c.alpha))
+            pairs: list[tuple[Real, Real]] = [
+                (a, self._problem.inner(z, x)) for a, z in zip(beta, self._problem.points, strict=True)
+            ]
         else:
             pairs = list(zip(c.w, x, strict=True))
         return products([*pairs, (self._sign * c.b, 1)], decimals)
 
-    def margin(self, i: int, c: Candidate | None = None, decimals: bool = False) -> Markup:
+    def margin(self, i: int, c: Candidate[Real] | None = None, decimals: bool = False) -> Markup:
         c = c or self._default
         terms = self.f_terms(c, self._problem.points[i - 1], decimals)
         working = labelled(self._problem.labels[i - 1], terms)
@@ -45,7 +48,7 @@ class Substitution:
     def component(self, k: int, alpha: Sequence[Real], decimals: bool = False, as_w: bool = True) -> Markup:
         pairs = [(a, x[k - 1]) for a, x in zip(self._problem.signed(alpha), self._problem.points, strict=True)]
         scale = self._scale if as_w else 1
-        result = scale * dot(*zip(*pairs, strict=True))
+        result = scale * self._problem.weighted_sum(alpha)[k - 1]
         return Markup(calculation(scaled(scale, products(pairs, decimals)), result=result, decimals=decimals))
 
     def balance(self, alpha: Sequence[Real] | None = None, decimals: bool = False) -> Markup:

@@ -1,7 +1,9 @@
 """How students write and speak of an SVM, in German and English."""
 
+from generator.exact.polynomial import indexed
 from generator.families.svm.conditions import DUAL, IN_B, IN_W, PRIMAL, SLACKNESS
-from generator.vocabulary import Naming, Vocabulary
+from generator.families.svm.letters import COORDINATES, MULTIPLIER, OFFSET, WEIGHT
+from generator.vocabulary import Vocabulary
 
 _NOUNS = {
     "α": """multiplier multiplikator lagrangemultiplikator lagrange_multiplier lagrange_multiplikator alphas lambdas
@@ -56,17 +58,9 @@ VOCABULARY = Vocabulary(
     letters={"α": "a alpha alfa λ lambda lamda lambd lmbda lmbd lmb lamb lam μ mu", "ξ": "ksi", "b": "w0"},
     indexed_letters={"α": "l al", "ξ": "xi"},
     factors="αλξawbuvtxyzf",
-    variables={
-        "α": ("alpha", 0),
-        "w": ("w", 0),
-        "b": ("b", 0),
-        "x": ("x", 0),
-        "u": ("x", 1),
-        "v": ("x", 2),
-        "t": ("x", 3),
-    },
-    scalars=("b", "u", "v", "t"),
-    vectors=("w", "x"),
+    scalars={"b": OFFSET, **{coordinate[0].symbol: coordinate for coordinate in COORDINATES}},
+    sequences={"α": MULTIPLIER},
+    vectors={"w": indexed(WEIGHT, 6), "x": COORDINATES},
     points=("x", "z", "p"),
     sparse=("α", "ξ"),
     nouns=_NOUNS,
@@ -103,41 +97,3 @@ VOCABULARY = Vocabulary(
         SLACKNESS: ("α (y f(x) - 1) = 0",),
     },
 )
-
-_BALANCE = Naming(("∂b", "Σαy", "Σyα"))
-NAMINGS = {
-    "margin_points": Naming(("margin", "= 1"), denials=("outside", "strip", "> 1")),
-    "alpha": Naming(("α",)),
-    "w": Naming(("w",)),
-    "b": Naming(("b",)),
-    "width": Naming(("width", "2/‖w‖", "1/‖w‖")),
-    "norm_w_squared": Naming(("‖w‖^2", "w w", "⟨w, w⟩")),
-    "sum_alpha_y_x": Naming(("Σαyx", "Σyαx", "Σαxy"), tolerated=("w",)),
-    "sum_alpha_y": Naming(("Σαy", "Σyα", "sum")),
-    "margins": Naming(("y f(x)", "y f", "margin", "m")),
-    "violated": Naming(("violated",)),
-    "lagrangian": Naming(("l",)),
-    "stationarity_w": Naming(("∂w",)),
-    "stationarity_b": _BALANCE,
-    "constraint": _BALANCE,
-    "matrix": Naming(("q", "matrix")),
-    "gram": Naming(("k", "matrix")),
-    "dual": Naming(("dual", "w", "w(α)")),
-    "dual_value": Naming(("dual", "d", "w", "w(α)", "optimum")),
-    "primal_value": Naming(("primal", "p", "1/2 ‖w‖^2", "‖w‖^2/2", "0.5 ‖w‖^2", "optimum"), tolerated=("‖w‖^2",)),
-    "f": Naming(("f(z)", "f")),
-    "classes": Naming(("class", "y", "class(z)", "class(f(z))"), signs=True),
-    "decision_function": Naming(("f", "f(x)", "f(u)")),
-    "support_vectors": Naming(("support", "> 0", "≠ 0"), denials=("= 0",)),
-    "deletions": Naming(("change",), tolerated=("remove",), denials=("spare", "remove", "= 0")),
-    "additions": Naming(
-        ("change", "strip", "misclassified", "fails", "< 1", "< 0"),
-        tolerated=("add", "margin", "feasibility"),
-        denials=("spare", "outside", "margin", "feasibility", "holds", "≥ 1", "> 1", "= 1"),
-    ),
-    "loo_bound": Naming(("bound",), bound=True),
-    "missing_alpha": Naming(("α",)),
-    "free": Naming(("free", "< c"), denials=("cap", "= c", "= 0")),
-    "at_c": Naming(("cap", "= c"), denials=("free", "< c", "= 0")),
-    "slacks": Naming(("ξ",)),
-}

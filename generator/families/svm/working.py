@@ -6,14 +6,18 @@ Each method gives Typst mathematics without the dollars. Points are numbered fro
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import cast
 
 from markupsafe import Markup
 
 from generator.exact.polynomial import Poly, Variable, unknown
-from generator.exact.vectors import Real, dot, times, total
-from generator.exercise import Exercise
+from generator.exact.rational import ZERO
+from generator.exact.surd import Real
+from generator.exact.vectors import dot, times, total
 from generator.families.svm import dual
 from generator.families.svm.conditions import Candidate
+from generator.families.svm.instance import Solved
+from generator.families.svm.letters import MULTIPLIER, OFFSET, WEIGHT
 from generator.families.svm.mistakes.plane import offsets, other_objective, width_of
 from generator.families.svm.solver import stationary_on
 from generator.families.svm.substitution import Substitution, labelled, line
@@ -32,15 +36,24 @@ class Maximum:
 
 
 class Working(Substitution):
-    def __init__(self, exercise: Exercise, use_w: bool = True) -> None:
-        super().__init__(exercise.problem)
-        self._w = exercise.solution.w if use_w else None
-        self._ex = exercise
+    def __init__(self, ex: Solved, use_w: bool = True) -> None:
+        super().__init__(ex.problem)
+        self._w = ex.solution.w if use_w else None
+        self._ex = ex
         self._sum = "" if self._scale == 1 else "1/2 "
 
     @property
-    def _default(self) -> Candidate:
-        return self._ex.optimum
+    def _default(self) -> Candidate[Real]:
+        return cast("Candidate[Real]", self._ex.optimum)
+
+    @property
+    def anchor(self) -> int:
+        """The point from which b is taken."""
+        return min(self._ex.free)
+
+    @property
+    def inactive(self) -> list[int]:
+        return [i for i in range(1, self._problem.size + 1) if i not in self._ex.on_margin]
 
     def without_w(self) -> "Working":
         """For exercises that ask for inner products only."""
@@ -51,7 +64,7 @@ class Working(Substitution):
 
     def new_margin(self, j: int) -> Markup:
         x, y = self._ex.new_points[j - 1], self._ex.new_labels[j - 1]
-        terms = self.f_terms(self._ex.optimum, x)
+        terms = self.f_terms(self._default, x)
         return line(f"y f(z_{j})", *labelled(y, terms), number(y * self._ex.optimum.f([x])[0]))
 
     def inner_product(self, i: int, j: int, new: bool = False) -> Markup:
@@ -76,7 +89,7 @@ class Working(Substitution):
         return Markup(f"({combination([(kernel.gamma, '⟨x, z⟩'), (kernel.coef0, '')])})^{kernel.degree}")
 
     def decision(self, j: int) -> Markup:
-        c, z = Candidate(self._problem, None, self._ex.solution.b, self._ex.alpha), self._ex.new_points[j - 1]
+        c, z = Candidate[Real](self._problem, None, self._ex.solution.b, self._ex.alpha), self._ex.new_points[j - 1]
         return line(f"f(z_{j})", self.f_terms(c, z), number(c.f([z])[0]))
 
     def weighted_sum(self, alpha: Sequence[Real] | None = None, as_w: bool = True) -> Markup:
@@ -100,7 +113,7 @@ class Working(Substitution):
         return Markup(f"{combination(terms)} = 0")
 
     def b(self, s: int) -> Markup:
-        c, y = Candidate(self._problem, self._w, 0, self._ex.alpha), self._problem.labels[s - 1]
+        c, y = Candidate[Real](self._problem, self._w, ZERO, self._ex.alpha), self._problem.labels[s - 1]
         inner = (
             f"⟨w, x_{s}⟩"
             if c.w
@@ -166,14 +179,13 @@ class Working(Substitution):
 
     def alpha_system(self) -> Elimination:
         """Stationarity, for the multipliers of the points on the margin."""
-        known: dict[Variable, Real] = {("w", k): x for k, x in enumerate(self._ex.w, 1)}
-        known |= self._zero_outside(self._ex.on_margin)
+        known = {(WEIGHT, k): x for k, x in enumerate(self._ex.w, 1)} | self._zero_outside(self._ex.on_margin)
         system = [*(-e * (1 / self._scale) for e in dual.stationarity_in_w(self._problem)), dual.balance(self._problem)]
         return eliminate([e.substitute(known) for e in system], self._values(self._ex.optimum))
 
     def plane_system(self) -> Elimination | None:
         """f(xₛ) = yₛ on the margin, if that alone fixes w and b."""
-        f = self._problem.signed(m - 1 for m in dual.margin_polynomials(self._problem))
+        f = [(m - 1) * y for m, y in zip(dual.margin_polynomials(self._problem), self._problem.labels, strict=True)]
         found = eliminate([f[s - 1] for s in sorted(self._ex.on_margin)], self._values(self._ex.optimum))
         return found if len(found.steps) > self._problem.dimension else None
 
@@ -182,18 +194,18 @@ class Working(Substitution):
         problem = self._problem
         system = [
             dual.linear_in_alpha(problem.signed(problem.gram[s - 1])) * self._scale
-            + self._sign * unknown("b")
+            + self._sign * unknown(*OFFSET)
             - problem.labels[s - 1]
             for s in sorted(self._ex.support)
         ]
         zero = self._zero_outside(self._ex.support)
         return eliminate([e.substitute(zero) for e in (*system, dual.balance(problem))], self._values(self._ex.optimum))
 
-    def all_active(self) -> Candidate | None:
+    def all_active(self) -> Candidate[Fraction] | None:
         """What comes out if every point is taken for a support vector."""
         return stationary_on(self._problem, tuple(range(self._problem.size)))
 
-    def maximum(self, c: Candidate, points: Collection[int]) -> Maximum:
+    def maximum(self, c: Candidate[Fraction], points: Collection[int]) -> Maximum:
         zero = self._zero_outside(points)
         constraint = dual.balance(self._problem).substitute(zero)
         # The class with the fewer points gives the simpler substitution.
@@ -209,10 +221,10 @@ class Working(Substitution):
             eliminate([-g for g in gradient.values()], self._values(c)),
         )
 
-    def _zero_outside(self, points: Collection[int]) -> dict[Variable, Real]:
-        return {("alpha", i): 0 for i in range(1, self._problem.size + 1) if i not in points}
+    def _zero_outside(self, points: Collection[int]) -> dict[Variable, Fraction]:
+        return {(MULTIPLIER, i): ZERO for i in range(1, self._problem.size + 1) if i not in points}
 
     @staticmethod
-    def _values(c: Candidate) -> dict[Variable, Fraction]:
-        vectors = {"alpha": c.alpha, "w": c.w or ()}
-        return {("b", 0): c.b} | {(name, i): x for name, xs in vectors.items() for i, x in enumerate(xs, 1)}
+    def _values(c: Candidate[Fraction]) -> dict[Variable, Fraction]:
+        vectors = {MULTIPLIER: c.alpha, WEIGHT: c.w or ()}
+        return {OFFSET: c.b} | {(name, i): x for name, xs in vectors.items() for i, x in enumerate(xs, 1)}

@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
-from generator.exercise import FORMULAS
 from graders.reading.idioms.place import EDGE, POINT, Place, Replacement, ends_value, is_whole, point, starts_value
-from graders.reading.question import Question, signature, stem
+from graders.reading.question import ARRAYS, FORMULAS, Question, Sort, signature, stem
 from graders.reading.tokens import MATHS, Token
 
-_LISTS = ("indices", "vector", "matrix")
+_LISTS = (Sort.INDICES, Sort.VECTOR, Sort.MATRIX)
 
 
 def spaced_index(p: Place) -> Replacement:
     """A phone makes `Alpha 2` of `alpha2`."""
     is_spelled_out = p[0].type == "symbol" and p[0].typed.isalpha() and len(p[0].typed) > 1 and p[0].text != "‖w‖"
-    is_no_value = p[2].type in ("relation", "word", "colon") or p.question.form in FORMULAS
+    is_no_value = p[2].type in ("relation", "word", "colon") or p.question.sort in FORMULAS
     letter = "ξ" if p[0].typed.lower() == "xi" else p[0].text
     if is_spelled_out and "_" not in letter and is_whole(p[1]) and p[1].text != "0" and is_no_value:
         return [p[0].turned("symbol", f"{letter}_{p[1].text}")], 2
@@ -23,10 +22,10 @@ def spaced_index(p: Place) -> Replacement:
 
 def numbered_item(p: Place) -> Replacement:
     """`Punkt 2`, `points 2 and 3`, `i = 1, 3`"""
-    by_letter = p[0].text in ("i", "j") and p[1].text == "=" and p.question.form != "indices"
+    by_letter = p[0].text in ("i", "j") and p[1].text == "=" and p.question.sort is not Sort.INDICES
     if "step" in p[0] and is_whole(p[1]) and p[2].type in ("colon", "stop"):
         return [p[0]], 2
-    is_number_sign = p[0].text == "no" and p[1].at > p[0].at + 2 and p.question.form == "indices" and is_whole(p[1])
+    is_number_sign = p[0].text == "no" and p[1].at > p[0].at + 2 and p.question.sort is Sort.INDICES and is_whole(p[1])
     if is_number_sign:
         return [p[0].meaning(item="")], 1
     if not (by_letter or "item" in p[0] or "items" in p[0]):
@@ -38,7 +37,7 @@ def numbered_item(p: Place) -> Replacement:
         joint = list(takewhile(lambda t: t.text in (",", "&") or "and" in t, (p[end], p[end + 1])))
         at = end + len(joint) if joint else len(p.tokens)
     rising = all(int(a.text) < int(b.text) for a, b in pairwise(numbers))
-    if not numbers or not rising or numbers[0].text == "0" or p.question.form == "indices":
+    if not numbers or not rising or numbers[0].text == "0" or p.question.sort is Sort.INDICES:
         return None
     if numbers[1:] and "item" in p[0] and p[end].type not in ("word", "colon", "relation"):
         end = 2  # `Punkt 2, 3` gives the value 3
@@ -59,7 +58,7 @@ def ordinal(p: Place) -> Replacement:
 
 def dotted_ordinal(p: Place) -> Replacement:
     """`der 3. Punkt`"""
-    if p.question.form not in _LISTS or not (is_whole(p[0]) and p[1].text == "."):
+    if p.question.sort not in _LISTS or not (is_whole(p[0]) and p[1].text == "."):
         return None
     is_named = "item" in p[2] and p[-1].type != "relation" and p[3].type != "number"
     return ([point(p[0], p[0].text)], 2 + is_named) if is_named or _is_listed(p) or "article" in p[-1] else None
@@ -80,7 +79,7 @@ def _is_listed(p: Place) -> bool:
 
 
 def _position(word: Token, question: Question) -> int | None:
-    if question.form not in _LISTS:
+    if question.sort not in _LISTS:
         return None
     return question.size if "last" in word else int(word.senses.get("ordinal", 0))
 
@@ -98,22 +97,22 @@ def ellipsis(p: Place) -> Replacement:
     length = 5 if texts[1:4] == [",", "...", ","] else 3 if texts[1] in ("..", "...") else 0
     whole = stem(texts[0])
     spans_all = length and (texts[0], texts[length - 1]) == (f"{whole}_1", f"{whole}_{p.question.size}")
-    return ([p[0].turned("symbol", whole)], length) if spans_all and p.question.form == "vector" else None
+    return ([p[0].turned("symbol", whole)], length) if spans_all and p.question.sort is Sort.VECTOR else None
 
 
 def copula(p: Place) -> Replacement:
     """`w1 ist 2a1` and `{w1: 2a1}` are equations, and `a2 is 1/4` assigns."""
-    is_equation = p.question.form == "equations"
+    is_equation = p.question.sort is Sort.EQUATIONS
     rest = takewhile(lambda t: t.type in MATHS, p.tokens[p.at + 1 :])
     is_link = "is" in p[0] or (is_equation and p[0].type in ("colon", "arrow"))
     is_link &= not is_equation or all(t.type != "relation" for t in (*p.item, *rest))
-    has_subject = ends_value(p[-1]) if is_equation else p[-1].type == "symbol" and p.question.form == "vector"
+    has_subject = ends_value(p[-1]) if is_equation else p[-1].type == "symbol" and p.question.sort is Sort.VECTOR
     return ([p[0].turned("relation", "=")], 1) if is_link and has_subject and starts_value(p[1]) else None
 
 
 def within_list(p: Place) -> Replacement:
     """`1, about 2.5, ~3 then 4`"""
-    if p.question.form not in ("vector", "matrix") or not starts_value(p[1]):
+    if p.question.sort not in ARRAYS or not starts_value(p[1]):
         return None
     if p[-1].type in ("separator", "open") and (
         "about" in p[0] or "then" in p[0] or (p[0].text == "=" and p[-1].text != "\n")
@@ -133,7 +132,7 @@ def labelled_entry(p: Place) -> Replacement:
     """`z1: -1`, `a1 → 1/4` and `x2 1/4` assign."""
     item = p.item
     is_name = p[-1].type in ("symbol", "close") and all(t.type != "operator" for t in _last_label(item))
-    if p.question.form not in ("vector", "matrix") or not is_name or not any("_" in t.text for t in _last_label(item)):
+    if p.question.sort not in ARRAYS or not is_name or not any("_" in t.text for t in _last_label(item)):
         return None
     link = p[0].type in ("colon", "arrow")
     value = [p[link], p[link + 1]]
@@ -149,7 +148,7 @@ def labelled_entry(p: Place) -> Replacement:
 def bracketed_value(p: Place) -> Replacement:
     """`x2 (2/3)` assigns."""
     is_point = p[0].type == "symbol" and "_" in p[0].text and p[-1].type not in MATHS
-    if p.question.form != "vector" or not (is_point and p[1].text == "(" and p[1].spaced):
+    if p.question.sort is not Sort.VECTOR or not (is_point and p[1].text == "(" and p[1].spaced):
         return None
     inside = list(takewhile(lambda t: t.type in ("number", "operator"), p.tokens[p.at + 2 :]))
     is_closed = inside and p[len(inside) + 2].text == ")" and p[len(inside) + 3].type not in MATHS
@@ -161,7 +160,7 @@ def unlinked_value(p: Place) -> Replacement:
     """`b 2.8`, where b is asked for"""
     is_own = p[0].type == "symbol" and p[-1] is EDGE and p[0].text in p.question.names
     stands_apart = p[1].type == "number" and p[1].spaced
-    return ([p[0], Token("relation", "=")], 1) if is_own and stands_apart and p.question.form == "scalar" else None
+    return ([p[0], Token("relation", "=")], 1) if is_own and stands_apart and p.question.sort is Sort.SCALAR else None
 
 
 def _last_label(item: Sequence[Token]) -> list[Token]:
@@ -177,6 +176,6 @@ def next_assignment(p: Place) -> Replacement:
     first, second = ("".join(t.text for t in label) for label in labels)
     if labels[0] == item or first == second or stem(signature(first)) != stem(signature(second)):
         return None
-    if p.question.form in FORMULAS and p[-1].type == "number" and p[-1].text != "0":
+    if p.question.sort in FORMULAS and p[-1].type == "number" and p[-1].text != "0":
         return None  # a coefficient
     return [Token("separator", "&", at=p[0].at), p[0]], 1

@@ -1,6 +1,6 @@
 """Letters and signs that are prose: the article `a`, a dash, `# a comment`."""
 
-from generator.exercise import PART_LETTERS
+from generator.part import LETTERS
 from graders.reading.idioms.place import (
     EDGE,
     Place,
@@ -11,6 +11,7 @@ from graders.reading.idioms.place import (
     starts_value,
     will_start_value,
 )
+from graders.reading.question import Sort
 from graders.reading.tokens import MATHS
 
 
@@ -20,19 +21,19 @@ def letter_as_word(p: Place) -> Replacement:
     is_pronoun = p[0].typed in ("I", "i") and p[-1].type != "operator" and p[0].spaced == (p[-1] is not EDGE)
     if (is_article or is_pronoun) and p[1].type == "word" and p[1].spaced:
         return [p[0].meaning(article="")], 1
-    if p[0].typed == "u" and p.question.form != "polynomial":
+    if p[0].typed == "u" and p.question.sort is not Sort.POLYNOMIAL:
         return [p[0].meaning(**{"and": ""})], 1 + (p[1].text == ".")
     return ([p[0].meaning(same="")], 2) if p[0].typed == "s" and p[1].text == "." and p[2] is not EDGE else None
 
 
 def part_reference(p: Place) -> Replacement:
     """`same as (a)`, `wie b)`, `siehe Teil 2a`"""
-    if p.question.form == "conditions" or p[-1].type in ("number", "symbol", "operator", "close", "sum"):
+    if p.question.sort is Sort.CONDITIONS or p[-1].type in ("number", "symbol", "operator", "close", "sum"):
         return None
     opened = int(p[0].text == "(")
     at = opened + (is_whole(p[opened]) and not p[opened + 1].spaced)
     letter, closed = p[at].typed.lower(), p[at + 1].text == ")"
-    if p[at].type != "symbol" or letter not in tuple(PART_LETTERS):
+    if p[at].type != "symbol" or letter not in tuple(LETTERS):
         return None
     unclosed = sum((t.type == "open") - (t.type == "close") for t in p.done)
     own_bracket = closed and (opened or not unclosed or p[at + 2].text == ")")
@@ -89,7 +90,7 @@ def arrow(p: Place) -> Replacement:
 
 def equation_number(p: Place) -> Replacement:
     """`(1) w1 = a1` and `II: w2 = a2`. After an equation, `(2)` may as well be a factor."""
-    if p.question.form != "equations":
+    if p.question.sort is not Sort.EQUATIONS:
         return None
     opened = int(p[0].text == "(")
     numbers = p[opened].typed in ("I", "II", "III") or (opened and p[1].typed in tuple("123"))

@@ -1,6 +1,5 @@
-"""The exercise kinds. Each has a module here and a template in templates/kinds."""
+"""Each kind has a module here, and a template in templates/families/svm/kinds."""
 
-from generator.exercise import Exercise, Part
 from generator.families.svm.kinds import (
     check_kkt,
     classify,
@@ -16,24 +15,17 @@ from generator.families.svm.kinds import (
     support_vectors,
 )
 
-KINDS = {
-    kind.name: kind
-    for kind in (
-        find_alpha.KIND,
-        check_kkt.KIND,
-        compute_b.KIND,
-        margin_width.KIND,
-        solve_svm.KIND,
-        lagrangian.KIND,
-        dual_problem.KIND,
-        classify.KIND,
-        support_vectors.KIND,
-        convention.KIND,
-        kernel.KIND,
-        soft_margin.KIND,
-    )
-}
-
-
-def parts_of(exercise: Exercise) -> tuple[Part, ...]:
-    return KINDS[exercise.kind].levels[exercise.difficulty].parts
+KINDS = (
+    find_alpha.KIND,
+    check_kkt.KIND,
+    compute_b.KIND,
+    margin_width.KIND,
+    solve_svm.KIND,
+    lagrangian.KIND,
+    dual_problem.KIND,
+    classify.KIND,
+    support_vectors.KIND,
+    convention.KIND,
+    kernel.KIND,
+    soft_margin.KIND,
+)

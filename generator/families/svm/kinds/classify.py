@@ -6,17 +6,23 @@ from fractions import Fraction
 from math import ceil, floor
 from random import Random
 
-from generator.exact.vectors import HALF, Real, Vector, times
-from generator.exercise import Exercise, Kind, Level, Own, Part, mistake
+from generator.exact.rational import HALF, QUARTER, ZERO
+from generator.exact.vectors import Reals, Vector, times
 from generator.families.svm.conditions import Candidate
-from generator.families.svm.mistakes import QUARTER, plane
-from generator.families.svm.parts import B, claimed, rounded_inputs
+from generator.families.svm.following import claimed, rounded_inputs
+from generator.families.svm.instance import NewPoints, Solved, Svm
+from generator.families.svm.kind import Level, SvmKind
+from generator.families.svm.mistakes import plane
+from generator.families.svm.parts import B
 from generator.families.svm.sampler import Shape
+from generator.part import Part, mistake
+from generator.values import Own
+from generator.vocabulary import Naming
 
 _NEW_POINTS = 3
 
 
-def nearby_point(ex: Exercise, rng: Random) -> Vector:
+def nearby_point(ex: Solved, rng: Random) -> Vector:
     """An integer point in or just around the data's bounding box, within the plot's reach."""
     columns = list(zip(*ex.problem.points, strict=True))
     reach = max(6, *(ceil(abs(x)) for column in columns for x in column))
@@ -26,71 +32,75 @@ def nearby_point(ex: Exercise, rng: Random) -> Vector:
     )
 
 
-def signs(values: tuple[Real, ...]) -> Vector:
+def signs(values: Reals) -> Vector:
     return tuple(Fraction((value > 0) - (value < 0)) for value in values)
 
 
-def f_values(ex: Exercise, alpha: Vector | None = None, b: Real = None) -> Vector:
+def f_values(ex: Solved, alpha: Vector | None = None, b: Fraction | None = None) -> Vector:
     return Candidate(ex.problem, None, ex.solution.b if b is None else b, alpha or ex.alpha).f(ex.new_points)
 
 
-def add_queries(ex: Exercise, rng: Random, plan: float) -> Exercise | None:
+def add_queries(ex: Svm[None], rng: Random, plan: float) -> Svm[NewPoints] | None:
     drawn = dict.fromkeys(nearby_point(ex, rng) for _ in range(3 * _NEW_POINTS))
-    posed = replace(ex, new_points=tuple(x for x in drawn if x not in ex.problem.points)[:_NEW_POINTS])
+    posed = ex.posing(NewPoints(tuple(x for x in drawn if x not in ex.problem.points)[:_NEW_POINTS]))
     return posed if len(posed.new_points) == _NEW_POINTS and set(signs(f_values(posed))) == {1, -1} else None
 
 
 @mistake(QUARTER)
-def f_labels_dropped(ex: Exercise) -> Iterator[Vector]:
+def f_labels_dropped(ex: Solved) -> Iterator[Reals]:
     yield f_values(ex, alpha=ex.problem.signed(ex.alpha))
 
 
 @mistake(QUARTER)
-def f_without_b(ex: Exercise) -> Iterator[Vector]:
-    yield f_values(ex, b=0)
+def f_without_b(ex: Solved) -> Iterator[Reals]:
+    yield f_values(ex, b=ZERO)
 
 
 @mistake(HALF)
-def f_other_sign(ex: Exercise) -> Iterator[Vector]:
+def f_other_sign(ex: Solved) -> Iterator[Reals]:
     yield f_values(ex, b=-ex.solution.b)
 
 
 @mistake(HALF)
-def f_other_objective(ex: Exercise) -> Iterator[Vector]:
+def f_other_objective(ex: Solved) -> Iterator[Reals]:
     yield f_values(ex, alpha=times(plane.other_objective(ex), ex.alpha))
 
 
-def _f_from_own(ex: Exercise, own: Own) -> Iterator[Vector]:
+def _f_from_own(ex: Solved, own: Own) -> Iterator[Reals]:
     yield claimed(ex, own).f(ex.new_points)
 
 
-def _classes_from_own(ex: Exercise, own: Own) -> Iterator[Vector]:
-    yield signs(own["f"])
+def _classes_from_own(ex: Solved, own: Own) -> Iterator[Vector]:
+    yield signs(own.vector("f", ()))
 
 
 PARTS = (
-    Part(
+    Part[Solved, Reals](
         "f",
         "vector",
         3,
+        Naming(("f(z)", "f")),
         f_values,
         (f_labels_dropped, f_without_b, f_other_sign, f_other_objective),
         needs=("b",),
         follow=_f_from_own,
         inputs=rounded_inputs,
+        symbol="f(z_{0})",
     ),
-    Part(
+    Part[Solved, Reals](
         "classes",
         "vector",
         1,
+        Naming(("class", "y", "class(z)", "class(f(z))"), signs=True),
         lambda ex: signs(f_values(ex)),
         needs=("f",),
         follow=_classes_from_own,
         all_or_nothing=True,
+        symbol="y(z_{0})",
     ),
 )
 
-KIND = Kind(
+KIND = SvmKind(
     "classify",
     "evaluate f from α and inner products, and classify new points",
     {
@@ -99,5 +109,6 @@ KIND = Kind(
         "hard": Level(Shape(size=6, support=4, denominators=(8, 48), dimension=3), (replace(B, marks=1), *PARTS)),
     },
     pose=add_queries,
+    facts=lambda ex: {"classes": signs(f_values(ex))},
     given=("alpha", "w"),
 )

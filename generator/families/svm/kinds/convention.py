@@ -3,29 +3,33 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generator.exact.vectors import HALF, Vector, times
-from generator.exercise import Exercise, Kind, Level, mistake
-from generator.families.svm.mistakes import QUARTER, plane
+from generator.exact.rational import HALF, QUARTER
+from generator.exact.surd import Real
+from generator.exact.vectors import Reals, Vector, times
+from generator.families.svm.instance import Solved
+from generator.families.svm.kind import Level, SvmKind, as_it_is
+from generator.families.svm.mistakes import plane
 from generator.families.svm.parts import ALPHA, PRIMAL_VALUE, WIDTH, B, W
 from generator.families.svm.sampler import Shape
+from generator.part import mistake
 
 
-def foreign_alpha(ex: Exercise) -> Vector:
+def foreign_alpha(ex: Solved) -> Vector:
     return times(1 / plane.other_objective(ex), ex.alpha)
 
 
 @mistake()
-def alpha_not_converted(ex: Exercise) -> Iterator[Vector]:
+def alpha_not_converted(ex: Solved) -> Iterator[Reals]:
     yield foreign_alpha(ex)
 
 
 @mistake(QUARTER)
-def alpha_converted_backwards(ex: Exercise) -> Iterator[Vector]:
+def alpha_converted_backwards(ex: Solved) -> Iterator[Reals]:
     yield times(1 / plane.other_objective(ex), foreign_alpha(ex))
 
 
 @mistake(HALF)
-def width_from_foreign_alpha(ex: Exercise) -> Iterator[Vector]:
+def width_from_foreign_alpha(ex: Solved) -> Iterator[Real]:
     yield plane.width_of(ex, ex.solution.norm_squared / plane.other_objective(ex))
 
 
@@ -34,14 +38,14 @@ _ALPHA = replace(
     marks=1.5,
     mistakes=(alpha_not_converted, alpha_converted_backwards),
     needs=(),
-    follow=lambda ex, own: [times(plane.other_objective(ex), own["foreign"])],
-    inputs=lambda ex, own, rounded: [{"foreign": rounded(foreign_alpha(ex))}],
+    follow=lambda ex, own: [times(plane.other_objective(ex), own.vector("foreign", ()))],
+    inputs=lambda ex, own, rounded: [{"foreign": tuple(map(rounded, foreign_alpha(ex)))}],
     sees=("w", "b"),
 )
 _W = replace(W, marks=1, sees=("alpha",))
 _REST = (replace(WIDTH, mistakes=(*WIDTH.mistakes, width_from_foreign_alpha)), replace(PRIMAL_VALUE, marks=0.5))
 
-KIND = Kind(
+KIND = SvmKind(
     "convention",
     "convert a solution between the objectives with and without the ½",
     {
@@ -52,5 +56,6 @@ KIND = Kind(
             (_ALPHA, _W, replace(B, marks=1, sees=("alpha", "w")), *_REST),
         ),
     },
+    pose=as_it_is,
     facts=lambda ex: {"foreign_alpha": foreign_alpha(ex)},
 )

@@ -5,83 +5,120 @@ from dataclasses import replace
 from fractions import Fraction
 
 from generator.exact.polynomial import Poly
-from generator.exact.vectors import HALF, Matrix, Vector, total
-from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
+from generator.exact.rational import HALF, QUARTER
+from generator.exact.vectors import Vector, as_fractions, total
 from generator.families.svm import dual
+from generator.families.svm.following import own_alpha
+from generator.families.svm.instance import Solved
+from generator.families.svm.kind import SvmKind, as_it_is, levels
 from generator.families.svm.kinds.lagrangian import CONSTRAINT
-from generator.families.svm.mistakes import QUARTER
-from generator.families.svm.parts import DUAL_ALPHA, PRIMAL_VALUE, own_alpha
+from generator.families.svm.parts import DUAL_ALPHA, PRIMAL_VALUE, point_numbers
 from generator.families.svm.sampler import Shape
+from generator.families.svm.working import Working
+from generator.part import Part, mistake
+from generator.values import Own, Square
+from generator.vocabulary import Naming
 
 
 @mistake(HALF)
-def matrix_labels_dropped(ex: Exercise) -> Iterator[Matrix]:
+def matrix_labels_dropped(ex: Solved) -> Iterator[Square]:
     yield ex.problem.gram
 
 
 @mistake(QUARTER)
-def dual_labels_dropped(ex: Exercise) -> Iterator[Poly]:
+def dual_labels_dropped(ex: Solved) -> Iterator[Poly]:
     yield dual.dual(ex.problem, ex.problem.gram)
 
 
 @mistake(HALF)
-def cross_terms_counted_once(ex: Exercise) -> Iterator[Poly]:
+def cross_terms_counted_once(ex: Solved) -> Iterator[Poly]:
     yield dual.dual_objective(dual.signed_gram(ex.problem), ex.problem.conventions.scale / 2, cross=HALF)
 
 
 @mistake(HALF)
-def dual_half_dropped(ex: Exercise) -> Iterator[Poly]:
+def dual_half_dropped(ex: Solved) -> Iterator[Poly]:
     yield dual.dual_objective(dual.signed_gram(ex.problem), Fraction(1))
 
 
 @mistake(HALF)
-def dual_other_objective(ex: Exercise) -> Iterator[Poly]:
+def dual_other_objective(ex: Solved) -> Iterator[Poly]:
     yield dual.dual_objective(dual.signed_gram(ex.problem), QUARTER if ex.problem.conventions.half else HALF)
 
 
 @mistake(HALF)
-def dual_sign_reversed(ex: Exercise) -> Iterator[Poly]:
+def dual_sign_reversed(ex: Solved) -> Iterator[Poly]:
     yield -dual.dual(ex.problem)
 
 
-def _own_dual(ex: Exercise, own: Own) -> Poly:
-    function: Poly = own.get("dual") or dual.dual(ex.problem, own.get("matrix"))
-    return function
+def _own_dual(ex: Solved, own: Own) -> Poly:
+    return own.get("dual", Poly({})) or _dual_from_matrix(ex, own)
 
 
-def _maximiser(ex: Exercise, own: Own) -> Iterator[Vector]:
-    constraint = own.get("constraint", (dual.balance(ex.problem),))[0]
+def _dual_from_matrix(ex: Solved, own: Own) -> Poly:
+    return dual.dual(ex.problem, own.matrix("matrix", ()))
+
+
+def _maximiser(ex: Solved, own: Own) -> Iterator[Vector]:
+    constraint = own.get("constraint", CONSTRAINT.key(ex))[0]
     yield from dual.stationary_points(ex.problem, _own_dual(ex, own), constraint)
     unbounded = dual.stationary_on(ex.problem, _own_dual(ex, own), constraint, tuple(range(ex.problem.size)))
     if unbounded and min(unbounded[0]) < 0:  # which earns half
         yield unbounded[0]
 
 
-def _dual_value(ex: Exercise, own: Own) -> Iterator[Fraction]:
-    alpha = own_alpha(ex, own)
+def _dual_value(ex: Solved, own: Own) -> Iterator[Fraction]:
+    alpha = as_fractions(own_alpha(ex, own))
     yield from (dual.value_at(function, alpha) for function in (_own_dual(ex, own), dual.dual(ex.problem)))
     yield total(alpha) / 2  # as at the optimum
 
 
+def _worked(ex: Solved) -> dict[str, object]:
+    """Where not all points are support vectors, the solution first shows that taking them all fails, if it does."""
+    problem = ex.problem
+    guess = Working(ex).all_active() if len(ex.support) < problem.size else None
+    return {
+        "matrix": dual.signed_gram(problem),
+        "function": dual.dual(problem),
+        "balance": dual.balance(problem),
+        "zeros": [i for i in point_numbers(ex) if i not in ex.support],
+        "failed": guess if guess and min(guess.alpha) < 0 else None,
+    }
+
+
 PARTS = (
-    Part("matrix", "matrix", 1.5, lambda ex: dual.signed_gram(ex.problem), (matrix_labels_dropped,)),
-    Part(
+    Part[Solved, Square](
+        "matrix",
+        "matrix",
+        1.5,
+        Naming(("q", "matrix")),
+        lambda ex: dual.signed_gram(ex.problem),
+        (matrix_labels_dropped,),
+    ),
+    Part[Solved, Poly](
         "dual",
         "polynomial",
         1.5,
+        Naming(("dual", "w", "w(α)")),
         lambda ex: dual.dual(ex.problem),
         (dual_labels_dropped, cross_terms_counted_once, dual_half_dropped, dual_other_objective, dual_sign_reversed),
         needs=("matrix",),
-        follow=lambda ex, own: [dual.dual(ex.problem, own["matrix"])],
+        follow=lambda ex, own: [_dual_from_matrix(ex, own)],
         modulo=lambda ex: dual.balance(ex.problem),
     ),
     CONSTRAINT,
     replace(DUAL_ALPHA, marks=2.5, needs=("matrix", "dual", "constraint"), follow=_maximiser),
-    replace(PRIMAL_VALUE, name="dual_value", marks=0.5, needs=("matrix", "dual", "alpha"), follow=_dual_value),
+    replace(
+        PRIMAL_VALUE,
+        name="dual_value",
+        marks=0.5,
+        naming=Naming(("dual", "d", "w", "w(α)", "optimum")),
+        needs=("matrix", "dual", "alpha"),
+        follow=_dual_value,
+    ),
     replace(PRIMAL_VALUE, marks=0.5, needs=("alpha", "dual_value")),
 )
 
-KIND = Kind(
+KIND = SvmKind(
     "dual-problem",
     "set up W(α) and its constraint, maximise it, and compare with the primal value",
     levels(
@@ -90,5 +127,7 @@ KIND = Kind(
         medium=Shape(size=3, support=3, denominators=(6, 36), reach=5, spare=0),
         hard=Shape(size=3, support=2, denominators=(12, 72)),
     ),
+    pose=as_it_is,
+    facts=_worked,
     max_size=6,
 )

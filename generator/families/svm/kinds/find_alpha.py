@@ -1,10 +1,10 @@
 """Given the data and the optimal plane, find the points on the margin and their multipliers."""
 
-from generator.exercise import Kind, levels
+from generator.families.svm.kind import SvmKind, as_it_is, levels
 from generator.families.svm.parts import ALPHA, MARGIN_POINTS
 from generator.families.svm.sampler import Shape
 
-KIND = Kind(
+KIND = SvmKind(
     "find-alpha",
     "from data and the optimal w and b, find the margin points and α",
     levels(
@@ -13,5 +13,6 @@ KIND = Kind(
         medium=Shape(size=5, support=3, denominators=(6, 36)),
         hard=Shape(size=7, support=4, denominators=(16, 72), reach=7),
     ),
+    pose=as_it_is,
     given=("w", "b"),
 )

@@ -4,71 +4,79 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generator.exact.polynomial import Poly
-from generator.exact.vectors import HALF, Matrix, Real, Vector, dot, times
-from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
+from generator.exact.rational import HALF, QUARTER, ZERO
+from generator.exact.surd import Real, as_fraction
+from generator.exact.vectors import Vector, as_fractions, dot, times
 from generator.families.svm import dual
-from generator.families.svm.mistakes import QUARTER, plane
-from generator.families.svm.parts import DUAL_ALPHA, B, b_from_projections, own_alpha, rounded_inputs
+from generator.families.svm.following import b_from_projections, own_alpha, rounded_inputs
+from generator.families.svm.instance import Solved
+from generator.families.svm.kind import SvmKind, levels
+from generator.families.svm.mistakes import plane
+from generator.families.svm.parts import DUAL_ALPHA, B
 from generator.families.svm.problem import Polynomial
 from generator.families.svm.sampler import Shape
 from generator.families.svm.solver import NotSeparable, solve
+from generator.part import Part, mistake
+from generator.values import Own, Square
+from generator.vocabulary import Naming
 
 
 @mistake()
-def kernel_not_applied(ex: Exercise) -> Iterator[Matrix]:
+def kernel_not_applied(ex: Solved) -> Iterator[Square]:
     yield replace(ex.problem, kernel=None).gram
 
 
 @mistake(QUARTER)
-def kernel_constant_dropped(ex: Exercise) -> Iterator[Matrix]:
+def kernel_constant_dropped(ex: Solved) -> Iterator[Square]:
     if (kernel := ex.problem.kernel) and kernel.coef0:
         yield replace(ex.problem, kernel=Polynomial(kernel.degree, 0, kernel.gamma)).gram
 
 
 @mistake(QUARTER)
-def kernel_power_dropped(ex: Exercise) -> Iterator[Matrix]:
+def kernel_power_dropped(ex: Solved) -> Iterator[Square]:
     if (kernel := ex.problem.kernel) and kernel.coef0:
         yield replace(ex.problem, kernel=Polynomial(1, kernel.coef0, kernel.gamma)).gram
 
 
 @mistake(HALF)
-def gram_with_labels(ex: Exercise) -> Iterator[Matrix]:
+def gram_with_labels(ex: Solved) -> Iterator[Square]:
     yield dual.signed_gram(ex.problem)
 
 
 @mistake(QUARTER)
-def decision_labels_dropped(ex: Exercise) -> Iterator[Poly]:
+def decision_labels_dropped(ex: Solved) -> Iterator[Poly]:
     yield dual.decision_function(ex.problem, ex.problem.signed(ex.alpha), ex.solution.b)
 
 
 @mistake(QUARTER)
-def decision_without_b(ex: Exercise) -> Iterator[Poly]:
-    yield dual.decision_function(ex.problem, ex.alpha, 0)
+def decision_without_b(ex: Solved) -> Iterator[Poly]:
+    yield dual.decision_function(ex.problem, ex.alpha, ZERO)
 
 
 @mistake(HALF)
-def decision_other_objective(ex: Exercise) -> Iterator[Poly]:
+def decision_other_objective(ex: Solved) -> Iterator[Poly]:
     yield dual.decision_function(ex.problem, times(plane.other_objective(ex), ex.alpha), ex.solution.b)
 
 
-def _alpha_from_gram(ex: Exercise, own: Own) -> Iterator[Vector]:
-    function = dual.dual(ex.problem, dual.signed_gram(ex.problem, own["gram"]))
+def _alpha_from_gram(ex: Solved, own: Own) -> Iterator[Vector]:
+    function = dual.dual(ex.problem, dual.signed_gram(ex.problem, own.matrix("gram", ())))
     yield from dual.stationary_points(ex.problem, function, dual.balance(ex.problem))
     support = tuple(sorted(s - 1 for s in ex.support))  # which the task names
     if found := dual.stationary_on(ex.problem, function, dual.balance(ex.problem), support):
         yield found[0]
 
 
-def _b_from_alpha(ex: Exercise, own: Own) -> Iterator[Real]:
+def _b_from_alpha(ex: Solved, own: Own) -> Iterator[Real]:
     beta = times(ex.problem.conventions.scale, ex.problem.signed(own_alpha(ex, own)))
-    return b_from_projections(ex, own, [dot(beta, row) for row in own.get("gram", ex.problem.gram)])
+    return b_from_projections(ex, own, [dot(beta, row) for row in own.matrix("gram", ex.problem.gram)])
 
 
-def _function_from_own(ex: Exercise, own: Own) -> Iterator[Poly]:
-    yield dual.decision_function(ex.problem, own_alpha(ex, own), own.get("b", ex.solution.b))
+def _function_from_own(ex: Solved, own: Own) -> Iterator[Poly]:
+    alpha, b = as_fractions(own_alpha(ex, own)), as_fraction(own.number("b", ex.solution.b))
+    yield dual.decision_function(ex.problem, alpha, b)
 
 
-def _is_separable(ex: Exercise) -> bool:
+def _is_separable(ex: Solved) -> bool:
     try:
         solve(replace(ex.problem, kernel=None))
     except NotSeparable:
@@ -76,31 +84,33 @@ def _is_separable(ex: Exercise) -> bool:
     return True
 
 
-def _objection(ex: Exercise) -> str | None:
+def _objection(ex: Solved) -> str | None:
     if ex.problem.dimension > 3:
         return "f(x) is written out in at most 3 coordinates"
     return "a plane already separates it, so it needs no kernel" if _is_separable(ex) else None
 
 
-def _has_no_short_cut(ex: Exercise) -> bool:
+def _has_no_short_cut(ex: Solved) -> bool:
     """Equal multipliers come from a symmetry, which saves half the work."""
     return len(set(ex.alpha) - {0}) == len(ex.support)
 
 
 PARTS = (
-    Part(
+    Part[Solved, Square](
         "gram",
         "matrix",
         1.5,
+        Naming(("k", "matrix")),
         lambda ex: ex.problem.gram,
         (kernel_not_applied, kernel_constant_dropped, kernel_power_dropped, gram_with_labels),
     ),
     replace(DUAL_ALPHA, needs=("gram",), follow=_alpha_from_gram, sees=("b",)),
     replace(B, marks=1, needs=("gram", "alpha"), follow=_b_from_alpha, sees=("alpha",)),
-    Part(
+    Part[Solved, Poly](
         "decision_function",
         "polynomial",
         1.5,
+        Naming(("f", "f(x)", "f(u)")),
         lambda ex: dual.decision_function(ex.problem, ex.alpha, ex.solution.b),
         (decision_labels_dropped, decision_without_b, decision_other_objective),
         needs=("alpha", "b"),
@@ -110,7 +120,7 @@ PARTS = (
 )
 _QUADRATIC = Polynomial(2, 1, 1)
 
-KIND = Kind(
+KIND = SvmKind(
     "kernel",
     "the Gram matrix, α, b and f(x) for data that only a polynomial kernel separates",
     levels(

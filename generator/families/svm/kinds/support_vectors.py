@@ -1,26 +1,30 @@
 """Which points matter: on the margin, with α > 0, when deleted, when added."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
 
-from generator.exact.vectors import HALF, ZERO, Vector, numbered
-from generator.exercise import Exercise, Kind, Own, Part, levels, mistake
+from generator.exact.rational import HALF, QUARTER, ZERO
+from generator.exact.surd import Real
+from generator.exact.vectors import Vector, numbered
 from generator.families.svm.conditions import Candidate
+from generator.families.svm.instance import NewPoints, Solved, Svm
+from generator.families.svm.kind import SvmKind, levels
 from generator.families.svm.kinds.classify import nearby_point
-from generator.families.svm.mistakes import QUARTER
-from generator.families.svm.parts import MARGIN_POINTS
+from generator.families.svm.parts import MARGIN_POINTS, point_numbers
 from generator.families.svm.sampler import Shape
 from generator.families.svm.solver import optimal_alpha_within
+from generator.part import Part, mistake
+from generator.values import Own, Points
+from generator.vocabulary import Naming
 
 _NEW_POINTS = 4
-Points = frozenset[int]
+Extended = Svm[NewPoints]
 
 
 @lru_cache(maxsize=64)
-def _substitutes(optimum: Candidate) -> dict[int, Vector]:
+def _substitutes(optimum: Candidate[Fraction]) -> dict[int, Vector]:
     size = optimum.problem.size
     found = {
         s: optimal_alpha_within(optimum, (ZERO,) * size, [ZERO if i + 1 == s else None for i in range(size)])
@@ -29,24 +33,24 @@ def _substitutes(optimum: Candidate) -> dict[int, Vector]:
     return {s: alpha for s, alpha in found.items() if alpha}
 
 
-def substitutes(ex: Exercise) -> dict[int, Vector]:
+def substitutes(ex: Solved) -> dict[int, Vector]:
     """For each support vector that can be spared, an optimal α that does without it."""
     return {} if ex.solution.alpha_unique else _substitutes(ex.optimum)
 
 
-def essential(ex: Exercise) -> Points:
+def essential(ex: Solved) -> Points:
     return ex.support.difference(substitutes(ex))
 
 
-def new_margins(ex: Exercise) -> Vector:
-    return tuple(y * f for y, f in zip(ex.new_labels, ex.optimum.f(ex.new_points), strict=True))
+def new_margins(ex: Extended) -> Vector:
+    return tuple(y * f for y, f in zip(ex.posed.labels, ex.optimum.f(ex.new_points), strict=True))
 
 
-def bound(ex: Exercise, count: int) -> Fraction:
-    return Fraction(count, ex.problem.size + ex.added)
+def bound(ex: Extended, count: int) -> Fraction:
+    return Fraction(count, ex.problem.size + ex.posed.further)
 
 
-def add_points(ex: Exercise, rng: Random, plan: float) -> Exercise | None:
+def add_points(ex: Svm[None], rng: Random, plan: float) -> Extended | None:
     """New points: one that matters and one that does not; inside the strip and on its edge if possible."""
     # Two support vectors beside two idle points are mostly, but not always, both indispensable.
     if (len(ex.support), len(ex.on_margin)) == (2, 4) and ex.solution.alpha_unique != (plan < 0.85):
@@ -60,97 +64,116 @@ def add_points(ex: Exercise, rng: Random, plan: float) -> Exercise | None:
         return None
     rng.shuffle(chosen)
     labels = tuple((1 if f > 0 else -1) * (-1 if abs(f) > 1 and rng.random() < 0.25 else 1) for _, f in chosen)
-    posed = replace(ex, new_points=tuple(x for x, _ in chosen), new_labels=labels, added=rng.randint(3, 60))
+    posed = ex.posing(NewPoints(tuple(x for x, _ in chosen), labels, rng.randint(3, 60)))
     return posed if min(new_margins(posed)) < 1 <= max(new_margins(posed)) else None
 
 
 @mistake(QUARTER)
-def margin_point_called_support(ex: Exercise) -> Iterator[Points]:
+def margin_point_called_support(ex: Extended) -> Iterator[Points]:
     if ex.on_margin != ex.support:
         yield ex.on_margin
 
 
 @mistake(QUARTER)
-def every_margin_point_needed(ex: Exercise) -> Iterator[Points]:
+def every_margin_point_needed(ex: Extended) -> Iterator[Points]:
     if ex.on_margin != ex.support:
         yield ex.on_margin
 
 
 @mistake(HALF)
-def every_support_vector_needed(ex: Exercise) -> Iterator[Points]:
+def every_support_vector_needed(ex: Extended) -> Iterator[Points]:
     if substitutes(ex):
         yield ex.support
 
 
 @mistake(QUARTER)
-def only_misclassified_count(ex: Exercise) -> Iterator[Points]:
+def only_misclassified_count(ex: Extended) -> Iterator[Points]:
     if any(0 < m < 1 for m in new_margins(ex)):
         yield numbered(m <= 0 for m in new_margins(ex))
 
 
 @mistake(HALF)
-def edge_point_counted(ex: Exercise) -> Iterator[Points]:
+def edge_point_counted(ex: Extended) -> Iterator[Points]:
     if 1 in new_margins(ex):
         yield numbered(m <= 1 for m in new_margins(ex))
 
 
 @mistake(HALF)
-def bound_counts_margin_points(ex: Exercise) -> Iterator[Fraction]:
+def bound_counts_margin_points(ex: Extended) -> Iterator[Real]:
     if ex.on_margin != ex.support:
         yield bound(ex, len(ex.on_margin))
 
 
 @mistake(HALF)
-def bound_without_added_points(ex: Exercise) -> Iterator[Fraction]:
+def bound_without_added_points(ex: Extended) -> Iterator[Real]:
     yield Fraction(len(ex.support), ex.problem.size)
 
 
-def _leaves_alpha_to_find(ex: Exercise) -> bool:
+def _leaves_alpha_to_find(ex: Extended) -> bool:
     """At `medium`, where the stationarity equations alone give α."""
     is_determined = ex.solution.alpha_unique and len(ex.on_margin) <= ex.problem.dimension + 1
     return ex.difficulty == "medium" and is_determined
 
 
-def _deletions_from_own(ex: Exercise, own: Own) -> Iterator[Points]:
+def _deletions_from_own(ex: Extended, own: Own) -> Iterator[Points]:
     """Repeating one's own support vectors counts only if they were no mere guess."""
-    support = own["support_vectors"]
+    support = own.get("support_vectors", ex.support)
     if len(support) > 1 and support <= ex.on_margin and essential(ex) == ex.support:
         yield support
 
 
 PARTS = (
     MARGIN_POINTS,
-    Part("support_vectors", "indices", 1, lambda ex: ex.support, (margin_point_called_support,)),
-    Part(
+    Part[Extended, Points](
+        "support_vectors",
+        "indices",
+        1,
+        Naming(("support", "> 0", "≠ 0"), "supportvektoren", denials=("= 0",)),
+        lambda ex: ex.support,
+        (margin_point_called_support,),
+        members=point_numbers,
+        plotted="points",
+    ),
+    Part[Extended, Points](
         "deletions",
         "indices",
         1,
+        Naming(("change",), tolerated=("remove",), denials=("spare", "remove", "= 0")),
         essential,
         (every_margin_point_needed, every_support_vector_needed),
         needs=("support_vectors",),
         follow=_deletions_from_own,
+        members=point_numbers,
+        plotted="points",
     ),
-    Part(
+    Part[Extended, Points](
         "additions",
         "indices",
         1,
+        Naming(
+            ("change", "strip", "misclassified", "fails", "< 1", "< 0"),
+            tolerated=("add", "margin", "feasibility"),
+            denials=("spare", "outside", "margin", "feasibility", "holds", "≥ 1", "> 1", "= 1"),
+        ),
         lambda ex: numbered(m < 1 for m in new_margins(ex)),
         (only_misclassified_count, edge_point_counted),
-        among=lambda ex: ex.new_points,
+        members=lambda ex: range(1, len(ex.new_points) + 1),
+        places=lambda ex: ex.new_points,
         letter="z",
     ),
-    Part(
+    Part[Extended, Real](
         "loo_bound",
         "scalar",
         1,
+        Naming(("bound",), bound=True),
         lambda ex: bound(ex, len(ex.support)),
         (bound_counts_margin_points, bound_without_added_points),
         needs=("support_vectors",),
-        follow=lambda ex, own: [bound(ex, len(own["support_vectors"]))],
+        follow=lambda ex, own: [bound(ex, len(own.get("support_vectors", ex.support)))],
     ),
 )
 
-KIND = Kind(
+KIND = SvmKind(
     "support-vectors",
     "tell margin points from α > 0; delete and add points; the leave-one-out bound",
     levels(
@@ -164,6 +187,8 @@ KIND = Kind(
         "alpha_given": not _leaves_alpha_to_find(ex),
         "substitutes": substitutes(ex),
         "new_margins": new_margins(ex),
-        "enlarged": ex.problem.size + ex.added,
+        "enlarged": ex.problem.size + ex.posed.further,
+        "essential": essential(ex),
+        "bound": bound(ex, len(ex.support)),
     },
 )

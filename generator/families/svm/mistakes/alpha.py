@@ -1,35 +1,35 @@
 """Mistakes in the multipliers."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from itertools import combinations
 
-from generator.exact.interval import differs, nominal
+from generator.exact.interval import Span, differs, nominal
 from generator.exact.linear import solve_linear
-from generator.exact.vectors import HALF, Real, Vector, dot, replaced, times
-from generator.exercise import Exercise, mistake
+from generator.exact.rational import HALF, QUARTER, ZERO
+from generator.exact.vectors import Reals, Vector, dot, replaced, times
 from generator.families.svm.conditions import Candidate, holds
-from generator.families.svm.mistakes import QUARTER
+from generator.families.svm.instance import Solved
 from generator.families.svm.solver import spread
+from generator.part import mistake
 
-Alpha = Sequence[Real]
+Alpha = Sequence[Span]
 STATIONARITY = ("stationarity-w", "stationarity-b")
 
 
-def with_alpha(ex: Exercise, alpha: Alpha) -> Candidate:
-    return replace(ex.optimum, alpha=alpha)
+def with_alpha(ex: Solved, alpha: Alpha) -> Candidate[Span]:
+    return Candidate(ex.problem, ex.solution.w, ex.solution.b, alpha)
 
 
-def stationary_alpha(ex: Exercise, w: Vector, positions: tuple[int, ...], balanced: bool = True) -> Vector | None:
+def stationary_alpha(ex: Solved, w: Vector, positions: tuple[int, ...], balanced: bool = True) -> Vector | None:
     """Multipliers at `positions` alone that give w and, if balanced, Σαᵢyᵢ = 0."""
     problem = ex.problem
     rows = problem.stationarity_rows(balanced)
-    right = [*times(1 / problem.conventions.scale, w), *([0] * balanced)]
+    right = [*times(1 / problem.conventions.scale, w), *([ZERO] if balanced else [])]
     found = solve_linear([[row[i] for i in positions] for row in rows], right)
     return found and spread(problem, positions, found)
 
 
-def _wrong_guesses(ex: Exercise) -> Iterator[Vector]:
+def _wrong_guesses(ex: Solved) -> Iterator[Vector]:
     """Solutions of the stationarity equations on wrongly guessed active points."""
     size = ex.problem.size
     for positions in combinations(range(size), min(size, ex.problem.dimension + 1)):
@@ -37,7 +37,7 @@ def _wrong_guesses(ex: Exercise) -> Iterator[Vector]:
             yield alpha
 
 
-def _off_margin(ex: Exercise, alpha: Alpha) -> bool:
+def _off_margin(ex: Solved, alpha: Alpha) -> bool:
     return any(differs(a, 0) for i, a in enumerate(alpha, 1) if i not in ex.on_margin)
 
 
@@ -45,10 +45,10 @@ def _negative(alpha: Alpha) -> bool:
     return any(a < 0 for a in alpha)
 
 
-def _undone_by(undo: Callable[[Exercise, Alpha], Alpha]) -> Callable[[Exercise, Alpha], bool]:
+def _undone_by(undo: Callable[[Solved, Alpha], Alpha]) -> Callable[[Solved, Alpha], bool]:
     """Where α is not unique, the mistake may have been made on any optimal α."""
 
-    def fits(ex: Exercise, alpha: Alpha) -> bool:
+    def fits(ex: Solved, alpha: Alpha) -> bool:
         if ex.solution.alpha_unique:
             return not any(map(differs, undo(ex, alpha), ex.alpha))
         return holds(with_alpha(ex, undo(ex, alpha)))
@@ -57,40 +57,40 @@ def _undone_by(undo: Callable[[Exercise, Alpha], Alpha]) -> Callable[[Exercise, 
 
 
 @mistake(HALF, _undone_by(lambda ex, alpha: times(HALF, alpha)))
-def alpha_doubled(ex: Exercise) -> Iterator[Vector]:
+def alpha_doubled(ex: Solved) -> Iterator[Reals]:
     yield times(2, ex.alpha)
 
 
 @mistake(HALF, _undone_by(lambda ex, alpha: times(2, alpha)))
-def alpha_halved(ex: Exercise) -> Iterator[Vector]:
+def alpha_halved(ex: Solved) -> Iterator[Reals]:
     yield times(HALF, ex.alpha)
 
 
 @mistake(HALF, _undone_by(lambda ex, alpha: ex.problem.signed(alpha)))
-def alpha_signed(ex: Exercise) -> Iterator[Vector]:
+def alpha_signed(ex: Solved) -> Iterator[Reals]:
     yield ex.problem.signed(ex.alpha)
 
 
-def _is_reordered(ex: Exercise, alpha: Alpha) -> bool:
+def _is_reordered(ex: Solved, alpha: Alpha) -> bool:
     return not any(differs(a, b) for a, b in zip(sorted(alpha, key=nominal), sorted(ex.alpha), strict=True))
 
 
 @mistake(HALF, _is_reordered)
-def alpha_misplaced(ex: Exercise) -> Iterator[Vector]:
+def alpha_misplaced(ex: Solved) -> Iterator[Reals]:
     for i, j in combinations(range(ex.problem.size), 2):
         swapped = replaced(replaced(ex.alpha, i, ex.alpha[j]), j, ex.alpha[i])
         if not holds(with_alpha(ex, swapped)):
             yield swapped
 
 
-def _is_unbalanced(ex: Exercise, alpha: Alpha) -> bool:
+def _is_unbalanced(ex: Solved, alpha: Alpha) -> bool:
     if _negative(alpha) or _off_margin(ex, alpha) or not differs(dot(alpha, ex.problem.labels), 0):
         return False
     return holds(with_alpha(ex, alpha), "stationarity-w")
 
 
 @mistake(QUARTER, _is_unbalanced)
-def sum_constraint_ignored(ex: Exercise) -> Iterator[Vector]:
+def sum_constraint_ignored(ex: Solved) -> Iterator[Reals]:
     active = sorted(i - 1 for i in ex.on_margin)
     for positions in combinations(active, min(ex.problem.dimension, len(active) - 1)):
         alpha = stationary_alpha(ex, ex.w, positions, balanced=False)
@@ -98,7 +98,7 @@ def sum_constraint_ignored(ex: Exercise) -> Iterator[Vector]:
             yield alpha
 
 
-def _has_weight_off_margin(ex: Exercise, alpha: Alpha) -> bool:
+def _has_weight_off_margin(ex: Solved, alpha: Alpha) -> bool:
     if _negative(alpha) or not _off_margin(ex, alpha):
         return False
     otherwise_right = not any(differs(alpha[i - 1], ex.alpha[i - 1]) for i in ex.on_margin)
@@ -106,11 +106,11 @@ def _has_weight_off_margin(ex: Exercise, alpha: Alpha) -> bool:
 
 
 @mistake(QUARTER, _has_weight_off_margin)
-def weight_off_margin(ex: Exercise) -> Iterator[Vector]:
+def weight_off_margin(ex: Solved) -> Iterator[Reals]:
     return (alpha for alpha in _wrong_guesses(ex) if _has_weight_off_margin(ex, alpha))
 
 
-def _keeps_negative(ex: Exercise, alpha: Alpha) -> bool:
+def _keeps_negative(ex: Solved, alpha: Alpha) -> bool:
     """Negative, and a solution of the equations: for the optimal w, or for the w that it gives itself."""
     problem = ex.problem
     if not _negative(alpha) or differs(dot(alpha, problem.labels), 0):
@@ -123,12 +123,12 @@ def _keeps_negative(ex: Exercise, alpha: Alpha) -> bool:
 
 
 @mistake(QUARTER, _keeps_negative)
-def negative_alpha_kept(ex: Exercise) -> Iterator[Vector]:
+def negative_alpha_kept(ex: Solved) -> Iterator[Reals]:
     return iter(()) if ex.problem.kernel else filter(_negative, _wrong_guesses(ex))
 
 
 @mistake(QUARTER)
-def equality_constraint_dropped(ex: Exercise) -> Iterator[Vector]:
+def equality_constraint_dropped(ex: Solved) -> Iterator[Reals]:
     """W(α) maximised over the support vectors without Σαᵢyᵢ = 0."""
     problem, positions = ex.problem, tuple(sorted(i - 1 for i in ex.support))
     y, scale = problem.labels, problem.conventions.scale

@@ -1,0 +1,152 @@
+"""The data with its plane and strip: from above, along the plane, or in space."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from itertools import combinations
+from math import ceil, cos, dist, floor, hypot, radians, sin
+
+import numpy as np
+
+from generator.exact.surd import Real, as_float
+from generator.exact.vectors import Matrix
+from generator.families.svm.conditions import Candidate
+from generator.families.svm.problem import Problem
+from generator.render.contours import XY, Box, Floats, band, level_curve, level_line
+from generator.render.figure import BOTTOM, LEFT, SIDE, TOP, Figure, Place, grid, grid_step
+from generator.render.labels import placed
+
+_MAX_LABELLED = 20
+Plane = Candidate[Fraction] | Candidate[Real]
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What to draw besides the data."""
+
+    plane: Plane | None = None  # with its strip
+    own: Plane | None = None  # a student's plane
+    ringed: frozenset[int] = frozenset()
+    flagged: frozenset[int] = frozenset()
+    new_points: Matrix = ()
+    proposed: bool = False  # `plane` is a candidate, not the optimum
+
+
+def figure(problem: Problem, scene: Scene) -> Figure | None:
+    """None for data in more dimensions than can be shown."""
+    points = [tuple(map(float, x)) for x in (*problem.points, *scene.new_points)]
+    along = scene.own or scene.plane
+    if problem.dimension <= 2:
+        drawn, places = _flat([(*x, 0.0)[:2] for x in points], problem, scene)
+    elif along and along.w and any(along.w):
+        drawn, places = _side_view(points, along, "own" if scene.own else "plane")
+    elif problem.dimension == 3:
+        drawn, places = _oblique(points)
+    else:
+        return None
+    for i, place in enumerate(places, 1):
+        drawn.marks += [
+            (style, place) for style, chosen in (("ring", scene.ringed), ("flag", scene.flagged)) if i in chosen
+        ]
+        drawn.marks.append(("new" if i > problem.size else "plus" if problem.labels[i - 1] > 0 else "minus", place))
+    names: dict[XY, list[str]] = defaultdict(list)
+    for i, place in enumerate(places, 1):
+        if len(places) <= _MAX_LABELLED or (i in scene.ringed and len(scene.ringed) <= _MAX_LABELLED / 2):
+            names[round(place[0], 1), round(place[1], 1)].append(
+                f"x_{i}" if i <= problem.size else f"z_{i - problem.size}"
+            )
+    lines = [s for style in ("plane", "own", "plane-edge", "stem", "axis") for s in drawn.lines.get(style, ())]
+    flags = [at for style, at in drawn.marks if style == "flag"]
+    drawn.labels += placed(names, places, flags, [at for _, at in drawn.ticks], lines, (drawn.width, drawn.height))
+    return drawn
+
+
+def _draw_plane(drawn: Figure, box: Box, place: Place, w: XY, b: float, style: str) -> None:
+    if style == "plane":
+        drawn.strip = [place(corner) for corner in band(box, w, b)]
+    for level, pen in ((0, style), (1, f"{style}-edge"), (-1, f"{style}-edge")):
+        drawn.lines[pen] += [(place(p), place(q)) for p, q in level_line(box, w, b - level)]
+
+
+def _flat(points: Sequence[Sequence[float]], problem: Problem, scene: Scene) -> tuple[Figure, list[XY]]:
+    drawn, box, place = grid(points, on_line=problem.dimension == 1)
+    for style, c in (("plane", scene.plane), ("own", scene.own)):
+        if c and c.w is not None:
+            w = (*map(as_float, c.w), 0.0)
+            _draw_plane(drawn, box, place, (w[0], w[1]), problem.conventions.sign * as_float(c.b), style)
+        elif c:
+            for level, pen in ((0, style), (1, f"{style}-curve"), (-1, f"{style}-curve")):
+                drawn.lines[pen] += [(place(p), place(q)) for p, q in level_curve(box, partial(_decision, c), level)]
+    return drawn, [place((x[0], x[1])) for x in points]
+
+
+def _decision(c: Plane, places: Floats) -> Floats:
+    """A kernel's f at many places."""
+    problem, kernel = c.problem, c.problem.kernel
+    assert kernel
+    inner = float(kernel.gamma) * places[..., : problem.dimension] @ np.array(problem.points, dtype=float).T
+    beta = np.array([as_float(a * y * problem.conventions.scale) for a, y in zip(c.alpha, problem.labels, strict=True)])
+    projections: Floats = (inner + float(kernel.coef0)) ** kernel.degree @ beta
+    return projections + problem.conventions.sign * as_float(c.b)
+
+
+def _side_view(points: Sequence[Sequence[float]], c: Plane, style: str) -> tuple[Figure, list[XY]]:
+    """Distances from the plane are true; across it runs the axis that spreads the points best."""
+    w = [as_float(x) for x in c.w or ()]
+    norm = hypot(*w) or 1.0
+    normal = [x / norm for x in w]
+    heights = [sum(n * x for n, x in zip(normal, point, strict=True)) for point in points]
+
+    def view(k: int) -> list[XY]:
+        stretch = max(1e-3, 1 - normal[k] ** 2) ** 0.5
+        return [((x[k] - h * normal[k]) / stretch, h) for x, h in zip(points, heights, strict=True)]
+
+    flat = max(map(view, range(len(w))), key=lambda seen: _closest(seen[:_MAX_LABELLED]))
+    drawn, box, place = grid(flat, numbers=False)
+    drawn.view = "side"
+    _draw_plane(drawn, box, place, (0.0, norm), c.problem.conventions.sign * as_float(c.b), style)
+    return drawn, [place(point) for point in flat]
+
+
+def _oblique(points: Sequence[Sequence[float]]) -> tuple[Figure, list[XY]]:
+    """The second axis runs into the depth at half scale, and each point stands on a stem."""
+    step = grid_step(max(max(v) - min(v) for v in zip(*points, strict=True)), 7)
+    ranges = [range(ceil(min(v) / step) - 1, floor(max(v) / step) + 2) for v in zip(*points, strict=True)]
+    (x0, x1), (y0, y1), (z0, z1) = ((r[0] * step, r[-1] * step) for r in ranges)
+
+    def seen(point: Sequence[float], angle: float) -> XY:
+        depth = (point[1] - y0) / 2
+        return point[0] - x0 + depth * cos(radians(angle)), point[2] - z0 + depth * sin(radians(angle))
+
+    angle = max((35.0, 45.0, 55.0), key=lambda a: _closest([seen(x, a) for x in points[:_MAX_LABELLED]]))
+    far = seen((x1, y1, z1), angle)
+    unit = SIDE / max(far)
+    drawn = Figure(LEFT + unit * far[0] + 18, TOP + unit * far[1] + BOTTOM, "space")
+
+    def place(*point: float) -> XY:
+        across, up = seen(point, angle)
+        return LEFT + unit * across, TOP + unit * (far[1] - up)
+
+    xs, ys, zs = ([i * step for i in r] for r in ranges)
+    drawn.lines["grid"] += [(place(x, y0, z0), place(x, y1, z0)) for x in xs]
+    drawn.lines["grid"] += [(place(x0, y, z0), place(x1, y, z0)) for y in ys]
+    drawn.lines["grid"] += [(place(x0, y0, z), place(x0, y1, z)) for z in zs]
+    drawn.lines["grid"] += [(place(x0, y1, z), place(x1, y1, z)) for z in zs]
+    corner = place(x0, y0, z0)
+    drawn.lines["axis"] += [
+        (corner, place(x1, y0, z0)),
+        (corner, place(x0, y0, z1)),
+        (place(x1, y0, z0), place(x1, y1, z0)),
+    ]
+    drawn.lines["stem"] += [(place(x[0], x[1], z0), place(*x)) for x in points]
+    drawn.marks += [("foot", place(x[0], x[1], z0)) for x in points]
+    ticks = [*((x, place(x, y0, z0), 0, 7) for x in xs[:-1]), *((z, place(x0, y0, z), -9, 0) for z in zs[1:])]
+    ticks += [(y, place(x1, y, z0), 10, 2) for y in ys[::2]]
+    drawn.ticks += [(f"{value:g}", (at[0] + dx, at[1] + dy)) for value, at, dx, dy in ticks]
+    return drawn, [place(*x) for x in points]
+
+
+def _closest(places: Sequence[XY]) -> float:
+    return min(dist(p, q) for p, q in combinations(places, 2))

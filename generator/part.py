@@ -1,0 +1,93 @@
+"""A part is one quantity that is asked for; a mistake is a function."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
+
+from generator.exact.interval import Span
+from generator.exact.polynomial import Poly
+from generator.exact.rational import ZERO
+from generator.exact.surd import Real
+from generator.exact.vectors import Matrix, Spans
+from generator.values import Own, Value
+from generator.vocabulary import Naming
+
+Given = TypeVar("Given", contravariant=True)  # a family's instance
+V = TypeVar("V", bound=Value)
+Round: TypeAlias = Callable[[Real], Fraction]
+LETTERS = "abcdefgh"
+
+
+@dataclass(frozen=True)
+class Mistake(Generic[Given, V]):
+    """A known way to go wrong.
+
+    `yields` gives the wrong answers. Where they are a whole range of vectors, such as w at any scale, it gives
+    examples and `fits` tells the members. `credit` is the share of the marks that is left: half if the method was
+    right but for a sign, a scale, an order or the convention; a quarter if one step of it was wrong; nothing if the
+    formula itself was.
+    """
+
+    name: str
+    yields: Callable[[Given], Iterable[V]]
+    credit: Fraction
+    fits: Callable[[Given, Spans], bool] | None
+
+
+@dataclass(frozen=True)
+class mistake:
+    """Makes a Mistake of the function that it decorates."""
+
+    credit: Fraction = ZERO
+    fits: Callable[[Any, Spans], bool] | None = None
+
+    def __call__(self, yields: Callable[[Given], Iterable[V]]) -> Mistake[Given, V]:
+        return Mistake(yields.__name__.replace("_", "-"), yields, self.credit, self.fits)
+
+
+@dataclass(frozen=True)
+class Part(Generic[Given, V]):
+    """Its name is its key in the answer file and in the wording; `form` names a class in graders/forms."""
+
+    name: str
+    form: str
+    marks: float
+    naming: Naming
+    key: Callable[[Given], V]
+    mistakes: tuple[Mistake[Given, V], ...] = ()
+
+    # Where the key is not the only right answer: the others that may lie within what was typed. None leaves an
+    # entry open.
+    is_unique: Callable[[Given], bool] = lambda given: True
+    others: Callable[[Given, Sequence[Span | None]], Iterable[V]] = lambda given, typed: ()
+    # An equation that the student may have used to simplify a polynomial or a system.
+    modulo: Callable[[Given], Poly] | None = None
+    all_or_nothing: bool = False  # no half marks for one slip, since guessing would get there
+
+    # Follow-through: the values that follow from the student's answers to the parts in `needs`.
+    needs: tuple[str, ...] = ()
+    follow: Callable[[Given, Own], Iterable[V]] = lambda given, own: ()
+    # Rounding that is carried on: the numbers that `follow` works from, rounded by the given function.
+    inputs: Callable[[Given, Own, Round], Iterable[Mapping[str, Value]]] = lambda given, own, rounded: ()
+    # Whether a wrong answer saves work in what follows; None leaves that to the general rule.
+    eases: Callable[[Given, V], bool | None] = lambda given, value: None
+    forbidden: Callable[[Given, V], bool] = lambda given, value: False  # by the conditions, at a glance
+
+    # Diagnosis: the conditions that a wrong answer is checked against, with the student's own answers to the parts in
+    # `sees` and optimal values for the rest.
+    conditions: tuple[str, ...] = ()
+    sees: tuple[str, ...] = ()
+
+    # For a set: all that may be in it, their letter, and the coordinates by which they can be named too.
+    members: Callable[[Given], Sequence[int] | Sequence[str]] = lambda given: ()
+    letter: str = "x"
+    places: Callable[[Given], Matrix] | None = None
+    entry: Callable[[Given], int | None] = lambda given: None  # of a vector, if just one is asked for
+    symbol: str = ""  # of a vector's entry, such as `α_{0}`
+    is_root: bool = False  # its square is rational
+    # What it shows in the feedback's plot: the points that are off, or the student's own solution.
+    plotted: Literal["points", "claim"] | None = None
+
+
+AnyPart: TypeAlias = Part[Any, Value]

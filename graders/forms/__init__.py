@@ -1,0 +1,20 @@
+"""One class for each form of answer. A part names its form."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from generator.part import AnyPart
+from generator.values import Value
+from graders.forms.form import Form
+from graders.forms.formulas import PolynomialForm, SystemForm
+from graders.forms.numbers import MatrixForm, ScalarForm, VectorForm
+from graders.forms.sets import ConditionsForm, IndicesForm, YesNoForm
+
+FORMS: Mapping[str, Form[Any]] = {
+    form.name: form()
+    for form in (ScalarForm, VectorForm, MatrixForm, IndicesForm, ConditionsForm, YesNoForm, PolynomialForm, SystemForm)
+}
+
+
+def form_of(part: AnyPart) -> Form[Value]:
+    return FORMS[part.form]

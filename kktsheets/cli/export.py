@@ -1,0 +1,21 @@
+"""kktsheets export"""
+
+from pathlib import Path
+
+from kktsheets.cli import console
+from kktsheets.course.folder import Sheet
+from kktsheets.services.exporting import export_html, export_latex, export_quiz
+from kktsheets.services.uploading import export_to_lms
+
+
+def export(path: Path, to: str, lms_file: Path | None, sheets: bool, variants: int, student: str | None) -> None:
+    sheet, watcher = Sheet.open(path), console.WATCHER
+    match to:
+        case "moodle-quiz":
+            console.tell(export_quiz(sheet, variants, watcher))
+        case "latex":
+            console.tell(export_latex(sheet, student, watcher))
+        case "html":
+            console.tell(export_html(sheet, student, watcher))
+        case _:
+            console.tell(export_to_lms(sheet, to, lms_file, sheets, watcher))

@@ -1,0 +1,44 @@
+"""kktsheets init, simulate and demo"""
+
+from pathlib import Path
+
+from kktsheets.cli import console
+from kktsheets.cli.build import build
+from kktsheets.cli.grade import grade
+from kktsheets.course.folder import Sheet
+from kktsheets.output.documents import handout_paths
+from kktsheets.output.feedback import feedback_path
+from kktsheets.services import starting
+from kktsheets.system.notices import counted
+from templates import Language
+
+
+def init(folder: Path, language: Language) -> None:
+    starting.start_course(folder, language)
+    console.say(f"Made the course {folder}. Put your students into {folder / 'roster.csv'}, then run:")
+    console.say(f"  kktsheets build {folder / 'sheets' / 'week01.yaml'}")
+
+
+def simulate(path: Path, folder: Path, seed: int) -> None:
+    count = starting.simulate(Sheet.open(path), folder, seed, console.WATCHER)
+    console.say(f"Wrote {counted(count, 'made-up answer file')} to {folder}.")
+    console.say("Grading records them as submissions, so do that in a copy of the course, not in the real one.")
+
+
+def demo(folder: Path, language: Language) -> None:
+    starting.start_demo(folder, language)
+    path, inbox = folder / "sheets" / "week01.yaml", folder / "inbox"
+    console.say(f"$ kktsheets build {path}", "bold cyan")
+    build(path)
+    sheet = Sheet.open(path)
+    console.say(f"\n$ kktsheets simulate {path} {inbox}", "bold cyan")
+    console.say(f"{starting.simulate(sheet, inbox, 0, console.WATCHER)} made-up students hand in their answers.")
+    console.say(f"\n$ kktsheets grade {path} {inbox}", "bold cyan")
+    results = grade(path, [inbox]).results
+    student = sorted(results, key=lambda s: results[s].marks)[len(results) // 5]  # one with something to learn
+    paths = handout_paths(sheet, student)
+    console.say("\nOpen these:", "bold")
+    console.say(f"  A sheet:              {paths.sheet}")
+    console.say(f"  Its worked solution:  {paths.solution}")
+    console.say(f"  Its feedback:         {feedback_path(sheet, student)}")
+    console.say(f"  The class report:     {sheet.out / 'report.html'}")

@@ -1,0 +1,67 @@
+"""The sheet as an answer form: its boxes become fields."""
+
+import io
+from collections.abc import Mapping
+
+import pikepdf
+from pikepdf import Array, Dictionary, Name, Object
+
+_MARKER = "answer:"  # the target of the links with which the template marks the boxes
+_MULTILINE, _READ_ONLY, _NO_SPELLCHECK = 1 << 12, 1, 1 << 22
+_PRINTED, _HIDDEN = 4, 2
+_APPEARANCE = "/Helv 10 Tf 0 0 0.4 rg"
+
+
+def with_fields(document: bytes, hidden: Mapping[str, str], descriptions: Mapping[str, str]) -> bytes:
+    """Turn the marked boxes into text fields named by their keys, and add hidden ones that say whose it is."""
+    with pikepdf.open(io.BytesIO(document)) as pdf:
+        exercises: dict[str, Object] = {}
+        for page in (page.obj for page in pdf.pages):
+            annotations = list(page.get("/Annots", Array()))
+            for i, link in enumerate(annotations):
+                target = str(link.get("/A", Dictionary()).get("/URI", ""))
+                if target.startswith(_MARKER):
+                    key = target.removeprefix(_MARKER)
+                    number, name = key.split(".")
+                    if number not in exercises:
+                        exercises[number] = pdf.make_indirect(Dictionary(T=number, Kids=Array()))
+                    tall = pikepdf.Rectangle(Array(link.Rect)).height > 30
+                    field = _field(page, name, "", link.Rect, _PRINTED, _NO_SPELLCHECK | _MULTILINE * tall)
+                    field.Parent, field.TU = exercises[number], pikepdf.String(descriptions.get(key, key))
+                    annotations[i] = pdf.make_indirect(field)
+                    exercises[number].Kids.append(annotations[i])
+            page.Annots = Array(annotations)
+        first = pdf.pages[0].obj
+        carried = [
+            pdf.make_indirect(_field(first, name, value, Array([0, 0, 1, 1]), _HIDDEN, _READ_ONLY))
+            for name, value in hidden.items()
+        ]
+        first.Annots = Array([*first.get("/Annots", Array()), *carried])
+        font = Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Helvetica, Encoding=Name.WinAnsiEncoding)
+        resources = Dictionary(Font=Dictionary(Helv=pdf.make_indirect(font)))
+        pdf.Root.AcroForm = pdf.make_indirect(
+            Dictionary(Fields=Array([*exercises.values(), *carried]), DA=_APPEARANCE, DR=resources)
+        )
+        # Flattening removes the fields, but often leaves these.
+        for name, text in hidden.items():
+            pdf.docinfo[f"/kktsheets-{name}"] = text
+        saved = io.BytesIO()
+        pdf.save(
+            saved, deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none, fix_metadata_version=False
+        )
+        return saved.getvalue()
+
+
+def _field(page: Object, name: str, value: str, rectangle: Object, shown: int, flags: int) -> Dictionary:
+    return Dictionary(
+        Type=Name.Annot,
+        Subtype=Name.Widget,
+        FT=Name.Tx,
+        T=name,
+        V=value,
+        Rect=rectangle,
+        F=shown,
+        Ff=flags,
+        DA=_APPEARANCE,
+        P=page,
+    )

@@ -1,0 +1,76 @@
+"""A sheet as HTML, as LaTeX, and as a Moodle quiz."""
+
+from collections.abc import Iterator, Sequence
+
+from generator.errors import InputError
+from kktsheets.course.folder import Sheet
+from kktsheets.course.variant import Variant
+from kktsheets.lms.quiz import QuizQuestion, drawn_question, quiz_xml
+from kktsheets.output.html import sheet_page
+from kktsheets.output.latex import latex_files, require_pandoc
+from kktsheets.services.issuing import issued_view, seed
+from kktsheets.store.records import Records
+from kktsheets.system.files import safe_name, write
+from kktsheets.system.notices import UNWATCHED, Notice, Watcher, counted, warning
+from kktsheets.system.workers import in_parallel
+
+
+def _variants(sheet: Sheet, student: str | None, watcher: Watcher) -> list[Variant]:
+    with Records.of(sheet).locked(watcher) as records:
+        view = issued_view(sheet, records, watcher)
+    return list(map(view.variant, [view.directory.require(student)] if student else view.issued.roster))
+
+
+def export_html(sheet: Sheet, student: str | None, watcher: Watcher = UNWATCHED) -> tuple[Notice, ...]:
+    variants, folder = _variants(sheet, student, watcher), sheet.out / "export" / "html"
+    pages = watcher.progress(in_parallel(sheet_page, variants, len(variants)), "Typesetting", len(variants))
+    for variant, page in zip(variants, pages, strict=True):
+        write(folder / f"{safe_name(variant.student.id)}.html", page)
+    return (Notice(f"Wrote {counted(len(variants), 'sheet')} without solutions to {folder}"),)
+
+
+def export_latex(sheet: Sheet, student: str | None, watcher: Watcher = UNWATCHED) -> tuple[Notice, ...]:
+    require_pandoc()
+    variants, folder = _variants(sheet, student, watcher), sheet.out / "export" / "latex"
+    made = watcher.progress(in_parallel(latex_files, variants, len(variants), weight=8), "Converting", len(variants))
+    for variant, files in zip(variants, made, strict=True):
+        for name, content in files.items():
+            write(folder / safe_name(variant.student.id) / name, content)
+    return (
+        Notice(f"Wrote LaTeX for {counted(len(variants), 'student')} to {folder}. It holds the solutions."),
+        Notice(
+            "Run pdflatex on sheet.tex or solutions.tex, "
+            "or \\input exercise-1.tex, solution-1.tex, … into your own class."
+        ),
+    )
+
+
+def export_quiz(sheet: Sheet, variants: int, watcher: Watcher = UNWATCHED) -> tuple[Notice, ...]:
+    exercises = [_questions(sheet, n, variants, watcher) for n in range(1, len(sheet.settings.exercises) + 1)]
+    path = sheet.out / "export" / "moodle-quiz" / f"{sheet.name}.xml"
+    write(path, quiz_xml(sheet.name, sheet.style.title, exercises))
+    done = Notice(
+        f"Import {path} ({sum(map(len, exercises))} questions) under Question bank: Import, Moodle XML; "
+        "then add a random question from each category."
+    )
+    return *_caveats(sheet, exercises), done
+
+
+def _questions(sheet: Sheet, number: int, variants: int, watcher: Watcher) -> list[QuizQuestion]:
+    request = sheet.settings.exercises[number - 1]
+    jobs = [(sheet.style, request, seed(sheet, number, f"\0quiz {n}")) for n in range(variants)]
+    try:
+        made = watcher.progress(in_parallel(drawn_question, jobs, len(jobs)), f"Exercise {number}", len(jobs))
+        return list({question.identity: question for question in made if question.gaps}.values())
+    except InputError as error:
+        raise InputError(f"{sheet.path}, exercise {number} ({request.kind}): {error}") from None
+
+
+def _caveats(sheet: Sheet, exercises: Sequence[Sequence[QuizQuestion]]) -> Iterator[Notice]:
+    for number, (request, questions) in enumerate(zip(sheet.settings.exercises, exercises, strict=True), 1):
+        for part, why in {part: why for question in questions for part, why in question.left_out.items()}.items():
+            yield warning(f"Exercise {number}: {part} is left out, since {why} and Moodle can compare with only one.")
+        if request.has_own_data:
+            yield warning(
+                f"Exercise {number} uses your own data: its solution in the quiz also solves the printed sheet."
+            )

@@ -1,0 +1,1 @@
+"""The public solver. It alone, with its commands, may import a family."""

@@ -1,0 +1,1 @@
+"""The records: what was issued, handed in, decided and marked."""

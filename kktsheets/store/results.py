@@ -1,0 +1,49 @@
+"""A student's marks, with the fields of results.json."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from generator.values import Json
+from graders.verdict import Basis, Status
+
+
+@dataclass(frozen=True)
+class Broken:
+    condition: str
+    points: list[int]
+
+
+@dataclass(frozen=True)
+class PartResult:
+    status: Status
+    marks: float
+    max_marks: float
+    typed: str
+    read_as: str | None
+    violated: list[Broken]
+    misjudged: list[str]
+    mistake: str | None
+    possible_mistakes: list[str]
+    basis: Basis
+    evidence: str | None
+    feedback: str
+
+
+@dataclass(frozen=True)
+class Result:
+    marks: float
+    max_marks: float
+    provisional: bool
+    parts: Mapping[str, PartResult]
+
+    def to_json(self) -> Json:
+        parts = {key: vars(part) | {"violated": list(map(vars, part.violated))} for key, part in self.parts.items()}
+        return vars(self) | {"parts": parts}
+
+    @staticmethod
+    def from_json(stored: Json) -> "Result":
+        parts = {
+            key: PartResult(**part | {"violated": [Broken(**each) for each in part["violated"]]})
+            for key, part in stored["parts"].items()
+        }
+        return Result(stored["marks"], stored["max_marks"], stored["provisional"], parts)

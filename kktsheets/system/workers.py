@@ -1,0 +1,64 @@
+"""Work on all cores. The parent computes too, but it alone writes files."""
+
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from functools import cache
+from itertools import islice
+
+from kktsheets.system.process import Job, Result, become_worker, do_each
+
+_CHUNK = 2  # jobs
+_QUEUED = 3  # chunks for each worker, so that none runs dry while the parent is busy with its own
+_HELD = 64  # chunks of results that may wait for an earlier one
+_JOBS_PER_CORE = 16  # fewer are done sooner than a process starts
+
+
+def cores() -> int:
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(available, 16)
+
+
+def pool(size: int) -> ProcessPoolExecutor:
+    # Spawned, not forked: the same on every system, and no worker inherits the records' lock.
+    executor = ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), become_worker)
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # inherited, so Ctrl-C cannot break into their start-up
+    try:
+        for _ in range(size):
+            executor.submit(int)  # starts a worker
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    return executor
+
+
+_shared_pool = cache(pool)  # the steps of one command share their workers
+
+
+def in_parallel(
+    function: Callable[[Job], Result], jobs: Iterable[Job], total: int, weight: float = 1
+) -> Iterator[Result]:
+    """Results in order, with few in memory at once. `weight` is a job's cost relative to one PDF."""
+    workers = min(cores(), int(total * weight) // _JOBS_PER_CORE) - 1  # the parent takes one core itself
+    return _shared(function, iter(jobs), workers) if workers > 0 else map(function, jobs)
+
+
+def _shared(function: Callable[[Job], Result], jobs: Iterator[Job], workers: int) -> Iterator[Result]:
+    executor = _shared_pool(workers)
+    waiting: deque[Future[list[Result]]] = deque()
+    try:
+        while chunk := list(islice(jobs, _CHUNK)):
+            if sum(not future.done() for future in waiting) < _QUEUED * workers:
+                waiting.append(executor.submit(do_each, function, chunk))
+            else:
+                waiting.append(Future())
+                waiting[-1].set_result(do_each(function, chunk))
+            while waiting and (waiting[0].done() or len(waiting) > _HELD):
+                yield from waiting.popleft().result()
+        while waiting:
+            yield from waiting.popleft().result()
+    finally:
+        for future in waiting:
+            future.cancel()

@@ -1,0 +1,129 @@
+"""The practice page's routes, on Starlette and Uvicorn. Worker processes do the typesetting."""
+
+import asyncio
+import json
+import re
+import secrets
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from concurrent.futures import Executor
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from generator.errors import InputError
+from kktsheets.course.folder import Sheet
+from kktsheets.system.files import MEGABYTE
+from kktsheets.system.workers import cores, pool
+from kktsheets.web.practice import Practice
+
+MAX_ANSWERS = 32_000  # bytes
+MAX_FILE = 2 * MEGABYTE
+_MAX_CONNECTIONS = 1000
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "connect-src 'self'; img-src data:; form-action 'self'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+}
+
+
+def application(practice: Practice, executor: Executor | None) -> Starlette:
+    async def computed(function: Callable[..., str], *arguments: object) -> Response:
+        content = await asyncio.get_running_loop().run_in_executor(executor, function, *arguments)
+        return HTMLResponse(content, headers=_HEADERS)
+
+    def variant(request: Request) -> tuple[int, str]:
+        number, token = request.path_params["number"], request.path_params.get("token", "0")
+        if not (1 <= number <= len(practice.requests) and re.fullmatch("[0-9a-f]{1,32}", token)):
+            raise HTTPException(404)
+        return number, token
+
+    async def index(request: Request) -> Response:
+        return await computed(practice.index)
+
+    async def fresh(request: Request) -> Response:
+        return RedirectResponse(f"{variant(request)[0]}/{secrets.token_hex(6)}", 303)
+
+    async def exercise(request: Request) -> Response:
+        return await computed(practice.exercise, *variant(request))
+
+    async def action(request: Request) -> Response:
+        actions = {"read": practice.reading, "check": practice.check, "solution": practice.solution}
+        if request.path_params["action"] not in actions:
+            raise HTTPException(404)
+        return await computed(actions[request.path_params["action"]], *variant(request), await _answers(request))
+
+    async def file(request: Request) -> Response:
+        return await computed(
+            practice.try_file, request.query_params.get("name", "")[-200:], await _body(request, MAX_FILE)
+        )
+
+    def asset(name: str, media_type: str) -> Route:
+        content = practice.style.writer("html").page(f"{name}.j2")
+        return Route(f"/{name}", lambda request: Response(content, media_type=media_type, headers=_HEADERS))
+
+    routes = [
+        Route("/", index),
+        Route("/exercise/{number:int}", fresh),
+        Route("/exercise/{number:int}/{token}", exercise),
+        Route("/exercise/{number:int}/{token}/{action}", action, methods=["POST"]),
+        Route("/file", file, methods=["POST"]),
+        asset("style.css", "text/css"),
+        asset("practice.js", "text/javascript"),
+    ]
+    return Starlette(routes=routes)
+
+
+async def _body(request: Request, limit: int) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise HTTPException(413, f"The limit is {limit:,} bytes.")
+    return bytes(body)
+
+
+async def _answers(request: Request) -> dict[str, str]:
+    try:
+        answers = json.loads(await _body(request, MAX_ANSWERS))
+    except (ValueError, RecursionError):
+        answers = None
+    if not isinstance(answers, dict) or not all(isinstance(text, str) for text in answers.values()):
+        raise HTTPException(400, "Expected a JSON object of part names and texts.")
+    return answers
+
+
+def _warm_up(practice: Practice) -> None:
+    for number in range(1, len(practice.requests) + 1):
+        try:
+            practice.exercise(number, "0")
+            practice.check(number, "0", {slot.name: "1" for slot in practice.slots.by_exercise[number]})
+        except InputError as error:
+            raise InputError(f"exercise {number}: {error}") from None
+
+
+def serve(sheet: Sheet, host: str, port: int, ready: Callable[[str], None]) -> None:
+    """`ready` is told the address."""
+    practice = Practice(sheet.style, tuple(sheet.settings.exercises))
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=_MAX_CONNECTIONS
+        )
+    except OSError as error:
+        raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}. Try another --port") from None
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the workers are shut down in order
+    with listener, pool(cores()) as executor:
+        list(executor.map(_warm_up, [practice] * cores()))
+        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+        ready(address)
+        config = uvicorn.Config(
+            application(practice, executor), log_level="warning", access_log=False, limit_concurrency=_MAX_CONNECTIONS
+        )
+        uvicorn.Server(config).run([listener])

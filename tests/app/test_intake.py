@@ -1,0 +1,356 @@
+"""Files as they are handed in."""
+
+import csv
+import datetime
+import io
+import json
+import os
+import re
+
+import pikepdf
+import pypdfium2
+import pytest
+import xlsxwriter
+from pypdfium2 import raw
+
+from graders.answer_file import parse_answer_file
+from graders.keys import Slots
+from tests.support.app import run, tree, zipped
+from tests.support.examples import A, exercise
+
+SLOTS = Slots([exercise("find-alpha", A), exercise("compute-b", A), exercise("lagrangian", A)])
+
+
+def values(text):
+    file = parse_answer_file(text, SLOTS)
+    return {
+        key: (reading := SLOTS.by_key[key].reading(text)) and reading.value for key, text in file.answers.items()
+    }, file.doubts
+
+
+CLEAN = "1.margin_points = 1, 2, 3\n1.alpha = (5/18, 1/6, 1/9)\n2.w = (2/3, 1/3)\n2.b = -1"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2.B: -1\n1.α: (5/18, 1/6, 1/9)\n2 W = (2/3, 1/3)\n1.Margin Points := 1, 2, 3",
+        "Aufgabe 1\nmargin_points = 1, 2, 3\nalpha = (5/18, 1/6, 1/9)\n\nAufgabe 2: w = (2/3, 1/3)\nb = -1",
+        "Exercise 1\n(a) 1, 2, 3\n(b) α = (5/18, 1/6, 1/9)\n2a) (2/3, 1/3)\n2 (b): b = -1",
+        "Hallo!\n1.margin_points = 1, 2,\n 3\n1.alpha =\n\n(5/18,\n 1/6, 1/9)\n"
+        "Probe: 1/6 + 1/9 = 5/18\n2.w = (2/3, 1/3) # sure\n2.b = 1 - 2\n= -1\nViele Grüße",
+        "1.margin_points = 1 2 3\n1.alpha =\nα1 = 5/18\nα2 = 1/6\nα3 = 1/9\n"
+        "2.w1 = 2/3\n2.w2 = 1/3\n2.b = -1\n2.b = -1.0",
+        "1.margin_points = 1, 2, 3   1.alpha = (5/18, 1/6, 1/9); 2.w = (2/3, 1/3)   2.b = -1",
+        CLEAN + "\nProbe: y1 f(x1) => 1",
+        CLEAN + "\nb = y - w·x\n3.lagrangian =",
+    ],
+    ids=range(8),
+)
+def test_answer_files_as_people_type_them(text):
+    assert values(text) == values(CLEAN)
+
+
+def test_nothing_is_guessed():
+    assert values("2.w = (2, 1)\nbeta = -1")[1]["2.b"].texts == ("beta = -1",)
+    assert values("Aufgabe 2\nb ist -1")[1]["2.b"].texts == ("b ist -1",)
+    assert values("2.b = -1\n2.b = 1")[1]["2.b"].texts == ("-1", "1")
+    assert values("1.margin_points = 1\n1.alhpa = (1, 2, 3)")[1]["1.alpha"].texts == ("1.alhpa = (1, 2, 3)",)
+    assert (
+        values("2.b = -1\noder 1")[0]
+        == values("2.b = -1\n1")[0]
+        == values("2.b = -1\nKorrektur: 1")[0]
+        == {"2.b": None}
+    )
+    assert len(values("3.stationarity_w = w1 = 2a2 + 3a3\nw2 = 2a2")[0]["3.stationarity_w"]) == 2
+
+
+def docx(lines):
+    body = "".join(f"<w:p><w:r><w:t>{line[:3]}</w:t></w:r><w:r><w:t>{line[3:]}</w:t></w:r></w:p>" for line in lines)
+    return zipped({"word/document.xml": f'<w:document xmlns:w="urn:w"><w:body>{body}</w:body></w:document>'})
+
+
+def odt(lines):
+    body = "".join(f"<text:p>{line.replace(' ', '<text:s/>')}</text:p>" for line in lines)
+    return zipped({"content.xml": f'<office:text xmlns:office="urn:o" xmlns:text="urn:t">{body}</office:text>'})
+
+
+def rtf(lines):
+    text = "\\par\n".join(lines).replace("ä", "\\'e4")
+    return (
+        "{\\rtf1\\ansi\\ansicpg1252{\\fonttbl\\f0 Helvetica;}\\f0 "
+        + re.sub("[^\0-\x7f]", lambda m: f"\\u{ord(m[0])}?", text)
+        + "}"
+    )
+
+
+SAVED = {
+    "a.docx": docx,
+    "a.odt": odt,
+    "a.rtf": rtf,
+    "a.html": lambda lines: "<p>" + "<br>".join(lines).replace(" ", "&nbsp;") + "</p>",
+    "utf16.txt": lambda lines: "\r\n".join(lines).encode("utf-16"),
+    "utf8.txt": lambda lines: "\r".join(lines).encode(),
+    "ansi.txt": lambda lines: "\r\n".join(lines).replace("√", "sqrt").replace("−", "–").encode("cp1252"),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_formats(course, name):
+    lines = course.key("1001").replace("sqrt", "√").replace("-", "−").replace("*", "·").splitlines()
+    course.grade({name: SAVED[name](["Lösung für Sie, später mehr", *lines])})
+    assert course.statuses("1001") == {}
+
+
+def test_raised_and_struck_out_text_is_not_run_together(course):
+    course.grade({"1001.html": "<p>3.b = 2<sup>2</sup></p><p>4.width = <s>7</s>3</p><p>3.w = <img src='a.png'></p>"})
+    parts = course.results["1001"]["parts"]
+    assert (parts["3.b"]["read_as"], parts["4.width"]["read_as"], parts["3.w"]["status"]) == ("4", "3", "review")
+
+
+def test_bad_files_are_named_and_the_rest_is_graded(course):
+    files = {
+        "good_1001_final.txt": course.key("1001").partition("\n")[2],
+        "other-sheet.txt": course.key("1002").replace("week01", "week02"),
+        "unknown.txt": course.key("1002").replace("1002", "9999"),
+        "1003.jpg": b"\xff\xd8\xff\xe0 photo",
+        "bomb.zip": zipped({"zeros.txt": bytes(30_000_000)}),
+        "escape.zip": zipped({"../../1002.txt": "3.b = 1"}).replace(b"1002", b"evil"),
+        "broken.docx": b"PK\x03\x04 nothing",
+        "broken.xlsx": b"PK\x03\x04 nothing at all",
+        "binary.dat": bytes(range(256)),
+        ".DS_Store": b"",
+    }
+    with course.put("inbox/huge.txt", "").open("wb") as huge:
+        huge.truncate(100_000_000)
+    printed = course.grade(files)
+    assert all(name in printed for name in [*list(files)[1:], "huge.txt"])
+    assert all(
+        cause in printed
+        for cause in ("zip bomb", "leads out of the zip", "40 MB", "sheet week02", "9999 is unknown", "photo")
+    )
+    assert (course.statuses("1001"), set(course.statuses("1003").values())) == ({}, {"review"})
+    assert "Missing (1): 1002" in printed
+    assert next(row for row in csv.DictReader((course.out / "grades.csv").open()) if row["id"] == "1002")["marks"] == ""
+    assert files["unknown.txt"].encode() in tree(course.records).values()
+    run("grade", course.sheet, course.root / "inbox" / "unknown.txt", "--student", "1002")
+    assert course.statuses("1002") == {}
+
+
+def test_two_different_files_go_to_review_where_they_differ(course):
+    printed = course.grade({"a.txt": course.key("1001"), "b.txt": course.key("1001", width="17")})
+    assert "inbox/a.txt, inbox/b.txt: different submissions for 1001" in printed
+    assert course.statuses("1001") == {"4.width": "review"}
+    run("grade", course.sheet, course.root / "inbox" / "a.txt")
+    assert course.statuses("1001") == {}
+
+
+def test_a_newer_submission_replaces_the_older_and_both_are_kept(course):
+    first, second = course.key("1001", width="17"), course.key("1001")
+    course.grade({"a.txt": first, "b.txt": course.key("1002")})
+    assert "1001: 14.5 → 16 (+1.5)" in course.grade({"a.txt": second}, folder="late")
+    assert "since replaced" in run("grade", course.sheet, course.root / "inbox")
+    assert (course.statuses("1001"), course.statuses("1002")) == ({}, {})
+    assert {first.encode(), second.encode()} <= set(tree(course.records).values())
+
+
+def test_a_file_whose_name_and_content_disagree_goes_to_review(course):
+    course.grade({"1001.txt": course.key("1002")})
+    assert (list(course.results), set(course.statuses("1001").values())) == (["1001"], {"review"})
+
+
+def table(course, separator=";"):
+    rows = [
+        ["Week 1"],
+        [],
+        ["Matrikelnummer", *course.answers("1001")],
+        *([f"0{s}", *course.answers(s).values()] for s in ("1001", "1002")),
+        ["1003"],
+    ]
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return rows, text.getvalue()
+
+
+@pytest.mark.parametrize("separator", ";,\t")
+def test_class_table(course, separator):
+    course.grade({"class.csv": table(course, separator)[1]})
+    assert {student: entry["marks"] for student, entry in course.results.items()} == {"1001": 16, "1002": 16}
+
+
+def test_dates_and_errors_in_a_spreadsheet_go_to_review(course):
+    stream, rows = io.BytesIO(), table(course)[0]
+    with xlsxwriter.Workbook(stream) as book:
+        page = book.add_worksheet()
+        for r, row in enumerate(rows):
+            page.write_row(r, 0, row)
+        page.write_datetime(
+            3, rows[2].index("3.b"), datetime.date(2026, 5, 18), book.add_format({"num_format": "d-mmm"})
+        )
+        page.write_formula(4, rows[2].index("4.width"), "=2/wurzl(5)", None, "#NAME?")
+    assert "3.b has become a date" in course.grade({"class.xlsx": stream.getvalue()})
+    assert (course.statuses("1001"), course.statuses("1002")) == ({"3.b": "review"}, {"4.width": "review"})
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Timestamp,Username,Student ID", "2026/12/02 {hour}:43:15 PM GMT+1,student{n}@example.org,{claim}"),
+        ("Zeitstempel,E-Mail-Adresse,Ihre Matrikelnummer", "02.12.2026 {hour}:43:15,student{n}@example.org,{claim}"),
+        (
+            "ID,Start time,Completion time,Email,Name,Student ID",
+            "1002,x,12/2/26 {hour}:43:15,student{n}@example.org,x,{claim}",
+        ),
+    ],
+    ids=["google", "google-de", "microsoft"],
+)
+def test_forms(course, header, row):
+    right = course.answers("1001")["3.b"]
+    sent = [(1, 11, "1001", right), (1, 9, "1001", "17"), (2, 9, "1003", "1")]
+    lines = [row.format(n=n, hour=hour, claim=claim) + f",{b},1" for n, hour, claim, b in sent]
+    course.grade({"form.csv": "\n".join([f"{header},3.b: Find b,3.b [Score]", *lines])})
+    assert list(course.results) == ["1001", "1002"]
+    assert [course.results[s]["parts"]["3.b"]["status"] for s in ("1001", "1002")] == ["correct", "review"]
+
+
+def filled(path, answers, flatten=False):
+    """Type into the boxes through PDFium, the engine of Chrome's viewer, and save."""
+    document = pypdfium2.PdfDocument(path)
+    document.init_forms()
+    with pikepdf.open(path) as original:
+        for page, layout in zip(document, original.pages, strict=True):
+            for box in (box for box in layout.Annots if "/Parent" in box):
+                left, bottom, right, top = map(float, box.Rect)
+                for event in (raw.FORM_OnLButtonDown, raw.FORM_OnLButtonUp):
+                    event(document.formenv, page, 0, (left + right) / 2, (bottom + top) / 2)
+                for character in answers.get(f"{box.Parent.T}.{box.T}", ""):
+                    raw.FORM_OnChar(document.formenv, page, ord(character), 0)
+                raw.FORM_ForceToKillFocus(document.formenv)
+            if flatten:
+                page.flatten()
+    saved = io.BytesIO()
+    document.save(saved)
+    return saved.getvalue()
+
+
+def test_a_pdf_filled_in_a_real_viewer_is_read(course):
+    answers = {key: text.replace("sqrt", "√").replace("-", "−") for key, text in course.answers("1002").items()}
+    answers["1.alpha"], answers["3.b"] = "α = " + answers["1.alpha"], f"−(−({answers['3.b']}))·√1"
+    course.grade({"upload.pdf": filled(course.out / "handout" / "1002" / "sheet.pdf", answers)})
+    assert {key: part["typed"] for key, part in course.results["1002"]["parts"].items()} == answers
+    assert course.statuses("1002") == {}
+
+
+def test_a_flattened_empty_or_drawn_on_pdf_is_never_blank(course):
+    sheets = {s: course.out / "handout" / s / "sheet.pdf" for s in ("1001", "1002", "1003")}
+    with pikepdf.open(io.BytesIO(filled(sheets["1003"], {"3.b": course.answers("1003")["3.b"]}))) as pdf:
+        pdf.pages[0].Annots.append(pikepdf.Dictionary(Subtype=pikepdf.Name.Ink))
+        pdf.save(drawn := io.BytesIO())
+    files = {
+        "a.pdf": filled(sheets["1001"], course.answers("1001"), flatten=True),
+        "b.pdf": sheets["1002"].read_bytes(),
+        "c.pdf": drawn.getvalue(),
+    }
+    course.grade(files)
+    assert [list(course.statuses(s).values()) for s in sheets] == [["review"] * 10, ["review"] * 10, ["review"] * 9]
+
+
+def test_results_have_the_documented_fields(course):
+    course.grade({"a.txt": course.key("1001", alpha="(0, 0, 0, 0, -1)")})
+    part = json.loads((course.out / "results.json").read_bytes())["students"]["1001"]["parts"]["1.alpha"]
+    assert (part["status"], part["marks"], part["max_marks"], part["read_as"], part["mistake"]) == (
+        "wrong",
+        0,
+        3,
+        "(0, 0, 0, 0, −1)",
+        None,
+    )
+    assert {"condition": "dual-feasibility", "points": [5]} in part["violated"]
+    assert "α₅ = −1 < 0" in part["feedback"]
+
+
+@pytest.mark.parametrize(
+    "text", ["1.margin_points = 1, 2\noder auch 3", "2.b = 2\nFalsch, richtig ist -1", "2.b = 6 // 2"]
+)
+def test_an_afterthought_is_not_dropped(text):
+    assert list(values(text)[0].values()) == [None]
+
+
+def test_letters_as_keys():
+    slots = Slots([exercise("solve-svm", A)])
+    assert [slot.name for slot in slots.for_header(["id", "1a", "1b", "1c"]).values()] == ["margin_points", "w", "b"]
+    assert parse_answer_file("1a = 1\n1b = (1, 2)", slots).answers == {"1.margin_points": "1", "1.w": "(1, 2)"}
+
+
+def row_of(answers):
+    return ";".join(["id", *answers]) + "\n" + ";".join(["1001", *answers.values()])
+
+
+def test_tables_of_different_parts_add_up_and_an_edit_can_be_undone(course):
+    answers = list(course.answers("1001").items())
+    first, second = dict(answers[:6]), dict(answers[6:])
+    course.grade({"a.csv": row_of(first)})
+    assert course.statuses("1001") == dict.fromkeys(second, "review")
+    for change, marks in (({}, 16), ({"4.width": "99"}, 14.5), ({}, 16)):
+        course.grade({"b.csv": row_of(second | change)})
+        assert course.results["1001"]["marks"] == marks
+
+
+def test_an_unrecognised_column_is_not_a_blank(course):
+    course.grade({"a.csv": "id;1.margin_points;Exercise 1: the multipliers\n1001;1;(1, 2)"})
+    assert course.statuses("1001")["1.alpha"] == "review"
+
+
+@pytest.mark.parametrize("kind", ["older", "empty", "photo"])
+def test_a_doubtful_replacement_goes_to_review_and_can_be_undone(course, kind):
+    course.grade({"a.txt": course.key("1001")})
+    blank = (course.out / "handout" / "1001" / "answers.txt").read_bytes()
+    late = course.put("late/1001.txt", {"older": course.key("1001", b="17"), "empty": blank, "photo": b"\x89PNG"}[kind])
+    if kind == "older":
+        os.utime(late, (1e9, 1e9))
+    run("grade", course.sheet, late)
+    assert course.statuses("1001")["3.b"] == "review"
+    run("grade", course.sheet, course.root / "inbox", "--student", "1001")
+    assert course.statuses("1001") == {}
+
+
+def test_a_folders_name_counts_only_where_nothing_else_does(course):
+    course.grade({"1001/a.txt": course.key("1002"), "1003/b.txt": course.key("1003").partition("\n")[2]})
+    assert {student: entry["marks"] for student, entry in course.results.items()} == {"1002": 16, "1003": 16}
+
+
+def test_huge_numbers_and_a_fault_in_the_wording_stop_nothing(course, monkeypatch):
+    huge = "(" + ", ".join(f"1/{p}^130" for p in (991, 997, 983, 977, 971)) + ")"
+    course.grade({"a.txt": course.key("1001", alpha=huge, w="(10^399, √(7^400 + 1))", b="1e-399")})
+    assert "review" not in course.statuses("1001").values()
+    monkeypatch.setattr("graders.explain._details", lambda writer, verdict: 1 / 0)
+    course.grade({"b.txt": course.key("1002", width="17")})
+    assert course.statuses("1002") == {"4.width": "review"}
+    assert "sent 1 part to review: ZeroDivisionError" in course.grade()
+
+
+def test_an_addendum_does_not_wipe_the_earlier_answers(course):
+    course.grade({"a.txt": course.key("1001", b="17")})
+    addendum = f"student: 1001\nNachtrag zu meiner Abgabe:\n3.b = {course.answers('1001')['3.b']}\n"
+    assert "may be a mere addendum of 1001" in course.grade({"b.txt": addendum}, folder="late")
+    assert course.statuses("1001") == {key: "review" for key in course.answers("1001") if key != "3.b"}
+    run("review", course.sheet, typing="a\n")
+    assert course.results["1001"]["marks"] == 16
+
+
+def test_a_new_submission_may_withdraw_answers(course):
+    course.grade({"a.txt": course.key("1001"), "b.txt": course.key("1002")})
+    without_a_line = "".join(line for line in course.key("1001").splitlines(True) if not line.startswith("3.b"))
+    emptied = course.key("1002", **{key[2:]: "" for key in course.answers("1002") if key != "3.b"})
+    course.grade({"a.txt": without_a_line, "b.txt": emptied}, folder="late")
+    assert course.statuses("1001") == {"3.b": "blank"}
+    assert (set(course.statuses("1002").values()), course.results["1002"]["marks"]) == ({"blank"}, 2)
+
+
+def test_naming_a_student_takes_only_their_row_of_a_class_table(course):
+    path = course.put("table.csv", table(course)[1].replace("01002", "9999"))
+    assert "Not graded (1): table.csv, row 5" in run("grade", course.sheet, path)
+    assert "no single row" in run("grade", course.sheet, path, "--student", "1001")
+    printed = run("grade", course.sheet, path, "--student", "1002")
+    assert "only row 5 is taken" in printed and "Not graded" not in printed
+    assert {student: entry["marks"] for student, entry in course.results.items()} == {"1001": 16, "1002": 16}

@@ -1,0 +1,149 @@
+"""From an LMS's download to its upload."""
+
+import csv
+import io
+import re
+import zipfile
+
+import pytest
+
+from tests.support.app import pdf_text, run, zipped
+
+WORKSHEETS = {
+    "en": (
+        "Identifier,Full name,Email address,Status,Grade,Maximum grade,Last modified (grade),Feedback comments",
+        "Participant ",
+        "32.00",
+    ),
+    "de": (
+        "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,"
+        "Zuletzt geändert (Bewertung),Feedback als Kommentar",
+        "Teilnehmer/in",
+        '"32,00"',
+    ),
+}
+GRADEBOOK = (
+    "Student,ID,SIS User ID,SIS Login ID,Section,Duality and KKT (321)\n    Points Possible,,,,,16.00\n"
+    + "".join(f'"{n}, Sample",50{n},100{n},s{n},A,\n' for n in (1, 2, 3))
+)
+
+
+def worksheet(course, language):
+    header, prefix, maximum = WORKSHEETS[language]
+    rows = [f"{prefix}7{n},Same Name,student{n}@example.org,x,,{maximum},-,old comment" for n in (1, 2, 3)]
+    return course.put("Grades.csv", "\ufeff" + "\n".join([header, *rows]))
+
+
+def anonymous(key):
+    return key.partition("\n")[2]
+
+
+def exported(course, lms, name):
+    data = (course.out / "export" / lms / name).read_bytes()
+    if name.endswith(".csv"):
+        return list(csv.reader(io.StringIO(data.decode())))
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {member: archive.read(member) for member in archive.namelist()}
+
+
+@pytest.mark.parametrize(("language", "joint"), [("en", "/"), ("de", "_"), ("de", "_/")])
+def test_moodle_round_trip(course, language, joint):
+    online = (
+        "<html><body><p>" + anonymous(course.key("1002", width="17")).replace("\n", "</p><p>") + "</p></body></html>"
+    )
+    download = zipped(
+        {
+            f"Same Name_71_assignsubmission_file{joint}answers.txt": anonymous(course.key("1001")),
+            f"Same Name_72_assignsubmission_onlinetext{joint}onlinetext.html": online,
+            f"Same Name_73_assignsubmission_file{joint}answers.txt": course.key("1001"),
+        }
+    )
+    printed = run("grade", course.sheet, course.put("ML-Sheet-9.zip", download), worksheet(course, language))
+    assert "comes from 1003 but claims the id 1001" in printed
+    assert "provisional (1): 1003" in run("export", course.sheet, "--to", "moodle")
+    rows = exported(course, "moodle", "grades.csv")
+    assert rows[0] == WORKSHEETS[language][0].split(",")
+    assert [(row[0][-2:], row[4], row[6], row[7]) for row in rows[1:]] == [
+        (f"7{n}", marks, "-", "old comment") for n, marks in ((1, "32"), (2, "29"), (3, ""))
+    ]
+    feedback = exported(course, "moodle", "feedback.zip")
+    assert list(feedback) == [f"Same Name_7{n}_assignsubmission_file_feedback.pdf" for n in (1, 2)]
+    assert [re.findall(r"Sample Student \d", pdf_text(data)) for data in feedback.values()] == [
+        ["Sample Student 1"],
+        ["Sample Student 2"],
+    ]
+
+
+def test_moodle_without_its_worksheet_trusts_no_bare_claim(course):
+    download = zipped({f"Sample Student 1_7{n}_assignsubmission_file/a.txt": course.key(f"100{n}") for n in (1, 2)})
+    assert "pass the grading worksheet" in run("grade", course.sheet, course.put("m.zip", download))
+    assert list(course.results) == ["1001"]
+
+
+def test_a_students_table_cannot_speak_for_others(course):
+    download = zipped({"X_71_assignsubmission_file/class.csv": "id,3.b\n1002,17\n"})
+    run("grade", course.sheet, course.put("m.zip", download), worksheet(course, "en"))
+    assert list(course.results) == ["1001"]
+
+
+def test_moodle_hands_out_the_sheets_before_grading(course):
+    assert "--lms-file" in run("export", course.sheet, "--to", "moodle", status=2)
+    run("export", course.sheet, "--to", "moodle", "--lms-file", worksheet(course, "de"))
+    assert exported(course, "moodle", "sheets.zip") == {
+        f"Participant_7{n}_assignsubmission_file_{name}": (course.out / "handout" / f"100{n}" / name).read_bytes()
+        for n in (1, 2, 3)
+        for name in ("sheet.pdf", "answers.txt")
+    }
+
+
+@pytest.mark.parametrize("as_roster", [True, False])
+def test_canvas_round_trip(course, as_roster):
+    online = (
+        "<title>Sheet: Two</title><h1>Sheet: Two</h1><div>"
+        + anonymous(course.key("1002")).replace("\n", "<br>")
+        + "</div>"
+    )
+    download = zipped(
+        {"müllerone_LATE_501_9001_my_answers_1003.txt": anonymous(course.key("1001")), "two_502_text.html": online}
+    )
+    gradebook = course.put("roster.csv" if as_roster else "gradebook.csv", GRADEBOOK)
+    run("grade", course.sheet, course.put("submissions.zip", download), *([] if as_roster else [gradebook]))
+    run("export", course.sheet, "--to", "canvas")
+    rows = exported(course, "canvas", "grades.csv")
+    assert rows[0] == ["Student", "ID", "SIS Login ID", "Section", "Duality and KKT" + " (321)" * (not as_roster)]
+    assert [(row[1], row[4]) for row in rows[1:]] == [("", "16"), ("501", "16"), ("502", "16")]
+    assert list(exported(course, "canvas", "feedback.zip")) == ["müllerone_501_9001_feedback.pdf"]
+
+
+def test_ilias_round_trip(course):
+    people = {f"100{n}": f"van_One_Sample_student{n}_600{n}" for n in (1, 2, 3)}
+    download = zipped({f"Blatt 1/Abgaben/{people[s]}/answers.txt": anonymous(course.key(s)) for s in ("1001", "1002")})
+    template = course.put(
+        "multi.zip", zipped({f"multi_feedback_Blatt_1_55/{folder}/": "" for folder in people.values()})
+    )
+    run("export", course.sheet, "--to", "ilias", "--lms-file", template)
+    assert len(exported(course, "ilias", "sheets.zip")) == 6
+    run("grade", course.sheet, course.put("Blatt 1.zip", download))
+    run("export", course.sheet, "--to", "ilias")
+    assert list(exported(course, "ilias", "feedback.zip")) == [
+        f"multi_feedback_Blatt_1_55/{people[s]}/feedback.pdf" for s in ("1001", "1002")
+    ]
+    assert [(row[1], row[2], row[6]) for row in exported(course, "ilias", "status.csv")[1:]] == [
+        ("6001", "student1", "16"),
+        ("6002", "student2", "16"),
+    ]
+
+
+def test_one_worksheet_for_each_group(course):
+    header, *rows = worksheet(course, "en").read_text(encoding="utf-8").splitlines()
+    lists = [course.put(f"{n}.csv", f"{header}\n{row}") for n, row in enumerate(rows)]
+    download = zipped({f"X_7{n}_assignsubmission_file/a.txt": anonymous(course.key(f"100{n}")) for n in (1, 2, 3)})
+    run("grade", course.sheet, *lists, course.put("m.zip", download))
+    run("export", course.sheet, "--to", "moodle")
+    assert [row[4] for row in exported(course, "moodle", "grades.csv")[1:]] == ["32"] * 3
+
+
+def test_a_worksheet_may_hold_answers(course):
+    header, first, *_ = worksheet(course, "de").read_text(encoding="utf-8").splitlines()
+    course.grade({"w.csv": f"{header},3.b\n{first},{course.answers('1001')['3.b']}"})
+    assert course.results["1001"]["marks"] == 2
