@@ -12,13 +12,14 @@ from dataclasses import replace
 from graders.reading.certainty import is_loose
 from graders.reading.clauses import Clause, clauses
 from graders.reading.conditions import read_conditions
-from graders.reading.expressions import as_recommended, read_expression
-from graders.reading.limits import check_limits, check_traps
+from graders.reading.expressions import read_expression
+from graders.reading.limits import MAX_LENGTH, check_limits, check_traps
 from graders.reading.points import read_points
 from graders.reading.question import SETS, Earlier, Question, Sort
 from graders.reading.references import references
 from graders.reading.results import check_not_retracted
 from graders.reading.rewrites import respelled
+from graders.reading.short_cut import as_recommended
 from graders.reading.values import Reading, Refusal, UnreadableAnswer
 from graders.reading.yes_no import read_yes_no
 
@@ -44,6 +45,8 @@ def is_blank(text: str, sort: Sort) -> bool:
 def read(text: str, question: Question) -> Reading:
     """The one reading of `text`, or UnreadableAnswer."""
     size = question.size
+    if len(text) < MAX_LENGTH and (plain := as_recommended(text, question)):
+        return plain
     try:
         check_limits(text, size)
         if is_blank(text, question.sort):
@@ -59,8 +62,6 @@ def read(text: str, question: Question) -> Reading:
 
 def _readings(typed: str, question: Question) -> list[Reading]:
     text = respelled(typed)
-    if found := as_recommended(text, question):
-        return found
     if question.sort is Sort.YES_NO:
         return [Reading(read_yes_no(text))]
     check_traps(text)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 
 from graders.reading import formulas
 from graders.reading.claims import Parsed, Walk
@@ -15,21 +14,9 @@ from graders.reading.numbers import number_readings
 from graders.reading.question import FORMULAS, Question, Sort
 from graders.reading.results import mentions
 from graders.reading.syntax import parse
-from graders.reading.values import Number, OverLimit, Reading, Refusal
+from graders.reading.values import OverLimit, Reading, Refusal
 
-_FRACTION = re.compile(r"(-?)(?:([0-9]{1,9})(?:/([1-9][0-9]{0,8}))?|⊘\{([0-9]{1,9})\}\{([1-9][0-9]{0,8})\})")
 _GLOSS = re.compile(rf"(?<=[\d)\]}}]) \(((?!√)[^()]*)\)(?=[,;&\n{BREAK}]|$)")
-
-
-def as_recommended(text: str, question: Question) -> list[Reading]:
-    """A short cut for `-7/13` and `(1/7, 0, -2)`, as most answers are. The grammar reads them the same, but slower."""
-    is_vector = question.sort is Sort.VECTOR and text[:1] + text[-1:] == "()"
-    items = text[1:-1].split("; " if ";" in text else ", ") if is_vector else [text]
-    matches = [match for item in items if (match := _FRACTION.fullmatch(item))]
-    if len(matches) < len(items) or not (len(items) == question.size if is_vector else question.sort is Sort.SCALAR):
-        return []
-    values = tuple(Fraction(int(m[1] + (m[2] or m[4])), int(m[3] or m[5] or 1)) for m in matches)
-    return [Reading(values if is_vector else values[0], tuple(map(Number, values)))]
 
 
 def read_expression(clauses: Sequence[Clause], question: Question) -> list[Reading]:

@@ -18,6 +18,8 @@ from graders.reading import Question, UnreadableAnswer, expressions, is_blank
 from graders.reading import read as read_for
 from graders.reading.clauses import clauses
 from graders.reading.question import Sort
+from graders.reading.rewrites import respelled
+from graders.reading.short_cut import as_recommended
 from tests.support.app import CASES
 from tests.support.examples import WRITER, F
 
@@ -279,7 +281,12 @@ def test_the_examples_in_the_docs():
 
 PLAIN_ENTRY = st.builds(
     str.format,
-    st.sampled_from(["{0}", "-{0}", "{0}/{1}", "-{0}/{1}", "0{0}/{1}", "⊘{{{0}}}{{{1}}}", "-⊘{{{0}}}{{{1}}}"]),
+    st.sampled_from(
+        [
+            *("{0}", "-{0}", "{0}/{1}", "-{0}/{1}", "0{0}/{1}", "sqrt({0})", "-{1}*sqrt({0})/{1}", "sqrt({0})/{1}"),
+            *("\\frac{{{0}}}{{{1}}}", "-\\frac{{{1}\\sqrt{{{0}}}}}{{7}}", "\\frac{{\\sqrt{{{0}}}}}{{{1}}}"),
+        ]
+    ),
     st.integers(0, 120),
     st.integers(1, 120),
 )
@@ -289,8 +296,8 @@ PLAIN_ENTRY = st.builds(
 def test_the_short_cut_reads_as_the_grammar_does(items, separator):
     for asked in ((items[0], "scalar", None), (f"({separator.join(items)})", "vector", len(items))):
         text, question = asked[0], Question(FORMS[asked[1]].sort, VOCABULARY, asked[2])
-        slowly = expressions.read_expression(clauses(text, question), question)
-        assert set(expressions.as_recommended(text, question)) == set(slowly)
+        slowly = expressions.read_expression(clauses(respelled(text), question), question)
+        assert {as_recommended(text, question)} == set(slowly)
 
 
 @pytest.mark.parametrize(
@@ -298,7 +305,7 @@ def test_the_short_cut_reads_as_the_grammar_does(items, separator):
 )
 def test_the_short_cut_leaves_all_else_to_the_grammar(text):
     assert not any(
-        expressions.as_recommended(text, asked)
+        as_recommended(text, asked)
         for asked in (Question(Sort.VECTOR, VOCABULARY, 3), Question(Sort.SCALAR, VOCABULARY))
     )
 
