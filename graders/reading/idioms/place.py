@@ -11,7 +11,7 @@ EDGE = Token("edge", "")
 POINT = "i"  # the letter of a point or entry that is named by its number alone
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Place:
     """A token with those before it, which are final, and those after it."""
 
