@@ -5,14 +5,13 @@ where nothing innocent explains them: no known mistake, no follow-through, no si
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from generator.exercise import AnyExercise
-from generator.part import AnyPart
 from graders.forms import form_of
 from graders.judge import judge
 from graders.verdict import Verdict
@@ -27,11 +26,32 @@ class Copy:
     exercises: tuple[int, ...]  # positions, from 0
 
 
-def suspect_exercises(verdicts: Sequence[Sequence[Verdict]]) -> list[int]:
-    """The exercises with wrong answers, if there are enough to be worth a search of the class."""
-    wrong = [n for n, parts in enumerate(verdicts) if any(v.reading and v.share < 1 for v in parts)]
-    evidence = sum(_evidence(verdict) for parts in verdicts for verdict in parts)
-    return wrong if len(wrong) >= _LEAST_EXERCISES and evidence >= _LEAST_EVIDENCE else []
+@dataclass(frozen=True)
+class Suspicion:
+    """All that the search needs of an exercise with wrong answers. A worker can send it to the parent."""
+
+    evidence: int
+    answers: Mapping[str, str]
+    signatures: Mapping[str, list[float]]
+
+
+def suspicions(verdicts: Sequence[Sequence[Verdict]]) -> dict[int, Suspicion]:
+    """By the exercises' positions; none unless there are enough to be worth a search of the class."""
+    found = {n: _suspicion(parts) for n, parts in enumerate(verdicts) if any(v.reading and v.share < 1 for v in parts)}
+    return found if _is_telling(found, list(found)) else {}
+
+
+def _suspicion(verdicts: Sequence[Verdict]) -> Suspicion:
+    read = [(verdict, verdict.reading) for verdict in verdicts if verdict.reading]
+    return Suspicion(
+        sum(map(_evidence, verdicts)),
+        {verdict.part.name: verdict.typed for verdict, _ in read},
+        {v.part.name: form_of(v.part).signature(v.part, reading.value) for v, reading in read},
+    )
+
+
+def _is_telling(suspect: Mapping[int, Suspicion], positions: Sequence[int]) -> bool:
+    return len(positions) >= _LEAST_EXERCISES and sum(suspect[n].evidence for n in positions) >= _LEAST_EVIDENCE
 
 
 class CopyFinder:
@@ -39,41 +59,35 @@ class CopyFinder:
         self._students, self._exercise = students, exercise
         self._keys: dict[tuple[int, str], NDArray[np.float64]] = {}
 
-    def find(self, verdicts: Sequence[Sequence[Verdict]]) -> Copy | None:
-        evidence = [sum(map(_evidence, parts)) for parts in verdicts]
+    def find(self, suspect: Mapping[int, Suspicion]) -> Copy | None:
         alike: dict[str, list[int]] = defaultdict(list)
-        for n in suspect_exercises(verdicts):
-            for index in self._screen(n, verdicts[n]):
+        for n, suspicion in suspect.items():
+            for index in self._screen(n, suspicion):
                 alike[self._students[index]].append(n)
-
-        def telling(found: list[int]) -> bool:
-            return len(found) >= _LEAST_EXERCISES and sum(evidence[n] for n in found) >= _LEAST_EVIDENCE
-
         for source, found in sorted(alike.items(), key=lambda item: -len(item[1])):
-            if telling(found) and telling(solved := [n for n in found if self._solves(source, n, verdicts[n])]):
+            solved = [n for n in found if _is_telling(suspect, found) and self._solves(source, n, suspect[n])]
+            if _is_telling(suspect, solved):
                 return Copy(source, tuple(solved))
         return None
 
-    def _screen(self, n: int, verdicts: Sequence[Verdict]) -> list[int]:
+    def _screen(self, n: int, suspicion: Suspicion) -> list[int]:
         """The students whose key is near every answer. Floats only suggest; `_solves` decides."""
         near = np.ones(len(self._students), dtype=bool)
-        for verdict in verdicts:
-            if verdict.reading and (typed := form_of(verdict.part).signature(verdict.part, verdict.reading.value)):
-                keys = self._keys_of(n, verdict.part)
+        for name, typed in suspicion.signatures.items():
+            if typed and near.any():
+                keys = self._keys_of(n, name)
                 near &= (np.abs(keys - typed) <= 0.011 * (1 + np.abs(keys))).all(axis=1)
-                if not near.any():
-                    break
         return [int(index) for index in np.flatnonzero(near)]
 
-    def _keys_of(self, n: int, part: AnyPart) -> NDArray[np.float64]:
-        if (n, part.name) not in self._keys:
-            keys = (self._exercise(student, n).key(part) for student in self._students)
-            self._keys[n, part.name] = np.array([form_of(part).signature(part, key) for key in keys])
-        return self._keys[n, part.name]
+    def _keys_of(self, n: int, name: str) -> NDArray[np.float64]:
+        if (n, name) not in self._keys:
+            exercises = (self._exercise(student, n) for student in self._students)
+            parts = ((each, part) for each in exercises for part in each.parts if part.name == name)
+            self._keys[n, name] = np.array([form_of(part).signature(part, each.key(part)) for each, part in parts])
+        return self._keys[n, name]
 
-    def _solves(self, source: str, n: int, verdicts: Sequence[Verdict]) -> bool:
-        answers = {verdict.part.name: verdict.typed for verdict in verdicts if verdict.reading}
-        return all(v.status in ("correct", "blank") for v in judge(self._exercise(source, n), answers))
+    def _solves(self, source: str, n: int, suspicion: Suspicion) -> bool:
+        return all(v.status in ("correct", "blank") for v in judge(self._exercise(source, n), suspicion.answers))
 
 
 def _evidence(verdict: Verdict) -> int:

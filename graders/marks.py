@@ -8,7 +8,7 @@ from math import floor
 from generator.exact.rational import HALF, ZERO
 from generator.exercise import AnyExercise
 from graders.answer_file import Doubt
-from graders.copies import Copy, CopyFinder
+from graders.copies import Copy, CopyFinder, suspicions
 from graders.judge import judge
 from graders.verdict import Basis, Verdict, status_for
 
@@ -73,7 +73,7 @@ def mark(
     standing = {key: decision.share for key, decision in decisions.items() if not decision.outdated}
     held = (doubts.keys() | decisions.keys()) - standing.keys()
     verdicts = [_judged(exercise, n, texts, held, standing) for n, exercise in enumerate(exercises, 1)]
-    copy = finder.find(verdicts) if finder else None
+    copy = finder.find(suspicions(verdicts)) if finder else None
 
     def marked(n: int, verdict: Verdict, max_marks: Fraction) -> Marked:
         key = f"{n}.{verdict.part.name}"

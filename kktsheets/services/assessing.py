@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from generator.values import Json
-from graders.copies import suspect_exercises
+from graders.copies import Suspicion, suspicions
 from graders.marks import Marked
 from kktsheets.course.variant import Variant
 from kktsheets.output.feedback import feedback_path, feedback_pdf, result
@@ -55,11 +55,9 @@ def _assessed(view: View, students: list[str], with_pdf: bool) -> Iterator[tuple
     jobs = ((case_of(view, student), with_pdf) for student in students)
     done = in_parallel(_assess_one, jobs, len(students), weight=0.5 if with_pdf else 0.1)
     for student, (entry, pdf, suspect) in zip(students, done, strict=True):
-        if suspect:  # Only this process knows the whole class, which the search for copies needs.
+        if view.finder.find(suspect):  # Only this process knows the whole class, which the search for copies needs.
             case = case_of(view, student)
-            marked = case.marked(view.finder)
-            if any(each.verdict.basis == "copy" for row in marked for each in row):
-                entry, pdf = _written(case.variant, marked, with_pdf)
+            entry, pdf = _written(case.variant, case.marked(view.finder), with_pdf)
         yield entry, pdf
 
 
@@ -73,8 +71,8 @@ def _written(variant: Variant, marked: list[list[Marked]], with_pdf: bool) -> tu
         return write_up([[each.at_fault(fault) for each in row] for row in marked])
 
 
-def _assess_one(job: tuple[Case, bool]) -> tuple[Result, bytes | None, bool]:
+def _assess_one(job: tuple[Case, bool]) -> tuple[Result, bytes | None, dict[int, Suspicion]]:
     case, with_pdf = job
     marked = case.marked()
-    suspect = bool(suspect_exercises([[each.verdict for each in row] for row in marked]))
+    suspect = suspicions([[each.verdict for each in row] for row in marked])
     return *_written(case.variant, marked, with_pdf), suspect

@@ -18,7 +18,7 @@ from generator.registry import KINDS, notation_from
 from generator.render.typeset import typeset
 from generator.render.writer import Writer
 from generator.variants import from_json, make_exercise, to_json
-from graders.copies import CopyFinder
+from graders.copies import CopyFinder, suspicions
 from graders.explain import explain
 from graders.forms import form_of
 from graders.judge import judge
@@ -228,13 +228,13 @@ def test_no_honest_student_of_a_thousand_is_flagged_and_planted_copies_are():
         honest = [
             judge(ex, {name: each.text for name, each in attempts(ex, WRITER, rng, 0.6).items()}) for ex in variant
         ]
-        assert finder.find(honest) is None
+        assert finder.find(suspicions(honest)) is None
     for n in range(40):
         copy = finder.find(
-            [judge(mine, keys(theirs)) for mine, theirs in zip(variants[n], variants[n + 500], strict=True)]
+            suspicions([judge(mine, keys(theirs)) for mine, theirs in zip(variants[n], variants[n + 500], strict=True)])
         )
         assert copy.source == str(n + 500)
         sources = [variants[n + 500][i] if i in (0, 2) else variants[n][i] for i in range(4)]
         assert finder.find(
-            [judge(mine, keys(theirs)) for mine, theirs in zip(variants[n], sources, strict=True)]
+            suspicions([judge(mine, keys(theirs)) for mine, theirs in zip(variants[n], sources, strict=True)])
         ).exercises == (0, 2)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graders.copies import Copy, CopyFinder, suspect_exercises
+from graders.copies import Copy, CopyFinder, suspicions
 from graders.judge import judge
 from graders.marks import mark
 from tests.support.examples import F, exercise
@@ -24,7 +24,9 @@ def verdicts(*work):
 
 
 def found(*work):
-    return CopyFinder(list(DATA), lambda student, n: exercise(work[n][0], DATA[student])).find(verdicts(*work))
+    return CopyFinder(list(DATA), lambda student, n: exercise(work[n][0], DATA[student])).find(
+        suspicions(verdicts(*work))
+    )
 
 
 def planes(*answers):
@@ -62,13 +64,13 @@ def test_a_copy_is_found_in_sets_matrices_and_polynomials():
 
 
 def test_what_has_an_innocent_explanation_is_no_evidence():
-    assert suspect_exercises(verdicts(*planes(OTHERS_PLANE, MY_PLANE, {}, OTHERS_PLANE))) == [0, 3]
-    assert suspect_exercises(verdicts(("solve-svm", OTHERS_PLANE | {"alpha": "(7, 8, 9)"}))) == []
+    assert list(suspicions(verdicts(*planes(OTHERS_PLANE, MY_PLANE, {}, OTHERS_PLANE)))) == [0, 3]
+    assert list(suspicions(verdicts(("solve-svm", OTHERS_PLANE | {"alpha": "(7, 8, 9)"})))) == []
     for innocent in ({"w": "(-2/3, -1/3)"}, {"w": "(2/3, 7)"}, {"w": "(0.7, 0.3)"}):
-        assert suspect_exercises(verdicts(*planes(innocent) * 4)) == []
+        assert list(suspicions(verdicts(*planes(innocent) * 4))) == []
     averaged = verdicts(*[("margin-width", {"width": "sqrt(5)/3"})] * 4)  # a known mistake that earns nothing
-    assert (averaged[0][1].share, suspect_exercises(averaged)) == (F("0"), [])
-    assert suspect_exercises(verdicts(*[("find-alpha", {"margin_points": "1"})] * 4)) == []
+    assert (averaged[0][1].share, list(suspicions(averaged))) == (F("0"), [])
+    assert list(suspicions(verdicts(*[("find-alpha", {"margin_points": "1"})] * 4))) == []
 
 
 def test_a_copy_is_found_when_rounded_or_simplified():
