@@ -15,7 +15,7 @@ Box = tuple[float, float, float, float]  # left, bottom, right, top
 _CELLS = 48
 
 
-def _corners(box: Box) -> list[XY]:
+def corners_of(box: Box) -> list[XY]:
     return [(box[0], box[1]), (box[2], box[1]), (box[2], box[3]), (box[0], box[3])]
 
 
@@ -30,18 +30,28 @@ def _crossings(corners: list[XY], values: list[float]) -> list[XY]:
 
 
 def level_line(box: Box, w: XY, b: float) -> list[Segment]:
-    ends = _crossings(_corners(box), [w[0] * x + w[1] * y + b for x, y in _corners(box)])
+    ends = _crossings(corners_of(box), [w[0] * x + w[1] * y + b for x, y in corners_of(box)])
     return [(ends[0], ends[1])] if ends else []
 
 
 def band(box: Box, w: XY, b: float) -> list[XY]:
     """The polygon in which |⟨w, x⟩ + b| ≤ 1."""
-    corners = [(x, y) for x, y in _corners(box) if abs(w[0] * x + w[1] * y + b) <= 1]
+    corners = [(x, y) for x, y in corners_of(box) if abs(w[0] * x + w[1] * y + b) <= 1]
     corners += [end for level in (1, -1) for segment in level_line(box, w, b - level) for end in segment]
     if not corners:
         return []
     x, y = map(fmean, zip(*corners, strict=True))
     return sorted(corners, key=lambda corner: atan2(corner[1] - y, corner[0] - x))
+
+
+def clipped(polygon: list[XY], w: XY, b: float) -> list[XY]:
+    """The part of a convex polygon in which ⟨w, x⟩ + b ≤ 0."""
+    kept = []
+    for p, q in pairwise([*polygon, *polygon[:1]]):
+        u, v = (w[0] * x + w[1] * y + b for x, y in (p, q))
+        kept += [p] if u <= 0 else []
+        kept += _crossings([p, q], [u, v])[:1]
+    return kept
 
 
 def level_curve(box: Box, function: Callable[[Floats], Floats], level: float) -> list[Segment]:
@@ -52,6 +62,6 @@ def level_curve(box: Box, function: Callable[[Floats], Floats], level: float) ->
     cells = np.stack([f[:-1, :-1], f[1:, :-1], f[1:, 1:], f[:-1, 1:]], axis=2)
     segments = []
     for i, j in np.argwhere((cells > 0).any(axis=2) & (cells <= 0).any(axis=2)):
-        ends = _crossings(_corners((xs[i], ys[j], xs[i + 1], ys[j + 1])), cells[i, j].tolist())
+        ends = _crossings(corners_of((xs[i], ys[j], xs[i + 1], ys[j + 1])), cells[i, j].tolist())
         segments += list(zip(ends[::2], ends[1::2], strict=True))
     return segments

@@ -20,7 +20,7 @@ from graders.diagnosis import claim_of
 from graders.explain import explain
 from graders.judge import judge
 from tests.support.app import run
-from tests.support.examples import UNUSUAL, USUAL, A, B, F, drawn, exercise
+from tests.support.examples import SVM_KINDS, UNUSUAL, USUAL, A, B, F, drawn, exercise
 from tests.support.students import earned_by, in_decimals, invented, slipped, sources
 
 CONVENTIONS = (USUAL, UNUSUAL)
@@ -194,7 +194,7 @@ def test_the_support_vectors_vary_and_no_class_is_a_single_point():
 
 
 @pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "lagrangian"])  # which asks for no α
+@pytest.mark.parametrize("kind", [kind for kind in SVM_KINDS if kind != "lagrangian"])  # which asks for no α
 def test_students_get_like_arithmetic(kind, difficulty):
     exercises = drawn(kind, 100, difficulty)
     denominators = [denominator([*ex.instance.alpha, ex.instance.solution.b]) for ex in exercises]

@@ -31,6 +31,8 @@ def invented(exercise, part, rng):
     if part.form == "matrix":
         return tuple(tuple(Fraction(i == j) for j in range(len(key))) for i in range(len(key)))
     if part.form == "indices":
+        if exercise.family.name != "svm":
+            return frozenset(rng.choice(([], [1], part.members(exercise.instance))))
         labels = exercise.instance.problem.labels
         others = {y: i for i, y in enumerate(labels, 1) if i not in key}  # one of each class, and neither right
         return frozenset(rng.choice(([1], [1, 2], [*others.values()], [*others.values()])))
