@@ -69,9 +69,10 @@ def test_quiz_of_every_kind(course):
     sheet = course.put(
         "sheets/all.yaml", "title: A/B ]]> <i>\nexercises:\n" + "".join(f"- kind: {kind}\n" for kind in KINDS) + square
     )
-    assert "Exercise 13: alpha is left out" in run("export", sheet, "--to", "moodle-quiz", "--variants", "2")
+    said = run("export", sheet, "--to", "moodle-quiz", "--variants", "2")
+    assert f"Exercise {len(KINDS) + 1}: alpha is left out" in said
     quiz = etree.parse(course.root / "out" / "all" / "export" / "moodle-quiz" / "all.xml")
-    assert [question.get("type") for question in quiz.getroot()] == ["category", "cloze", "cloze"] * 12 + [
+    assert [question.get("type") for question in quiz.getroot()] == ["category", "cloze", "cloze"] * len(KINDS) + [
         "category",
         "cloze",
     ]

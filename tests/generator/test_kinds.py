@@ -1,4 +1,4 @@
-"""The sampler and the twelve kinds."""
+"""The sampler and the kinds."""
 
 import re
 from collections import Counter
