@@ -9,7 +9,7 @@ from pydantic import create_model
 from generator.exercise import Kind
 from generator.options import ConventionOptions, Notation, Request, chosen, spelled_key
 
-_FOLDERS = ("svm",)
+_FOLDERS = ("svm", "program")
 
 KINDS: Mapping[str, Kind[Any]] = {
     kind.name: kind for folder in _FOLDERS for kind in import_module(f"generator.families.{folder}.kinds").KINDS

@@ -1,0 +1,41 @@
+"""The cases of complementary slackness: guess which inequalities are active, and solve the equations."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations
+
+from generator.exact.linear import solve_linear
+from generator.exact.rational import ZERO
+from generator.exact.vectors import Vector
+from generator.families.program.conditions import Candidate
+from generator.families.program.problem import Program
+from generator.values import Points
+
+
+def guesses(program: Program) -> Iterator[Points]:
+    """The fewest first. More active constraints than variables are never needed."""
+    numbers, room = range(1, len(program.g) + 1), len(program.variables)
+    return (frozenset(active) for count in range(room + 1) for active in combinations(numbers, count))
+
+
+def stationary_for(program: Program, active: Points) -> Candidate[Fraction] | None:
+    """What the equations give, whatever the signs; None if they have no solution."""
+    tight = [*(program.g[i - 1] for i in sorted(active)), *program.h]
+    rows = [[*slope.normal, *(each.normal[k] for each in tight)] for k, slope in enumerate(program.gradient)]
+    rows += [[*each.normal, *(ZERO for _ in tight)] for each in tight]
+    found = solve_linear(rows, [-each.constant for each in (*program.gradient, *tight)])
+    return None if found is None else _spread(program, found[: len(program.variables)], active, found)
+
+
+def multipliers_at(program: Program, x: Vector, active: Points) -> Candidate[Fraction] | None:
+    """The multipliers of the active constraints that make x stationary, if there are any."""
+    tight = [*(program.g[i - 1] for i in sorted(active)), *program.h]
+    rows = [[each.normal[k] for each in tight] for k in range(len(x))]
+    found = solve_linear(rows, [-slope(x) for slope in program.gradient]) if tight else None
+    return None if found is None else _spread(program, x, active, (*x, *found))
+
+
+def _spread(program: Program, x: Vector, active: Points, values: Vector) -> Candidate[Fraction]:
+    known = dict(zip(sorted(active), values[len(x) :], strict=False))
+    lambdas = tuple(known.get(i, ZERO) for i in range(1, len(program.g) + 1))
+    return Candidate(program, x, lambdas, values[len(x) + len(active) :])
