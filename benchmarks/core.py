@@ -1,5 +1,6 @@
 """Benchmarks within one process: judging, sampling and solving."""
 
+import gc
 import time
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -72,6 +73,7 @@ def beside_math_verify() -> Iterator[str]:
     ours = parsing = comparing = 0.0
     for batch in (work[i : i + 40] for i in range(0, len(work), 40)):
         typed = [(each, {name: answer for name, (_, answer) in pairs.items()}) for each, pairs in batch]
+        gc.collect()  # or one side would pay for sweeping up after the other
         ours += seconds(partial(list, starmap(judge, typed)))
         parsed: list[object] = []
         texts = [text for _, pairs in batch for pair in pairs.values() for text in pair]
