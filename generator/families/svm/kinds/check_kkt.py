@@ -46,10 +46,12 @@ def propose(ex: Svm[None], rng: Random, plan: float) -> Proposal | None:
         if denominator([*candidate.alpha, *(candidate.w or ()), candidate.b]) <= limit:
             posed = ex.posing(candidate)
             balance = dot(candidate.alpha, ex.problem.labels)
-            # Among the few numbers of an easy exercise, the sum would too often stand in the table already.
-            is_printed = ex.difficulty == "easy" and balance and balance in candidate.alpha
             # Nobody would propose a plane that puts a point on the wrong side.
-            if min(candidate.margins) >= 0 and not is_printed and broken(posed) == verdict:
+            if (
+                min(candidate.margins) >= 0
+                and (not balance or balance not in candidate.alpha)
+                and broken(posed) == verdict
+            ):
                 return posed
     return None
 
