@@ -30,6 +30,7 @@ class Vocabulary:
     sequences: Mapping[str, Letter] = field(default_factory=dict)
     vectors: Mapping[str, tuple[Variable, ...]] = field(default_factory=dict)
     points: tuple[str, ...] = ()  # the letters that name a point
+    items: tuple[str, str] = ("", "")  # further words for one such thing, and for several
     sparse: tuple[str, ...] = ()  # the vectors whose zeros are customarily left out
     nouns: Mapping[str, str] = field(default_factory=dict)  # a name, and the words for it
     quantities: tuple[str, ...] = ()  # a value with one of these names is no answer to a question for another

@@ -17,6 +17,7 @@ _PYTHON_INDEX = re.compile(r"[^\W\d]\[\d")  # which may count from 0
 _ENDS_IN_DIFFERENCE = re.compile(r" - [\d.,%]+$")  # `5/3 - 3 points agree`
 _DECIMAL = re.compile(r"(?<![_\d])\d+,\d")
 _RELATION = re.compile("[=<>≤≥≠]")
+_INDEXED_RELATION = re.compile(r"_\d.*[=<>≤≥≠] ?[^ (\[]")  # a statement about points, which may put them in or out
 
 
 def is_loose(typed: str, clauses: Sequence[Clause], question: Question) -> bool:
@@ -65,7 +66,7 @@ def _has_loose_span(said: Sequence[Clause], question: Question) -> bool:
         is_unfinished = any(set(re.findall(r"\b\w\b", text)) & open_names - set(question.names) for _, text in spans)
         return is_unfinished or len(spans) > 1 or any(re.search("[,;&\n]", _DECIMAL.sub("", text)) for _, text in spans)
     if question.sort is Sort.INDICES:
-        return len(spans) > 1
+        return len(spans) > 1 or any(_INDEXED_RELATION.search(text) for _, text in spans)
     values = [(clause, text) for clause, text in spans if re.search(r"(?<![_\d])\d", text)]
     if len(values) < 2 or question.sort is Sort.VECTOR:
         return False

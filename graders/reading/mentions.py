@@ -1,5 +1,6 @@
 """The lists of points in a clause, and what it says of them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -7,7 +8,7 @@ from typing import Literal
 from generator.values import Points
 from graders.reading.clauses import Clause
 from graders.reading.idioms.place import EDGE
-from graders.reading.point_lists import Statement, listed, statement_in
+from graders.reading.point_lists import Statement, listed, statements_in
 from graders.reading.question import Question, signatures
 from graders.reading.references import points_referred_to
 from graders.reading.tokens import Token
@@ -43,9 +44,10 @@ def mentions(clause: Clause, question: Question) -> Iterator[list[Mention]]:
     """Each list of points in a clause, in each of its readings."""
     pieces, nouns = clause.pieces, list(map(_noun, clause.pieces))
     lists, statements = _lists_and_statements(clause, question)
-    said = frozenset(filter(None, nouns)).union(*(statement.said for statement in statements))
+    said = frozenset(filter(None, nouns)).union(*(each.said for each in statements if not each.is_one_of_several))
     exceptions = {at for at in lists if _is_exception(pieces, at)}
-    stance = _stance(clause, said, clause.has("not") and not exceptions, question)
+    is_negated = clause.has("not") and not exceptions
+    stance = _stance(clause, said, is_negated, question)
     previous = None
     for at, readings in lists.items():
         is_named = bool(question.names) and question.names[0] in nouns[:at]
@@ -64,7 +66,8 @@ def mentions(clause: Clause, question: Question) -> Iterator[list[Mention]]:
     in_lists = frozenset().union(*(readings[0] for readings in lists.values() if isinstance(readings, list)))
     for statement in statements:
         if not statement.points <= in_lists:
-            yield [Mention(statement.points, clause, stance, said, is_joined=True)]
+            own = statement.said if statement.is_one_of_several else said
+            yield [Mention(statement.points, clause, _stance(clause, own, is_negated, question), own, is_joined=True)]
 
 
 def _lists_and_statements(
@@ -77,26 +80,21 @@ def _lists_and_statements(
         if "reference" in piece and not (clause.is_remark or clause.has("given")):
             lists[at] = [points_referred_to(piece.senses["reference"], question)]
         elif piece.type == "span" and not _is_count(clause.pieces, at):
-            found = _in_span(piece.text, question, _may_be_value(clause, at))
-            if isinstance(found, Statement):
-                statements.append(found)
-            else:
-                lists[at] = found
+            try:
+                if found := statements_in(piece.text, question, _may_be_value(clause, at)):
+                    statements += found
+                else:
+                    lists[at] = listed(piece.text, question)
+            except OverLimit:
+                raise
+            except Refusal as refusal:
+                lists[at] = refusal
     return lists, statements
 
 
 def _sums_up(clause: Clause, is_named: bool) -> bool:
     is_announced = is_named or clause.has("answer", "only", "yields")
     return clause.role == "conclusion" or (is_announced and not clause.has("too"))
-
-
-def _in_span(span: str, question: Question, may_be_value: bool) -> Statement | list[Points] | Refusal:
-    try:
-        return statement_in(span, question, may_be_value) or listed(span, question)
-    except OverLimit:
-        raise
-    except Refusal as refusal:
-        return refusal
 
 
 def _stance(clause: Clause, said: frozenset[str], negated: bool, question: Question) -> Stance:
@@ -112,7 +110,9 @@ def _stance(clause: Clause, said: frozenset[str], negated: bool, question: Quest
         return "described" if negated else "out"
     if negated:
         return "out"
-    return "other" if any(each[0].isalpha() for each in said) else "described" if said or marks else "bare"
+    return (
+        "other" if any(not re.search("[=<>≤≥≠]", each) for each in said) else "described" if said or marks else "bare"
+    )
 
 
 def _noun(word: Token) -> str | None:

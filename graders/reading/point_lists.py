@@ -1,6 +1,7 @@
 """A span of mathematics in an answer about points: a list of them, or a statement about them."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 from generator.exact.vectors import Matrix, numbered
@@ -24,45 +25,58 @@ _COORDINATES = re.compile(r"(?:([^\W\d]_\d+) ?=? ?)?[(\[]([^()\[\]]+)[)\]]")
 @dataclass(frozen=True)
 class Statement:
     points: Points  # those that it is about
-    said: frozenset[str]  # such as `=0` or `>1`
+    said: frozenset[str]  # such as `>1`, and `α>1`
+    is_one_of_several: bool = False  # in a span that says different things of different points
 
 
 def is_empty_set(span: str) -> bool:
     return bool(re.fullmatch(r"\{ ?\}|\[ ?\]|\( ?\)|[∅ø]", _SET_NAME.sub("", span)))
 
 
-def statement_in(span: str, question: Question, may_be_value: bool) -> Statement | None:
-    """None if the span is a list of points, or should be one."""
+def statements_in(span: str, question: Question, may_be_value: bool) -> list[Statement]:
+    """None at all if the span is a list of points, or should be one."""
     if is_empty_set(span):
-        return Statement(frozenset(), frozenset())
+        return [Statement(frozenset(), frozenset())]
     if may_be_value and re.fullmatch(r"(= ?)?\d+", span):
-        return Statement(frozenset(), frozenset({f"={span.lstrip('= ')}"}))
+        return [Statement(frozenset(), frozenset({f"={span.lstrip('= ')}"}))]
     named = _SET_NAME.match(span)
     if named and stem(named[1] or "") not in signatures(question.vocabulary.quantities) and not indices(named[1] or ""):
         span = span[named.end() :]
     without_places = _COORDINATES.sub(lambda found: "" if found[1] and re.search("[,;|]", found[2]) else found[0], span)
     if re.search(_RELATION, without_places):
-        return _comparison(span)
+        return _comparisons(span, question)
     letters = set(re.findall(r"[^\W\d_]", span)) - {POINT, *question.vocabulary.points}
     # `(w, b)` and `y2 f(x2)` are formulas, while `2, 4q` is a list with a slip in it.
     is_formula = (letters or span in question.vocabulary.points) and not re.search(r"\d", _APPLIED.sub("", span))
     is_one_number = re.fullmatch(r"0(,\d+)?|-\d+|-?(\d*[./√]\d+|⊘[\d{}]+)", span)
     on_a_line = question.points and len(question.points[0]) == 1
     if is_formula or (is_one_number and not on_a_line):
-        return Statement(frozenset(indices(span)), frozenset({f"={signature(span)}"}))
-    return None
+        return [Statement(_about(span, question), frozenset({f"={signature(span)}"}))]
+    return []
 
 
-def _comparison(span: str) -> Statement:
+def _about(formula: str, question: Question) -> Points:
+    """The index of a vector's component, as in `w1`, is no point."""
+    vocabulary = question.vocabulary
+    letters = "".join(vocabulary.vectors.keys() - set(vocabulary.points))
+    return frozenset(indices(re.sub(rf"[{letters}]_\d+", "", formula) if letters else formula))
+
+
+def _comparisons(span: str, question: Question) -> list[Statement]:
     """`α3 = α4 = C` is about 3 and 4. So is `α3 = 1, α4 = 1`, but `α3 = 1, α4 = 0` says different things."""
     leading = re.match(r"(?:\d{1,4}[,;&] )*", span)
     parse(f"{SOMETHING} {span}" if re.match(_RELATION, span) else span, "list")
     if leading and leading[0] and span[leading.end()].isdigit():
         raise Refusal("which-points")  # `2, 4 = 1`
-    points = {*indices(span), *map(int, re.findall(r"\d+", leading[0] if leading else ""))}
-    items = [item for item in re.split(r"[;&\n]|, (?![^()]*\))", span) if re.search(_RELATION, item)]
-    said = {frozenset(re.findall(rf"{_RELATION}[^=<>≤≥≠]+", stem(signature(item)))) for item in items}
-    return Statement(frozenset(points), said.pop() if len(said) == 1 else frozenset({"=this", "=that"}))
+    about: dict[frozenset[str], set[int]] = defaultdict(set)
+    waiting, said = set(map(int, re.findall(r"\d+", leading[0] if leading else ""))), frozenset[str]()
+    for item in re.split(r"[;&\n]|, (?![^()]*\))", span):
+        waiting |= _about(item, question)
+        if tails := re.findall(rf"{_RELATION}[^=<>≤≥≠]+", general := stem(signature(item))):
+            said = frozenset({*tails, re.split(_RELATION, general)[0] + tails[-1]})
+            about[said], waiting = about[said] | waiting, set()
+    about[said] |= waiting
+    return [Statement(frozenset(points), said, len(about) > 1) for said, points in about.items()]
 
 
 def listed(span: str, question: Question) -> list[Points]:

@@ -76,6 +76,8 @@ class Dictionary:
             "filler": {"": " ".join(lexicon.FILLERS.values())},
             **{kind: {"": words} for kind, words in lexicon.KINDS.items()},
         }
+        for kind, words in zip(("item", "items"), vocabulary.items, strict=True):
+            tables[kind] = {"": f"{lexicon.KINDS[kind]} {words}"}
         self._senses: dict[str, dict[str, str]] = defaultdict(dict)
         for kind, table in tables.items():
             for meaning, words in table.items():
