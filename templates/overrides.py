@@ -26,9 +26,10 @@ def own_sections(folder: Path, language: Language) -> dict[Key, str]:
     for path, found in files.items():
         try:
             scope = _scope(path.relative_to(folder))
-            for name, text in _with_mistakes_apart(found, language):
-                key = _replaced(scope, name, name in used)
-                own[key] = _checked(key, text, language)
+            sections = {_replaced(scope, n, n in used): text for n, text in _with_mistakes_apart(found, language)}
+            if sections and not any(_original(key) is not None or key[1] in used for key in sections):
+                raise FaultyOverride("nothing in it is used; begin each piece with the line `%% NAME` of a section")
+            own |= {key: _checked(key, text, language) for key, text in sections.items()}
         except FaultyOverride as fault:
             raise FaultyOverride(f"{path}: {fault}") from None
     return own
@@ -52,7 +53,7 @@ def _scope(path: Path) -> Scope:
     elif by_name[path.name].kind:
         return by_name[path.name]
     families = {scope.family for scope in by_name.values()}
-    return Scope(next((folder for folder in path.parent.parts if folder in families), ""))
+    return Scope(next(filter(None, (_closest(folder, families, 0.8) for folder in path.parent.parts)), ""))
 
 
 def _with_mistakes_apart(found: Iterable[tuple[str, str]], language: Language) -> Iterator[tuple[str, str]]:
@@ -88,9 +89,13 @@ def _replaced(scope: Scope, name: str, is_used: bool) -> Key:
     return scope, name
 
 
-def _checked(key: Key, text: str, language: Language) -> str:
+def _original(key: Key) -> str | None:
     scope, name = key
-    original = next((built_in()[each, name] for each in scope.outward if (each, name) in built_in()), "")
+    return next((built_in()[each, name] for each in scope.outward if (each, name) in built_in()), None)
+
+
+def _checked(key: Key, text: str, language: Language) -> str:
+    name, original = key[1], _original(key) or ""
     is_worded = language in languages_of(original) or not in_language(text, language).strip()
     if languages_of(text) and language not in languages_of(text) and is_worded:
         raise FaultyOverride(f"`%% {name}` has no line `{language}:`, but that is the course's language")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
+from textwrap import dedent
 from typing import NamedTuple
 
 from templates import FOLDER, Language
@@ -41,7 +42,10 @@ def built_in() -> Mapping[Key, str]:
 
 
 def sections_of(path: Path) -> Iterator[tuple[str, str]]:
-    head, *rest = re.split(r"(?m)^%% +(\S+) *\n", path.read_text(encoding="utf-8-sig", errors="replace"))
+    text = re.sub(
+        r"(?m)^(EN|En|DE|De):", lambda found: found[0].lower(), dedent(path.read_text("utf-8-sig", "replace"))
+    )
+    head, *rest = re.split(r"(?m)^[ \t]*%% *(\S+) *$\n?", text)
     if re.sub(r"(?s)\{#.*?#\}", "", head).strip():
         yield path.name, head
     yield from zip(rest[::2], rest[1::2], strict=True)

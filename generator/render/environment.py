@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound, pass_context
+from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateError, TemplateNotFound, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
@@ -41,6 +41,8 @@ def _finalize(separator: str, value: Any) -> Markup:
     """What `{{ value }}` prints: numbers as mathematics, and any plain string as text."""
     if isinstance(value, Markup):
         return value
+    if isinstance(value, frozenset):
+        value = ", ".join(map(str, sorted(value)))
     if isinstance(value, float):
         return Markup(f"{value:.2f}")
     if isinstance(value, int | Fraction | Surd | Poly | tuple):
@@ -84,7 +86,14 @@ def render(environment: Environment, section: str, values: dict[str, Any]) -> Ma
     if isinstance(template, Markup):
         return template
     # A document has some 200 sections, so the context is made directly: `render` would copy it.
-    return Markup("".join(template.root_render_func(Context(environment, values, section, template.blocks))).strip())
+    try:
+        return Markup(
+            "".join(template.root_render_func(Context(environment, values, section, template.blocks))).strip()
+        )
+    except TemplateNotFound:
+        raise
+    except (TemplateError, TypeError, AttributeError) as error:
+        raise InputError(f"the template section `%% {section}` is faulty: {error}") from error
 
 
 @cache

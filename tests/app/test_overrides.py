@@ -15,6 +15,7 @@ def sheet_text(course):
     [
         ("kinds/compute-b.typ.j2", "%% title\nen: Own title\n", "Exercise 3: Own title"),
         ("families/svm/kinds/compute-b.typ.j2", "%% ask.w\nOwn question\n", "Own question"),
+        ("kinds/compute-b.typ.j2", "    %%title\n    EN: Own title\n    DE: Titel\n", "Exercise 3: Own title 4 marks"),
         ("wording/sheet.typ.j2", "%% setting\nOwn setting, span ${{ span }}$\n", "Own setting, span 2"),
         ("wording/parts.typ.j2", "%% ask.w\n{{ say('mine') }}\n%% mine\nOwn question\n", "Own question"),
         ("layout.typ.j2", "%% data\n{{ problem.size }} own points {{ ex.candidate is none }}\n", "5 own points"),
@@ -34,6 +35,8 @@ def test_an_override_goes_by_its_file_name_and_section(course, name, text, shown
         ("kinds/compute-b.typ.j2", "%% titel\nOwn\n", "did you mean `%% title`"),
         ("kinds/compute-b.typ.j2", "%% task\nde: Eigene Aufgabe\n", "has no line `en:`"),
         ("kinds/compute-b.typ.j2", "%% task\n{% if %}\n", "`%% task` is faulty"),
+        ("kinds/compute-b.typ.j2", "% title\nen: Own\n", "nothing in it is used"),
+        ("kinds/compute-b.typ.j2", "%% task\n{{ problem.pionts }}\n", "`%% task` is faulty"),
         ("steps.typ.j2", "%% task\nOwn\n", "belongs to a kind"),
         ("mistakes.typ.j2", "%% mistake.w-sign-reversed\nOne line\n", "needs three lines"),
     ],
