@@ -84,7 +84,8 @@ def test_quiz_of_every_kind(course):
             assert re.findall('@@PLUGINFILE@@/(.*?)"', field.findtext("text")) == [
                 file.get("name") for file in field.iter("file")
             ]
-        assert base64.b64decode(question.findtext("generalfeedback/file")).startswith(b"\x89PNG")
+        assert all(base64.b64decode(file.text).startswith(b"\x89PNG") for file in question.iter("file"))
+    assert len(quiz.findall("question/generalfeedback/file")) > len(KINDS)
 
 
 def test_html_is_self_contained_and_readable_by_ear(course):

@@ -11,6 +11,7 @@ from generator.families.program.conditions import Candidate, violations
 from generator.families.program.instance import Solved
 from generator.families.program.problem import Constraint, Program, X
 from generator.registry import KINDS
+from graders.judge import judge
 from tests.support.app import pdf_text, run
 from tests.support.examples import DIFFICULTIES, F, dataset, drawn
 from tests.support.marking import CORRECT, FOLLOWS, HALF, broken, feedback, outcome, verdict
@@ -60,6 +61,32 @@ def test_answers_in_the_familys_own_symbols():
     assert outcome(EXAMPLE, value="f(x*) = 2,5") == CORRECT
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "g1 = 0, g2 < 0",
+        "g2(x) < 0; g1(x) = 0",
+        "λ1 > 0, λ2 = 0",
+        "Ungleichung 1",
+        "inequality 1",
+        "g1 is binding, g2 is slack",
+        "1, weil λ2 = 0",
+    ],
+)
+def test_what_is_said_of_a_constraint_puts_it_in_or_out(text):
+    assert outcome(EXAMPLE, active=text) == CORRECT
+
+
+@pytest.mark.parametrize("text", ["x1 + x2 >= 2", "g1 = 0, g2 = -3/2", "λ2 = 0", "λ1 = 2, λ2 = 0"])
+def test_a_right_answer_in_other_words_never_loses_marks(text):
+    assert verdict(EXAMPLE, active=text).status in ("correct", "review")
+
+
+def test_a_wrong_case_that_is_worked_correctly_earns_part_of_the_marks():
+    answers = {"active": "2", "x": "(3, 2)", "lambda": "(0, -10)", "mu": "4", "value": "13"}
+    assert [each.share for each in judge(EXAMPLE, answers)] == list(F("0 1/4 1/2 1 1"))
+
+
 def test_a_wrong_answer_is_told_its_condition():
     assert broken(verdict(EXAMPLE, x="(1/2, -1/2)"))["primal-feasibility"] == [1]
     assert outcome(EXAMPLE, **{"lambda": "(-2, 0)"}) == outcome(EXAMPLE, mu="1") == HALF
@@ -72,6 +99,6 @@ def test_a_sheet_of_two_families_keeps_their_symbols_apart(course):
     course.put("sheets/week01.yaml", "exercises:\n- kind: compute-b\n- {kind: kkt-solve, difficulty: hard}\n")
     run("build", course.sheet, "--reissue")
     text = pdf_text(course.out / "handout" / "1001" / "sheet.pdf")
-    assert "Programs." in text and "Setting." in text
+    assert "Constrained problems." in text and "Setting." in text
     course.grade({"1001.txt": course.key("1001")})
     assert course.statuses("1001") == {}

@@ -9,9 +9,10 @@ from generator.vocabulary import Vocabulary
 
 _NOUNS = {
     "x": "minimiser minimizer minimalstelle minimierer optimalpunkt optimal_point minimum_point",
-    "λ": "multiplier multiplikator lagrangemultiplikator lagrange_multiplier lagrange_multiplikator lambdas",
+    "λ": "lambdas",
+    "multiplier": "multiplier multiplikator lagrangemultiplikator lagrange_multiplier lagrange_multiplikator",
     "active": "active aktiv tight binding bindend",
-    "inactive": "inactive inaktiv loose",
+    "inactive": "inactive inaktiv loose slack",
     "optimum": "optimal_value optimalwert optimaler_wert optimale_wert zielfunktionswert objective zielfunktion",
     "stationarity": "stationarity stationarität stationär stationary stationaritätsbedingung gradient",
     "feasibility": "feasibility feasible zulässigkeit zulässig infeasible infeasibility unzulässig unzulässigkeit",
@@ -32,6 +33,10 @@ def vocabulary_for(variables: tuple[Variable, ...]) -> Vocabulary:
         sequences={"λ": LAMBDA, "μ": MU},
         vectors={X.symbol: variables},
         points=("g",),
+        items=(
+            "inequality constraint ungleichung nebenbedingung restriktion",
+            "inequalities constraints ungleichungen nebenbedingungen restriktionen",
+        ),
         sparse=("λ",),
         nouns=_NOUNS,
         quantities=("x", "λ", "μ", "f", "f(x)"),

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from itertools import permutations
 
 from generator.exact.rational import HALF, QUARTER, ZERO
 from generator.exact.surd import Real
-from generator.exact.vectors import Reals, as_fractions, times
+from generator.exact.vectors import Reals, as_fractions, numbered, times
 from generator.families.program.cases import guesses, multipliers_at, stationary_for
 from generator.families.program.conditions import DUAL, PRIMAL, SLACKNESS, STATIONARITY, Candidate
 from generator.families.program.instance import Solved
@@ -37,8 +38,8 @@ def free_minimum_given(ex: Solved) -> Iterator[Reals]:
 
 
 @mistake(QUARTER)
-def point_of_a_negative_multiplier(ex: Solved) -> Iterator[Reals]:
-    return (tuple(c.x) for _, c in _feasible_but_negative(ex))
+def point_of_a_wrong_case(ex: Solved) -> Iterator[Reals]:
+    return (tuple(c.x) for active, c in _wrong_cases(ex) if active)
 
 
 @mistake(HALF)
@@ -51,7 +52,13 @@ def constraint_not_turned_round(ex: Solved) -> Iterator[Reals]:
 
 @mistake(QUARTER)
 def negative_lambda_kept(ex: Solved) -> Iterator[Reals]:
-    return (tuple(c.lambdas) for _, c in _feasible_but_negative(ex))
+    return (tuple(c.lambdas) for _, c in _wrong_cases(ex) if min(c.lambdas) < 0)
+
+
+@mistake(HALF)
+def lambda_at_the_wrong_place(ex: Solved) -> Iterator[Reals]:
+    right = tuple(ex.optimum.lambdas)
+    return (order for order in dict.fromkeys(permutations(right)) if order != right)
 
 
 @mistake(HALF)
@@ -65,16 +72,11 @@ def value_of_the_free_minimum(ex: Solved) -> Iterator[Real]:
     return (ex.program.f(c.x) for active, c in _wrong_cases(ex) if not active)
 
 
-def _point_from_own(ex: Solved, own: Own) -> Iterator[Reals]:
-    if found := stationary_for(ex.program, own.get("active", ex.active)):
-        yield tuple(found.x)
-
-
 def _from_own(ex: Solved, own: Own) -> Iterator[Candidate[Fraction]]:
-    """From stationarity at the student's point, or from their case as a whole."""
-    active, x = own.get("active", ex.active), as_fractions(own.vector("x", ex.x))
-    yield from filter(None, [multipliers_at(ex.program, x, active) if "x" in own else None])
-    yield from filter(None, [stationary_for(ex.program, active) if "active" in own else None])
+    """Stationarity at the student's point, with the constraints that are active there or at the optimum."""
+    x = as_fractions(own.vector("x", ex.x))
+    cases = dict.fromkeys((numbered(each(x) == 0 for each in ex.program.g), ex.active))
+    return filter(None, (multipliers_at(ex.program, x, active) for active in cases))
 
 
 def _rounded_point(ex: Solved, own: Own, rounded: Round) -> Iterator[Mapping[str, Value]]:
@@ -86,7 +88,7 @@ ACTIVE = Part[Solved, Points](
     "active",
     "indices",
     1,
-    Naming(("active", "= 0"), "aktiv", denials=("inactive", "< 0")),
+    Naming(("active", "g = 0", "g(x) = 0", "λ > 0"), "aktiv", denials=("inactive", "g < 0", "g(x) < 0", "λ = 0")),
     lambda ex: ex.active,
     (inactive_taken_as_active,),
     members=lambda ex: range(1, len(ex.program.g) + 1),
@@ -98,9 +100,7 @@ POINT = Part[Solved, Reals](
     2,
     Naming(("x",), "point punkt"),
     lambda ex: ex.x,
-    (free_minimum_given, point_of_a_negative_multiplier),
-    needs=("active",),
-    follow=_point_from_own,
+    (free_minimum_given, point_of_a_wrong_case),
     conditions=(STATIONARITY, PRIMAL, SLACKNESS),
     sees=_ALL,
     symbol="x_{0}",
@@ -110,10 +110,10 @@ LAMBDAS = Part[Solved, Reals](
     "lambda",
     "vector",
     2,
-    Naming(("λ",), "λ multipliers multiplikatoren"),
+    Naming(("λ", "multiplier"), "λ multipliers multiplikatoren"),
     lambda ex: tuple(ex.optimum.lambdas),
-    (constraint_not_turned_round, negative_lambda_kept),
-    needs=("active", "x"),
+    (constraint_not_turned_round, negative_lambda_kept, lambda_at_the_wrong_place),
+    needs=("x",),
     follow=lambda ex, own: (tuple(c.lambdas) for c in _from_own(ex, own)),
     inputs=_rounded_point,
     forbidden=lambda ex, values: any(value < 0 for value in values),
@@ -125,10 +125,10 @@ MUS = Part[Solved, Reals](
     "mu",
     "vector",
     1,
-    Naming(("μ",), "μ"),
+    Naming(("μ",), "μ", tolerated=("multiplier",)),
     lambda ex: tuple(ex.optimum.mus),
     (mu_sign_reversed,),
-    needs=("active", "x"),
+    needs=("x",),
     follow=lambda ex, own: (tuple(c.mus) for c in _from_own(ex, own)),
     inputs=_rounded_point,
     conditions=(STATIONARITY,),
