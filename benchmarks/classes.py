@@ -18,7 +18,7 @@ import psutil
 from benchmarks.core import seconds
 from benchmarks.pdflatex import write_documents
 from kktsheets.course.folder import Sheet
-from kktsheets.store.view import View
+from kktsheets.store.opening import open_issued
 from kktsheets.system.workers import cores
 
 COMMAND = [sys.executable, "-m", "kktsheets"]
@@ -54,7 +54,7 @@ def beside_pdflatex(students: int = 200, rounds: int = 4) -> Iterator[str]:
         return
     with course(students) as sheet, ThreadPoolExecutor(cores()) as threads:
         run("build", sheet)
-        marker = View(Sheet.open(sheet))
+        marker = open_issued(Sheet.open(sheet))
         files = [write_documents(marker.variant(s), sheet.parent / s) for s in marker.issued.roster]
         builds, theirs = [], [0.0] * 3
         for share in range(rounds):

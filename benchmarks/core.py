@@ -23,7 +23,7 @@ from graders.keys import read_part
 from graders.simulation import attempts
 from kktsheets.course.student import Student
 from kktsheets.course.style import Style
-from kktsheets.course.variant import Variant
+from kktsheets.course.variant import Item, Task, Variant
 from kktsheets.output.documents import sheet_source, solution_source
 from tests.support.examples import USUAL, request
 
@@ -42,8 +42,8 @@ def exercises(student: int) -> list[Exercise]:
 
 
 def variant(student: int) -> Variant:
-    stored = list(map(to_json, exercises(student)))
-    return Variant(STYLE, Student(str(student), f"Sample Student {student}"), stored, [Fraction(4)] * 4, 1)
+    tasks = [Task(Item.of(request(each.kind.name)), to_json(each), USUAL) for each in exercises(student)]
+    return Variant(STYLE, Student(str(student), f"Sample Student {student}"), tasks, code="K7Q2-9XF4")
 
 
 def _latex_answers(exercise: Exercise, rng: Random) -> dict[str, tuple[str, str]]:

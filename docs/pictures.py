@@ -11,14 +11,14 @@ from generator.exercise import Kind
 from generator.options import Notation
 from generator.registry import KINDS, request_from
 from generator.render.typeset import typeset
-from generator.variants import make_exercise, to_json, total_marks
+from generator.variants import make_exercise, to_json
 from graders.forms import form_of
 from graders.marks import mark
 from kktsheets.course.student import Student
 from kktsheets.course.style import Style
-from kktsheets.course.variant import Variant
+from kktsheets.course.variant import Item, Task, Variant
 from kktsheets.output.documents import sheet_source
-from kktsheets.output.feedback import feedback_pdf
+from kktsheets.output.feedback import feedback_pdf, result
 
 DOCS = Path(__file__).parent
 STYLE = Style("Machine Learning", "Duality and KKT", "week01", "en", Notation(), None)
@@ -33,8 +33,8 @@ the part's marks that it keeps. This page is made by `python -m docs.pictures`.
 def variant(*kinds: str) -> Variant:
     requests = [request_from({"kind": kind}) for kind in kinds]
     stored = [to_json(make_exercise(request, STYLE.notation, request.kind.encode())) for request in requests]
-    totals = list(map(total_marks, requests))
-    return Variant(STYLE, Student("1001", "Sample Student 1"), stored, totals, 1)
+    tasks = [Task(Item.of(request), each, STYLE.notation) for request, each in zip(requests, stored, strict=True)]
+    return Variant(STYLE, Student("1001", "Sample Student 1"), tasks, code="K7Q2-9XF4")
 
 
 def save(image: Image.Image, name: str) -> None:
@@ -63,7 +63,8 @@ def front_page() -> None:
             made = [m for m in part.mistakes if m.name in ("weight-off-margin", "b-from-point-off-margin")]
             value = next(iter(made[0].yields(exercise.instance))) if made else exercise.key(part)
             answers[f"{n}.{part.name}"] = form_of(part).spelled(student.writer(), value)
-    feedback = feedback_pdf(student, mark(student.exercises, student.totals, answers, {}, {}))
+    marked = mark(student.exercises, answers, {}, {})
+    feedback = feedback_pdf(student, marked, result(student, marked))
     pages = [pypdfium2.PdfDocument(pdf)[0].render(1.5).to_pil() for pdf in (typeset(sheet_source(student)), feedback)]
     both = Image.new("RGB", (2 * pages[0].width + 24, pages[0].height + 4), "white")
     for i, page in enumerate(pages):

@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
 
 from generator.conditions import Claim
 from generator.exact.vectors import Matrix
+from generator.marks import Split
 from generator.options import ConventionOptions, Difficulty, Notation, Request
 from generator.part import AnyPart
 from generator.values import Json, Own, Value
@@ -84,11 +86,15 @@ class Family(ABC, Generic[Instance]):
 @dataclass(frozen=True, eq=False)
 class Kind(ABC, Generic[Instance]):
     family: ClassVar[Family[Any]]
+    version: ClassVar[int] = 1  # it rises when an earlier release would misread what `stored` gives
     name: str
     summary: str
 
     @abstractmethod
     def parts(self, difficulty: Difficulty) -> tuple[AnyPart, ...]: ...
+
+    def weights(self, difficulty: Difficulty) -> Split:
+        return {part.name: Fraction(part.marks) for part in self.parts(difficulty)}
 
     @abstractmethod
     def draw(self, request: Request, notation: Notation, rng: Random, pool: Pool) -> Instance: ...
@@ -117,6 +123,7 @@ class Exercise(Generic[Instance]):
     kind: Kind[Instance]
     difficulty: Difficulty
     instance: Instance
+    issued: Split | None = field(default=None, hash=False)  # the parts that a sheet asks for, with their marks
 
     @property
     def family(self) -> Family[Instance]:
@@ -124,7 +131,11 @@ class Exercise(Generic[Instance]):
 
     @cached_property
     def parts(self) -> tuple[AnyPart, ...]:
-        return self.kind.parts(self.difficulty)
+        return tuple(part for part in self.kind.parts(self.difficulty) if part.name in self.marks)
+
+    @cached_property
+    def marks(self) -> Split:
+        return self.issued or self.kind.weights(self.difficulty)
 
     def key(self, part: AnyPart) -> Value:
         if part.name not in self._keys:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, PlainValidator, model_validator
 
@@ -59,7 +59,7 @@ def spelled_key(key: object) -> str:
 class Model(BaseModel):
     """Keys in any letter case; an empty value is the default."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = ConfigDict(frozen=True, defer_build=True, coerce_numbers_to_str=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -76,7 +76,10 @@ class Model(BaseModel):
 class Request(Model):
     """One entry of a sheet's `exercises`. A family adds its own options."""
 
+    adjustable: ClassVar[tuple[str, ...]] = ("id", "marks")  # these can change with no reissue
+
     kind: str
+    id: Text | None = Field(default=None, description="any name, by which the exercise is known through all edits")
     marks: Marks | None = Field(default=None, description="for the whole exercise; split among its parts as above")
     difficulty: Annotated[Difficulty, one_of("easy", "medium", "hard")] = Field(
         default="medium", description="easy, medium (the default) or hard"
@@ -90,7 +93,11 @@ class Request(Model):
     @cached_property
     def as_issued(self) -> Json:
         """All that decides the exercise itself."""
-        return self.model_dump(mode="json", exclude={"marks"}, exclude_none=True)
+        return self.model_dump(mode="json", exclude=set(self.adjustable), exclude_none=True)
+
+    @cached_property
+    def as_set(self) -> Json:
+        return self.model_dump(mode="json", exclude_unset=True, exclude_none=True)
 
 
 @dataclass(frozen=True)

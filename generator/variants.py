@@ -1,11 +1,12 @@
 """From an entry of the sheet file and a seed to one student's exercise, and to and from its record."""
 
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Hashable, Sequence
+from itertools import count
 from random import Random
 
 from generator.errors import InputError
 from generator.exercise import AnyExercise, Exercise, Pool
+from generator.marks import Split
 from generator.options import Notation, Request
 from generator.registry import KINDS
 from generator.values import Json
@@ -16,19 +17,26 @@ def make_exercise(request: Request, notation: Notation, seed: bytes, pool: Pool 
     return Exercise(kind, request.difficulty, kind.draw(request, notation, Random(seed), pool))
 
 
-def total_marks(request: Request) -> Fraction:
-    if request.marks is not None:
-        return request.marks
-    return Fraction(sum(part.marks for part in KINDS[request.kind].parts(request.difficulty)))
+def open_exercise(request: Request, notation: Notation, seed: bytes, sheet: Sequence[Request]) -> AnyExercise:
+    """One whose solution may be shown: it is sampled, and is neither an issued one nor on data of the `sheet`."""
+
+    def dataset(exercise: AnyExercise) -> Hashable:
+        return exercise.family.dataset(to_json(exercise))
+
+    own = {dataset(make_exercise(each, notation, b"")) for each in sheet if each.has_own_data}
+    if request.has_own_data:
+        request = KINDS[request.kind].family.options(kind=request.kind, difficulty=request.difficulty)
+    drawn = (make_exercise(request, notation, seed + bytes(n), "open") for n in count())
+    return next(exercise for exercise in drawn if not own or dataset(exercise) not in own)
 
 
 def to_json(exercise: AnyExercise) -> Json:
     return {"kind": exercise.kind.name, "difficulty": exercise.difficulty, **exercise.kind.stored(exercise.instance)}
 
 
-def from_json(stored: Json, notation: Notation) -> AnyExercise:
+def from_json(stored: Json, notation: Notation, marks: Split | None = None) -> AnyExercise:
     kind = KINDS[stored["kind"]]
-    return Exercise(kind, stored["difficulty"], kind.restored(stored, notation))
+    return Exercise(kind, stored["difficulty"], kind.restored(stored, notation), marks)
 
 
 def stored_variant(requests: Sequence[Request], notation: Notation, seeds: Sequence[bytes | Json]) -> list[Json]:

@@ -14,11 +14,13 @@ from graders.verdict import Basis
 
 MAX_CHARACTERS = 100_000
 MAX_LINES = 3000
+SIMULATED = "# Simulated by kktsheets."  # the first line of a made-up file
 
 _HEADERS = {
     "student": r"student(?:[ _-]?(?:id|number|no\.?))?|id|matrikel(?:nummer|[ -]?nr\.?)?|matr\.?[ -]?nr\.?|kennung",
     "sheet": r"sheet|blatt",
     "issue": r"issue",
+    "code": r"code(?= ?[:=] ?[\"']?(?=\w+[ –-]?\w*\W*$)(?:\w{7,9}|\w{3,5}[ –-]\w{3,5})\b)",
     "name": r"name",
 }
 _HEADER = re.compile("(?i)(?:" + "|".join(f"(?P<{k}>{v})" for k, v in _HEADERS.items()) + r") ?[:=] ?(?P<value>.*)")
@@ -54,6 +56,8 @@ class AnswerFile:
     strays: tuple[str, ...] = ()  # lines that belong to no key, and are not prose
     keys: frozenset[str] | None = None  # those that a text names, with an answer or not
     covers: frozenset[str] | None = None  # the keys that a table has columns for; None for all
+    codes: tuple[str, ...] = ()  # of the variants that it says it answers
+    is_simulated: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -102,6 +106,8 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
         issue_number(issues[0]) if issues else None,
         tuple(line for _, line in scan.strays if not _NOTE.match(line)),
         keys,
+        codes=tuple(dict.fromkeys(scan.headers["code"])),
+        is_simulated=text.lstrip().startswith(SIMULATED),
     )
 
 
@@ -126,7 +132,7 @@ def settle(
 
 def _tidied(lines: list[str], slots: Slots) -> Iterator[str]:
     """Lines without stray white space, and with keys that share a line set apart."""
-    glued = re.compile(rf"(?i)(?<=\S)[;,]? (?=(?:{'|'.join(map(re.escape, slots.by_key))}|sheet|issue) ?[=:])")
+    glued = re.compile(rf"(?i)(?<=\S)[;,]? (?=(?:{'|'.join(map(re.escape, slots.by_key))}|sheet|issue|code) ?[=:])")
     for raw in lines:
         visible = "".join(c for c in raw if unicodedata.category(c) != "Cf") if not raw.isascii() else raw
         line = " ".join(visible.replace("：", ":").replace("＝", "=").split())

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import floor
 
-from generator.exact.rational import HALF, ZERO
+from generator.exact.rational import ZERO
 from generator.exercise import AnyExercise
+from generator.marks import hundredths
 from graders.answer_file import Doubt
 from graders.copies import Copy, CopyFinder, suspicions
 from graders.judge import judge
@@ -48,20 +48,8 @@ class Marked:
         return replace(self, verdict=held, evidence=repr(fault))
 
 
-def hundredths(marks: Fraction) -> Fraction:
-    return Fraction(floor(marks * 100 + HALF), 100)
-
-
-def shares(exercise: AnyExercise, total: Fraction) -> list[Fraction]:
-    """An exercise's marks, split among its parts so that they add up exactly."""
-    weights = [Fraction(part.marks) for part in exercise.parts]
-    ends = [hundredths(total * sum(weights[:i], ZERO) / sum(weights)) for i in range(len(weights) + 1)]
-    return [ends[i + 1] - ends[i] for i in range(len(weights))]
-
-
 def mark(
     exercises: Sequence[AnyExercise],
-    totals: Sequence[Fraction],
     answers: Mapping[str, str],
     doubts: Mapping[str, Doubt],
     decisions: Mapping[str, Decision],
@@ -82,8 +70,8 @@ def mark(
         return _decided(each, decisions[key]) if key in decisions else _undecided(each, n - 1, doubts.get(key), copy)
 
     return [
-        [marked(n, *pair) for pair in zip(row, shares(exercise, total), strict=True)]
-        for n, (exercise, total, row) in enumerate(zip(exercises, totals, verdicts, strict=True), 1)
+        [marked(n, verdict, exercise.marks[verdict.part.name]) for verdict in row]
+        for n, (exercise, row) in enumerate(zip(exercises, verdicts, strict=True), 1)
     ]
 
 

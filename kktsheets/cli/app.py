@@ -54,11 +54,17 @@ def demo(
 
 
 @app.command()
-def init(folder: Annotated[Path, Argument(metavar="DIR")], language: InLanguage = Language.en) -> None:
+def init(
+    folder: Annotated[Path, Argument(metavar="DIR")],
+    language: InLanguage = Language.en,
+    last_year: Annotated[
+        Path | None, Option("--from", metavar="OLD", help="Take over this course's sheets, templates and settings.")
+    ] = None,
+) -> None:
     """Make a course folder that builds as it is."""
     from kktsheets.cli.start import init
 
-    init(folder, language.value)
+    init(folder, language.value, last_year)
 
 
 @app.command()
@@ -67,11 +73,13 @@ def build(
     reissue: Annotated[
         bool, Option("--reissue", help="Issue changed exercises anew; the earlier record is kept.")
     ] = False,
+    anyway: Annotated[bool, Option("--anyway", help="Go on, though the roster or the name looks like a slip.")] = False,
 ) -> None:
     """Make each student's sheet, answer file, worked solution and key."""
     from kktsheets.cli.build import build
+    from kktsheets.services.issuing import Leave
 
-    build(sheet, reissue)
+    build(sheet, Leave(reissue, anyway))
 
 
 @app.command()
@@ -79,13 +87,58 @@ def grade(
     sheet: SheetFile,
     paths: Annotated[list[Path] | None, Argument(metavar="[PATH...]", help="Files, folders, zips, tables.")] = None,
     student: Annotated[
-        str | None, Option(metavar="ID", help="The files are this student's, whatever they say.")
+        str | None, Option(metavar="ID", help="The files are this student's, whatever id they give.")
     ] = None,
+    issue: Annotated[int | None, Option(min=1, metavar="N", help="Files that do not say answer this issue.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Say what would happen, and record nothing.")] = False,
 ) -> None:
     """Take in submissions and mark them. With no path, regrade the records."""
     from kktsheets.cli.grade import grade
 
-    grade(sheet, paths or [], student)
+    grade(sheet, paths or [], student, issue, dry_run)
+
+
+@app.command()
+def release(sheet: SheetFile) -> None:
+    """Say that the feedback is out. A later hand-in then waits for a tutor."""
+    from kktsheets.cli.grade import release
+
+    release(sheet)
+
+
+@app.command()
+def log(
+    sheet: SheetFile,
+    student: Annotated[str | None, Option(metavar="ID", help="Only theirs, with each change of their marks.")] = None,
+) -> None:
+    """List the sheet's events: who did what, and when."""
+    from kktsheets.cli.review import log
+
+    log(sheet, student)
+
+
+@app.command()
+def undo(
+    sheet: SheetFile, number: Annotated[int | None, Argument(metavar="[N]", help="By default, the last.")] = None
+) -> None:
+    """Withdraw an event of the log, and regrade."""
+    from kktsheets.cli.review import undo
+
+    undo(sheet, number)
+
+
+@app.command()
+def accept(
+    sheet: SheetFile,
+    number: Annotated[int, Argument(metavar="N", help="Its number in the log.")],
+    student: Annotated[str | None, Option(metavar="ID", help="It is this student's.")] = None,
+    issue: Annotated[int | None, Option(min=1, metavar="N", help="It answers this issue.")] = None,
+    sheet_of: Annotated[str | None, Option(metavar="ID", help="It answers this other student's sheet.")] = None,
+) -> None:
+    """Let a hand-in count that waits for a tutor."""
+    from kktsheets.cli.review import accept
+
+    accept(sheet, number, student, issue, sheet_of)
 
 
 @app.command()

@@ -5,14 +5,13 @@ from pathlib import Path
 from kktsheets.cli import console
 from kktsheets.course.folder import Sheet
 from kktsheets.services import building
+from kktsheets.services.issuing import Leave
 from kktsheets.system.notices import counted
 
 
-def build(path: Path, reissue: bool = False) -> None:
+def build(path: Path, leave: Leave) -> None:
     sheet = Sheet.open(path)
-    built = building.build(sheet, reissue, console.WATCHER)
-    if built.earlier:
-        console.say(f"Reissued. The earlier record is kept as {built.earlier}.")
+    built = building.build(sheet, leave, console.WATCHER)
     console.say(f"{sheet.name}: sheets for {counted(built.students, 'student')}, {built.made} of them made now.")
     console.tell(built.notices)
     console.say(f"  Hand out:  {sheet.out / 'handout'}")

@@ -1,4 +1,6 @@
-"""A tutor's way through one student's open parts, in the terminal."""
+"""A tutor's way through the open work, in the terminal. No single key gives 0 for something that was not shown."""
+
+from collections.abc import Iterable, Mapping
 
 from generator.errors import InputError
 from generator.render.plain import plain
@@ -9,83 +11,177 @@ from graders.keys import read_part
 from graders.marks import Marked
 from graders.reading import UnreadableAnswer
 from kktsheets.cli import console
-from kktsheets.services.cases import Case, case_of, marked_parts
-from kktsheets.services.deciding import decide, likely_readings, share_of
-from kktsheets.store.view import View
+from kktsheets.services import ruling
+from kktsheets.services.announcing import why_held
+from kktsheets.services.deciding import Dossier, Overtaken, decide, likely_readings, share_of
+from kktsheets.services.ruling import Way
+from kktsheets.store.facts import Event, HandIn
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.submission import Source
+
+_MORE_THAN_TYPED = ("file", "stray", "untouched")  # the work may lie where the program does not see it
 
 
 class Quit(Exception):
     """The tutor stops for now."""
 
 
-def review_student(view: View, student: str, position: str) -> None:
-    accept_all = False
-    for key in view.slots.by_key:
+def review_assignment(sheet: IssuedSheet, assignment: str, position: str) -> None:
+    standing = Dossier.of(sheet, assignment).standing
+    for held in standing.held:
+        review_hand_in(sheet, held.event, why_held(held), f"student {position}")
+    if unsure := standing.unsure:
+        review_hand_in(sheet, unsure, "it does not say which issue it answers", f"student {position}")
+    dossier = Dossier.of(sheet, assignment)
+    if dossier.standing.history or not dossier.standing.held:
+        _review_parts(dossier, position)
+
+
+def review_hand_in(sheet: IssuedSheet, event: Event[HandIn], why: str, heading: str) -> Way | None:
+    hand_in, ways = event.fact, list(ruling.ways(sheet, event.fact))
+    person = sheet.holder(hand_in.assignment) if hand_in.assignment else None
+    console.say(f"\n[{heading}] {f'{person.id} {person.name} · ' if person else ''}hand-in {event.number}", "bold")
+    typed = (f"{key} = {text}" for piece in hand_in.pieces for key, text in piece.file.answers.items())
+    _show({"Why": why, "Files": _files(sheet, (each.source for each in hand_in.pieces)), "Typed": "; ".join(typed)})
+    for number, way in enumerate(ways, 1):
+        console.say(f"  [{number}] it {way.described(sheet)}: {_outcome(ruling.tried(sheet, hand_in, way).values())}")
+    menu = ", ".join([*(["a number"] if ways else []), "[g]ive to a student", "`reject`", "[s]kip", "[q]uit"])
+    while (reply := input(f"  Choose {menu}: ").strip().lower()) != "s":
+        try:
+            way_or_none = _chosen_way(sheet, hand_in, ways, reply)
+            console.say(f"  Stored as event {ruling.rule(sheet, event, way_or_none)}.")
+        except Overtaken as error:
+            console.warn(f"  {error}")
+            break
+        except InputError as error:
+            console.warn(f"  {error}")
+        else:
+            return way_or_none
+    return None
+
+
+def _chosen_way(sheet: IssuedSheet, hand_in: HandIn, ways: list[Way], reply: str) -> Way | None:
+    if reply == "q":
+        raise Quit
+    if reply == "g":
+        student = sheet.directory.require(input("  Their id: ").strip())
+        is_open = len(sheet.issues_of(sheet.issued.assignment_of(student))) > 1
+        issue = input(f"  The issue that it answers, 1 to {sheet.issued.issue}: ").strip() if is_open else ""
+        return ruling.way_for(sheet, hand_in, student, int(issue) if issue.isdecimal() else None, None)
+    by_reply = {str(number): way for number, way in enumerate(ways, 1)} | dict(zip("a", ways, strict=False))
+    if reply not in (*by_reply, "reject"):
+        raise InputError("That is none of the choices.")
+    return by_reply.get(reply)
+
+
+def _outcome(marked: Iterable[Marked]) -> str:
+    parts = list(marked)
+    waiting = sum(each.verdict.status == "review" for each in parts)
+    said = [
+        f"{float(sum(each.marks for each in parts)):g} marks" + (f", and {waiting} parts to review" if waiting else "")
+    ]
+    return ". ".join([*said, *dict.fromkeys(each.evidence for each in parts if each.evidence)])
+
+
+def _files(sheet: IssuedSheet, sources: Iterable[Source]) -> str:
+    return ", ".join(f"{each} ({sheet.stored_path(each.stored) if each.stored else 'not stored'})" for each in sources)
+
+
+def _show(lines: Mapping[str, str | None]) -> None:
+    for label, text in lines.items():
+        if text:
+            console.say(f"  {label + ':':<10}{text[:2000]}".replace("\n", " ⏎ "))
+
+
+def _review_parts(dossier: Dossier, position: str) -> None:
+    for_the_rest, shown = "", set[str]()
+    for key in dossier.case.variant.keys:
         # Marked afresh each time: one decision can settle the parts that follow from it.
-        case = case_of(view, student)
-        marked = marked_parts(view, student)[key]
-        if marked.verdict.status != "review":
+        dossier = Dossier.of(dossier.sheet, dossier.assignment)
+        everything = dossier.marked()
+        if not (marked := everything.get(key)) or marked.verdict.status != "review":
             continue
-        choices = likely_readings(case, view.slots.by_key[key], marked.verdict.typed)
-        as_typed = choices == [marked.verdict.typed] or not marked.verdict.typed
-        if accept_all and as_typed:
-            decide(view, student, key, "accepted as typed", retyped=marked.verdict.typed)
-            continue
-        _present(view, case, key, marked, choices, position)
-        accept_all = _ask(view, case, key, marked, choices, as_typed)
-        if (now := marked_parts(view, student)[key]).verdict.status != "review":
+        choices = likely_readings(dossier.case, key, marked)
+        try:
+            if for_the_rest == "a" and key in shown and _is_all_there(marked, choices):
+                decide(dossier, key, "accepted as typed", retyped=marked.verdict.typed)
+                continue
+            if for_the_rest == "all blank" and not marked.verdict.typed:
+                decide(dossier, key, "read as blank", retyped="")
+                continue
+            others = {k: m for k, m in everything.items() if m.verdict.status == "review" and k not in (*shown, key)}
+            shown |= {key, *others}
+            _present(dossier, key, marked, choices, position)
+            _show({"Also open": "; ".join(f"{k} = {m.verdict.typed[:80] or '(nothing)'}" for k, m in others.items())})
+            for_the_rest = _ask(dossier, key, marked, choices)
+        except Overtaken as error:
+            console.warn(f"  {error}")
+        if (now := Dossier.of(dossier.sheet, dossier.assignment).marked()[key]).verdict.status != "review":
             console.say(f"  Stored: {now.verdict.status}, {float(now.marks):g} of {float(now.max_marks):g} marks.")
 
 
-def _present(view: View, case: Case, key: str, marked: Marked, choices: list[str], position: str) -> None:
-    position_on_sheet, verdict, person = view.slots.by_key[key].number - 1, marked.verdict, case.variant.student
-    writer, exercise = case.variant.writers()[position_on_sheet], case.variant.exercises[position_on_sheet]
+def _is_all_there(marked: Marked, choices: list[str]) -> bool:
+    """Whether what was typed is the whole answer, and has one reading."""
+    verdict = marked.verdict
+    return choices == [verdict.typed] and verdict.basis not in _MORE_THAN_TYPED
+
+
+def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], position: str) -> None:
+    case, verdict = dossier.case, marked.verdict
+    person, exercise = case.variant.student, case.task(key).exercise
+    writer = case.variant.writers()[int(key.partition(".")[0]) - 1]
     console.say(f"\n[student {position}] {person.id} {person.name} · {key} · worth {float(marked.max_marks):g}", "bold")
-    lines = {
-        "Question": f"{writer.words('title')}. {writer.words(f'ask.{verdict.part.name}')}",
-        **exercise.family.brief(exercise.instance),
-        "Key": plain(key_of(writer, exercise, verdict.part)),
-        "Typed": verdict.typed[:1000].replace("\n", " ⏎ ") or "(nothing)",
-        "Why": " ".join(map(plain, explain(writer, verdict))),
-        "Evidence": marked.evidence,
-        "Files": ", ".join(
-            f"{source} ({view.records.folder / source.stored if source.stored else 'not stored'})"
-            for source in view.submission(person.id).sources
-        ),
-    }
-    for label, text in lines.items():
-        if text:
-            console.say(f"  {label + ':':<10}{text}")
+    _show(
+        {
+            "Question": f"{writer.words('title')}. {writer.words(f'ask.{verdict.part.name}')}",
+            **exercise.family.brief(exercise.instance),
+            "Key": plain(key_of(writer, exercise, verdict.part)),
+            "Typed": verdict.typed or "(nothing)",
+            "Why": " ".join(map(plain, explain(writer, verdict))),
+            "Evidence": marked.evidence,
+            "Files": _files(dossier.sheet, case.sources),
+        }
+    )
     for number, choice in enumerate(choices, 1):
         console.say(f"  [{number}] read as {choice[:200]}")
 
 
-def _ask(view: View, case: Case, key: str, marked: Marked, choices: list[str], as_typed: bool) -> bool:
-    """One decision. True if the tutor accepts the rest of this submission as it was typed."""
-    student, exercise = case.variant.student.id, case.variant.exercises[view.slots.by_key[key].number - 1]
-    offered = ["a number"] if choices else []
-    offered += ["[r]etype", "set [m]arks", *(["accept [a]ll as typed"] if as_typed else []), "[s]kip", "[q]uit"]
-    menu = ", ".join(offered)
+def _ask(dossier: Dossier, key: str, marked: Marked, choices: list[str]) -> str:
+    """Returns the reply that was carried out."""
+    offered = [*(["a number"] if choices else []), "[r]etype", "set [m]arks", "`blank`"]
+    offered += (
+        ["accept [a]ll as typed"] if _is_all_there(marked, choices) else [] if marked.verdict.typed else ["`all blank`"]
+    )
     while True:
-        reply = input(f"  Choose {menu}: ").strip().lower()
+        reply = " ".join(input(f"  Choose {', '.join(offered)}, [s]kip, [q]uit: ").lower().split())
         try:
-            if reply in [str(number) for number in range(1, len(choices) + 1)]:
-                decide(view, student, key, f"read as {choices[int(reply) - 1]}", retyped=choices[int(reply) - 1])
-            elif reply == "r":
-                text = input("  The answer (nothing for blank): ").strip()
-                if text and isinstance(read := read_part(exercise, marked.verdict.part, text), UnreadableAnswer):
-                    raise worded(Writer("en").within(exercise.family), form_of(marked.verdict.part), read)
-                decide(view, student, key, f"read as {text or 'blank'}", retyped=text)
-            elif reply == "m":
-                share = share_of(input(f"  Marks, 0 to {float(marked.max_marks):g}: "), marked)
-                decide(view, student, key, input("  Reason, for the student: ").strip() or "–", share=share)
-            elif reply == "a" and as_typed:
-                decide(view, student, key, "accepted as typed", retyped=marked.verdict.typed)
-            elif reply == "q":
-                raise Quit
-            elif reply != "s":
-                raise InputError("That is none of the choices.")
+            _carry_out(dossier, key, marked, choices, reply)
+        except Overtaken:
+            raise
         except InputError as error:
             console.warn(f"  {error}")
         else:
-            return reply == "a"
+            return reply
+
+
+def _carry_out(dossier: Dossier, key: str, marked: Marked, choices: list[str], reply: str) -> None:
+    exercise, part = dossier.case.task(key).exercise, marked.verdict.part
+    if reply in [str(number) for number in range(1, len(choices) + 1)]:
+        decide(dossier, key, f"read as {choices[int(reply) - 1]}", retyped=choices[int(reply) - 1])
+    elif reply == "r":
+        if not (text := input("  The answer: ").strip()):
+            raise InputError("Nothing is stored. For no answer, choose `blank`.")
+        if isinstance(read := read_part(exercise, part, text), UnreadableAnswer):
+            raise worded(Writer("en").within(exercise.family), form_of(part), read)
+        decide(dossier, key, f"read as {text}", retyped=text)
+    elif reply == "m":
+        share = share_of(input(f"  Marks, 0 to {float(marked.max_marks):g}: "), marked.max_marks)
+        decide(dossier, key, input("  Reason, for the student: ").strip() or "–", share=share)
+    elif reply == "blank" or (reply == "all blank" and not marked.verdict.typed):
+        decide(dossier, key, "read as blank", retyped="")
+    elif reply == "a" and _is_all_there(marked, choices):
+        decide(dossier, key, "accepted as typed", retyped=marked.verdict.typed)
+    elif reply == "q":
+        raise Quit
+    elif reply != "s":
+        raise InputError("That is none of the choices.")

@@ -1,4 +1,4 @@
-"""kktsheets grade"""
+"""kktsheets grade and kktsheets release"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,27 +7,46 @@ from pathlib import Path
 from kktsheets.cli import console
 from kktsheets.course.folder import Sheet
 from kktsheets.output.report import Tally, Wording
-from kktsheets.services import grading
+from kktsheets.services import grading, releasing
 from kktsheets.services.grading import Graded
+from kktsheets.store.opening import open_issued
 from kktsheets.system.notices import counted, some
 
 
-def grade(path: Path, paths: Sequence[Path] = (), student: str | None = None) -> Graded:
-    graded = grading.grade(Sheet.open(path), paths, student, console.WATCHER)
+def grade(
+    path: Path, paths: Sequence[Path] = (), student: str | None = None, issue: int | None = None, dry_run: bool = False
+) -> Graded:
+    graded = grading.grade(Sheet.open(path), paths, student, issue, dry_run, console.WATCHER)
+    if dry_run:
+        console.say("A dry run. This is what would happen:", "bold")
     console.tell(graded.notices)
     _class_summary(graded)
     _open_work(graded)
-    console.say(f"In {graded.view.sheet.out}: grades.csv, results.json, report.html, feedback/")
+    sheet = graded.view.sheet
+    if dry_run:
+        console.say("Nothing was recorded or written.", "bold")
+        return graded
+    console.say(f"In {sheet.out}: grades.csv, results.json, report.html, feedback/")
+    if graded.results and not graded.view.releases:
+        console.say(f"When you hand out the feedback: kktsheets release {sheet.path}")
     return graded
+
+
+def release(path: Path) -> None:
+    graded = releasing.release(open_issued(Sheet.open(path)), console.WATCHER)
+    console.tell(graded.notices)
+    _open_work(graded)
 
 
 def _class_summary(graded: Graded) -> None:
     view, tally = graded.view, Tally.of(list(graded.results.values()))
-    wording, mean = Wording.of(view.any_variant, tally), ""
+    wording, mean = Wording.of(view.sheet.any_variant, tally), ""
     if tally.mean is not None:
         among = f" among the {len(tally.marks)} with final marks" if graded.provisional else ""
-        mean = f", on average {tally.mean:.1f} of {float(sum(view.totals)):g} marks{among}"
+        mean = f", on average {tally.mean:.1f} of {float(view.sheet.total):g} marks{among}"
     console.say(f"{view.sheet.name}: {counted(tally.students, 'student')} graded{mean}.", "bold")
+    if any(result.simulated for result in graded.results.values()):
+        console.warn("These hand-ins are simulated. They are withdrawn when the first real one comes.")
     if tally.conditions:
         rows = ((wording.conditions[name], count) for name, count in tally.conditions.most_common())
         console.table(["Condition broken or misjudged", "Students"], rows)
@@ -40,8 +59,10 @@ def _open_work(graded: Graded) -> None:
     view = graded.view
     if view.missing:
         console.say(f"Missing ({len(view.missing)}): {some(view.missing)}")
-    if unassigned := list(view.submissions.unassigned):
-        console.warn(f"Not graded ({len(unassigned)}): {some(unassigned, 5)}. Mend the id, or use --student ID.")
+    if unassigned := list(view.not_graded):
+        console.warn(
+            f"Not graded ({len(unassigned)}): {some(unassigned, 5)}. Mend the id, use --student ID, or run `review`."
+        )
     parts = (part for result in graded.results.values() for part in result.parts.values())
     for fault, count in Counter(part.evidence for part in parts if part.basis == "fault").most_common(3):
         console.warn(f"A fault in a template or in kktsheets sent {counted(count, 'part')} to review: {fault}")

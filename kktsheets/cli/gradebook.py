@@ -16,6 +16,6 @@ def gradebook(folder: Path, threshold: str | None) -> None:
     if book.needed is not None:
         console.say(
             f"With {float(book.needed):g} marks needed: {book.admitted['yes']} admitted, "
-            f"{book.admitted['no']} not, {book.admitted['open']} open until review."
+            f"{book.admitted['no']} not, {book.admitted['open']} open."
         )
     console.say(f"In {course.root / 'out'}: gradebook.csv, gradebook.xlsx")

@@ -1,38 +1,75 @@
-"""kktsheets review and kktsheets override"""
+"""kktsheets review, override, accept, log and undo"""
 
+from datetime import datetime
 from pathlib import Path
 
 from kktsheets.cli import console
-from kktsheets.cli.dialogue import Quit, review_student
+from kktsheets.cli.dialogue import Quit, review_assignment, review_hand_in
 from kktsheets.course.folder import Sheet
-from kktsheets.services import deciding
-from kktsheets.services.grading import grade
+from kktsheets.services import deciding, ruling, undoing
+from kktsheets.services.grading import regrade
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.opening import open_issued
+from kktsheets.store.records import Busy
 from kktsheets.store.view import View
 
 
 def override(path: Path, who: str, part: str, marks: str, reason: str) -> None:
-    sheet = Sheet.open(path)
-    done = deciding.override(sheet, who, part, marks, reason, console.WATCHER)
-    console.say(f"{done.student}, {done.key}: {marks} of {float(done.max_marks):g} marks.")
-    _regrade(sheet)
+    sheet = open_issued(Sheet.open(path))
+    done = deciding.override(sheet, who, part, marks, reason)
+    console.say(
+        f"{done.assignment}, {done.key}: {marks} of {float(done.max_marks):g} marks. This is event {done.event}."
+    )
+    bring_up_to_date(sheet)
 
 
 def review(path: Path, group: str | None) -> None:
-    sheet = Sheet.open(path)
-    waiting = deciding.awaiting_review(sheet, group, console.WATCHER)
-    if not waiting:
+    view = View(sheet := open_issued(Sheet.open(path)))
+    waiting, unowned = deciding.awaiting_review(view, group, console.WATCHER), view.unowned if group is None else []
+    if not (waiting or unowned):
         console.say("Nothing awaits review.")
         return
-    issued = View(sheet).issued
     try:
-        for count, student in enumerate(waiting, 1):
-            review_student(View(sheet, issued), student, f"{count}/{len(waiting)}")
+        for count, assignment in enumerate(waiting, 1):
+            review_assignment(sheet, assignment, f"{count}/{len(waiting)}")
+        for event in unowned:
+            if way := review_hand_in(sheet, event, event.fact.why, "unknown owner"):
+                review_assignment(sheet, way.assignment, "of that file")
     except (Quit, EOFError, KeyboardInterrupt):
         console.say("\nStopped. The decisions so far are kept.")
-    _regrade(sheet)
+    bring_up_to_date(sheet)
 
 
-def _regrade(sheet: Sheet) -> None:
-    graded = grade(sheet, watcher=console.WATCHER)
+def accept(path: Path, number: int, student: str | None, issue: int | None, sheet_of: str | None) -> None:
+    sheet = open_issued(Sheet.open(path))
+    event = ruling.hand_in_numbered(View(sheet), number)
+    way = ruling.way_for(sheet, event.fact, student, issue, sheet_of)
+    console.say(f"Hand-in {number} {way.described(sheet)}. This is event {ruling.rule(sheet, event, way)}.")
+    bring_up_to_date(sheet)
+
+
+def log(path: Path, student: str | None) -> None:
+    for line in undoing.log(View(open_issued(Sheet.open(path))), student):
+        event, time = line.event, f"{datetime.fromisoformat(line.time).astimezone():%Y-%m-%d %H:%M}"
+        if not event:
+            console.say(f"{'':>5}  {time}  → {line.text}")
+            continue
+        text = f"{'  ' if event.batch and not student else ''}{line.text}{' (withdrawn)' if event.is_withdrawn else ''}"
+        console.say(f"{event.number:>5}  {time}  {event.author or '–'}  {text}", "dim" if event.is_withdrawn else None)
+
+
+def undo(path: Path, number: int | None) -> None:
+    sheet = open_issued(Sheet.open(path))
+    undone = undoing.undo(sheet, number)
+    console.say(f"{undone.text} To reverse this: kktsheets undo {path} {undone.event}")
+    bring_up_to_date(sheet)
+
+
+def bring_up_to_date(sheet: IssuedSheet) -> None:
+    try:
+        graded = regrade(sheet, console.WATCHER, wait=False)
+    except Busy:
+        console.say("Another kktsheets is marking this sheet just now, and takes this in.")
+        return
     console.tell(graded.notices)
     console.say(f"Marks and feedback are up to date. Still provisional: {len(graded.provisional)}.")

@@ -9,27 +9,32 @@ from kktsheets.course.folder import Sheet
 from kktsheets.output.documents import handout_paths
 from kktsheets.output.feedback import feedback_path
 from kktsheets.services import starting
+from kktsheets.services.issuing import Leave
 from kktsheets.system.notices import counted
 from templates import Language
 
 
-def init(folder: Path, language: Language) -> None:
-    starting.start_course(folder, language)
+def init(folder: Path, language: Language, last_year: Path | None) -> None:
+    if last_year:
+        sheets = starting.continue_course(folder, last_year)
+    else:
+        starting.start_course(folder, language)
+        sheets = []
+    first = sheets[0].relative_to(folder.resolve()) if sheets else Path("sheets", "week01.yaml")
     console.say(f"Made the course {folder}. Put your students into {folder / 'roster.csv'}, then run:")
-    console.say(f"  kktsheets build {folder / 'sheets' / 'week01.yaml'}")
+    console.say(f"  kktsheets build {folder / first}")
 
 
 def simulate(path: Path, folder: Path, seed: int) -> None:
     count = starting.simulate(Sheet.open(path), folder, seed, console.WATCHER)
     console.say(f"Wrote {counted(count, 'made-up answer file')} to {folder}.")
-    console.say("Grading records them as submissions, so do that in a copy of the course, not in the real one.")
 
 
 def demo(folder: Path, language: Language) -> None:
     starting.start_demo(folder, language)
     path, inbox = folder / "sheets" / "week01.yaml", folder / "inbox"
     console.say(f"$ kktsheets build {path}", "bold cyan")
-    build(path)
+    build(path, Leave())
     sheet = Sheet.open(path)
     console.say(f"\n$ kktsheets simulate {path} {inbox}", "bold cyan")
     console.say(f"{starting.simulate(sheet, inbox, 0, console.WATCHER)} made-up students hand in their answers.")

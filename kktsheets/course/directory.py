@@ -13,9 +13,9 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip().casefold()
 
 
-def _loosely(text: str) -> str:
-    """Spreadsheets drop leading zeros and add `.0`."""
-    return found[1] if (found := re.fullmatch(r"0*(\d+)([.,]0+)?", text)) else text
+def canonical(student: str) -> str:
+    """The same for all spellings of one id. Spreadsheets drop leading zeros and add `.0`."""
+    return found[1] if (found := re.fullmatch(r"0*(\d+)([.,]0+)?", folded(student))) else folded(student)
 
 
 class Directory:
@@ -25,7 +25,7 @@ class Directory:
         self.students = {student.id: student for student in students}
         self._index: dict[tuple[str, str], list[str]] = defaultdict(list)
         for s in self.students.values():
-            ways = {"id": s.id, "loose": _loosely(s.id), "email": s.email, "login": s.login, "canvas": s.canvas}
+            ways = {"id": s.id, "loose": canonical(s.id), "email": s.email, "login": s.login, "canvas": s.canvas}
             for way, value in (ways | {"mailbox": s.email.partition("@")[0], "name": name_key(s.name)}).items():
                 if value:
                     self._index[way, folded(value)].append(s.id)
@@ -36,10 +36,7 @@ class Directory:
 
     def find(self, text: str) -> str | None:
         return (
-            self.by("id", text)
-            or self.by("loose", _loosely(text.strip()))
-            or self.by("email", text)
-            or self.by("login", text)
+            self.by("id", text) or self.by("loose", canonical(text)) or self.by("email", text) or self.by("login", text)
         )
 
     def require(self, text: str) -> str:

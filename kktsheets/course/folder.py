@@ -1,16 +1,14 @@
 """Where things are in a course folder."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 
 from generator.errors import InputError
-from generator.variants import total_marks
 from kktsheets.course.settings import CourseSettings, SheetSettings
 from kktsheets.course.style import Style
 from kktsheets.course.yaml_file import load
 
-FORMAT = 1  # of the course folder
+FORMAT = 2  # of the course folder
 
 
 @dataclass(frozen=True)
@@ -27,6 +25,17 @@ class Course:
                     raise InputError(f"{folder / 'course.yaml'} is from a newer kktsheets: upgrade to open it")
                 return Course(folder, settings)
         raise InputError(f"there is no course.yaml in or above {path}; `kktsheets init DIR` makes a course")
+
+    def private_folder(self, name: str) -> Path:
+        """If it is new, it is closed to those who may not read the secret: it holds solutions and marks."""
+        may_read = (self.root / "course.yaml").stat().st_mode & 0o444
+        (self.root / name).mkdir(mode=0o700 | may_read * 7 // 4, exist_ok=True)
+        return self.root / name
+
+    @property
+    def sheet_files(self) -> list[Path]:
+        """The nearest first."""
+        return sorted(self.root.glob("sheets/**/*.y*ml"), key=lambda path: (len(path.parts), path))
 
     def style(self, sheet: str, title: str) -> Style:
         settings, overrides = self.settings, self.root / "templates"
@@ -52,10 +61,6 @@ class Sheet:
     @property
     def style(self) -> Style:
         return self.course.style(self.name, self.settings.title or self.name)
-
-    @property
-    def totals(self) -> list[Fraction]:
-        return list(map(total_marks, self.settings.exercises))
 
     @property
     def out(self) -> Path:

@@ -5,7 +5,7 @@ import unicodedata
 from pathlib import Path
 
 from generator.errors import InputError
-from kktsheets.course.directory import folded
+from kktsheets.course.directory import canonical
 from kktsheets.course.student import Student
 from kktsheets.system.files import read_limited
 from kktsheets.system.tables import MAX_BYTES, DateCell, Table, cell, find_tables, squeezed
@@ -57,8 +57,7 @@ def _roster(name: str, data: bytes) -> list[Student]:
             )
         if max(map(len, vars(student).values())) > MAX_FIELD or re.search(r"[\x00-\x1f]", student.id):
             raise InputError(f"row {number} has a cell of more than {MAX_FIELD} characters, or a line break in its id")
-        # Ids that differ only in case would share a file on Windows and macOS.
-        if (earlier := rows.setdefault(folded(student.id), number)) != number:
+        if (earlier := rows.setdefault(canonical(student.id), number)) != number:
             raise InputError(f"the id {student.id} stands in row {earlier} and again in row {number}")
         students.append(student)
     if not students:

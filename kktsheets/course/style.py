@@ -22,4 +22,6 @@ class Style:
 
     def writer(self, target: Target = "pdf") -> Writer:
         writer = Writer(self.language, self.overrides, self.notation, target)
-        return writer.given(course=self.course, title=self.title, sheet=self.sheet, footer=self.title, form_of=form_of)
+        return writer.given(
+            course=self.course, title=self.title, sheet=self.sheet, footer=self.title, code="", form_of=form_of
+        )

@@ -1,11 +1,15 @@
-"""One student's exercises."""
+"""One student's exercises, or one team's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
+from generator.exact.rational import ZERO
 from generator.exercise import AnyExercise
+from generator.marks import Split, split
+from generator.options import Notation, Request
+from generator.registry import KINDS
 from generator.render.writer import Target, Writer
 from generator.values import Json
 from generator.variants import from_json
@@ -14,26 +18,80 @@ from kktsheets.course.style import Style
 
 
 @dataclass(frozen=True)
+class Item:
+    """An exercise's place on a sheet, which is the same for all students."""
+
+    id: str
+    request: Request
+    marks: Split
+
+    @staticmethod
+    def of(request: Request, id_: str = "") -> "Item":
+        return Item(id_, request, marks_for(request, KINDS[request.kind].weights(request.difficulty)))
+
+    @property
+    def total(self) -> Fraction:
+        return sum(self.marks.values(), ZERO)
+
+
+def marks_for(request: Request, weights: Split) -> Split:
+    return weights if request.marks is None else split(request.marks, weights)
+
+
+def rescaled(earlier: Item, today: Item) -> Item:
+    """An exercise as it was before a reissue, worth what its place is worth today."""
+    if list(earlier.marks) == list(today.marks):
+        return replace(
+            today, request=today.request if today.request.as_issued == earlier.request.as_issued else earlier.request
+        )
+    return earlier if earlier.total == today.total else replace(earlier, marks=split(today.total, earlier.marks))
+
+
+@dataclass(frozen=True)
+class Task:
+    """An item with one student's data."""
+
+    item: Item
+    stored: Json
+    notation: Notation
+
+    @cached_property
+    def exercise(self) -> AnyExercise:
+        return from_json(self.stored, self.notation, self.item.marks)
+
+
+@dataclass(frozen=True)
 class Variant:
-    """All that a worker needs to make one student's documents."""
+    """All that a worker needs to make its documents."""
 
     style: Style
     student: Student
-    stored: Sequence[Json]
-    totals: Sequence[Fraction]
-    issue: int
+    tasks: Sequence[Task]
+    issue: int = 1
+    code: str = ""
 
-    @cached_property
+    @property
     def exercises(self) -> list[AnyExercise]:
-        return [from_json(stored, self.style.notation) for stored in self.stored]
+        return [task.exercise for task in self.tasks]
 
-    def writer(self, target: Target = "pdf") -> Writer:
-        student = self.student
-        writer, footer = self.style.writer(target).across(self.exercises), f"{self.style.title} · {student.id}"
-        return writer.given(id=student.id, name=student.name, group=student.group, footer=footer)
+    @property
+    def total(self) -> Fraction:
+        return sum((task.item.total for task in self.tasks), ZERO)
+
+    @property
+    def keys(self) -> list[str]:
+        return [f"{number}.{name}" for number, task in enumerate(self.tasks, 1) for name in task.item.marks]
+
+    def writer(self, target: Target = "pdf", notation: Notation | None = None) -> Writer:
+        student, style = self.student, replace(self.style, notation=notation or self.style.notation)
+        footer = " · ".join(filter(None, (style.title, student.id, self.code)))
+        writer = style.writer(target).across(self.exercises)
+        return writer.given(id=student.id, name=student.name, group=student.group, footer=footer, code=self.code)
 
     def writers(self, target: Target = "pdf") -> list[Writer]:
-        """One for each exercise."""
-        writer = self.writer(target)
-        pairs = enumerate(zip(self.exercises, self.totals, strict=True), 1)
-        return [writer.about(exercise).given(number=number, total=total) for number, (exercise, total) in pairs]
+        """One for each exercise. One that was answered before a reissue has the conventions of its time."""
+        writers = {notation: self.writer(target, notation) for notation in {task.notation for task in self.tasks}}
+        return [
+            writers[task.notation].about(task.exercise).given(number=number, total=task.item.total)
+            for number, task in enumerate(self.tasks, 1)
+        ]

@@ -1,5 +1,5 @@
 """From the files that were handed in to submissions.
 
-uploads (folders, zips) → documents or class_table (the typed answers) → identity (whose) → history (which counts).
+uploads (folders, zips) → finding (the typed answers) → identity, sheet_signs, sorting (whose, and to what) → novelty.
 services/receiving.py runs these steps and records the outcome.
 """

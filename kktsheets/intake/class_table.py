@@ -11,6 +11,7 @@ from generator.errors import InputError
 from graders.answer_file import AnswerFile, Doubt, issue_number, parse_answer_file, settle
 from graders.keys import EXERCISE, Slot, Slots
 from kktsheets.course.roster import EMAIL, ID, LOGIN, PARTICIPANT
+from kktsheets.intake.own_files import holds_marks
 from kktsheets.intake.text import html_text
 from kktsheets.system.tables import DateCell, Table, cell, find_tables, squeezed
 
@@ -18,6 +19,10 @@ _TIME = ("completiontime", "fertigstellungszeit", "timestamp", "zeitstempel")
 _DAYS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%m/%d/%Y", "%m/%d/%y", "%d/%m/%Y", "%d/%m/%y")
 _CLOCKS = (" %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p", "")
 _DATE_SERIALS = range(36526, 55000)  # the years 2000 to 2050, as a spreadsheet counts days
+
+
+class HoldsMarks(Exception):
+    """The table is a copy of our own grades."""
 
 
 @dataclass(frozen=True)
@@ -31,13 +36,15 @@ class Entry:
 
 def entries(name: str, data: bytes, slots: Slots, columns_only: bool) -> tuple[list[Entry], list[str]]:
     """The rows, and remarks on the table as a whole. Nothing, if it is not a table of answers."""
-    identifying = {*ID, *EMAIL, *LOGIN, "student"}
+    identifying = {*ID, *EMAIL, *LOGIN, "student", "code", "maxmarks"}
 
     def score(cells: list[str]) -> int:
         return (sum(squeezed(text) in identifying for text in cells) + len(slots.for_header(cells))) * (len(cells) > 1)
 
     rows, remarks = list[Entry](), []
     for table in find_tables(name, data, score):
+        if holds_marks(table):
+            raise HoldsMarks
         columns = slots.for_header(table.header)
         unknown = [h for c, h in enumerate(table.header) if c not in columns and re.fullmatch(r"\d+\.[^\W\d]\w*", h)]
         if unknown:
@@ -60,7 +67,7 @@ def _text_column(table: Table, slots: Slots) -> int | None:
 
 def _rows(table: Table, columns: dict[int, Slot], text_column: int | None, slots: Slots) -> Iterator[Entry]:
     time, sheet, issue = table.column(*_TIME), table.column("sheet", "blatt"), table.column("issue")
-    headings = list(map(squeezed, table.header))
+    headings, code = list(map(squeezed, table.header)), table.column("code")
     if time is not None and headings[0] == "id":
         headings[0] = ""  # Microsoft Forms merely counts its rows there
     asks_for_id = [c for c, text in enumerate(headings) if re.search("matrikel|student(id|n[uo])", text)]
@@ -68,7 +75,7 @@ def _rows(table: Table, columns: dict[int, Slot], text_column: int | None, slots
         (headings.index(name) for name in (*ID, "student") if name in headings), min(asks_for_id, default=None)
     )
     account = table.column(*EMAIL, *LOGIN)
-    if claim is None and account is None:
+    if claim is None and account is None and code is None:
         raise InputError("it has answers, but no column such as id, Matrikelnummer or Email that says whose")
     times = _times([cell(row, time) for _, row in table.rows]) if time is not None else None
     for i, (number, row) in enumerate(table.rows):
@@ -83,6 +90,7 @@ def _rows(table: Table, columns: dict[int, Slot], text_column: int | None, slots
             students=(claimed,) if claimed else file.students,
             sheet=cell(row, sheet) or file.sheet,
             issue=issue_number(cell(row, issue)) or file.issue,
+            codes=(cell(row, code),) if cell(row, code) else file.codes,
         )
         sender = "" if cell(row, account).lower() in ("anonymous", "anonym") else cell(row, account)
         yield Entry(number, sender, bool(times) or not columns, times[i] if times else None, file)

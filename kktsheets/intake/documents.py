@@ -39,7 +39,8 @@ def _form(data: bytes, slots: Slots) -> Document:
     }
     answers, _ = settle(typed, slots)
     student, issue = form.values.get("student", "").strip(), issue_number(form.values.get("issue", ""))
-    file = AnswerFile(answers, {}, (student,) if student else (), form.values.get("sheet"), issue)
+    codes = tuple(filter(None, [form.values.get("code")]))
+    file = AnswerFile(answers, {}, (student,) if student else (), form.values.get("sheet"), issue, codes=codes)
     if not typed:
         return Document(file, "it is a scanned or flattened PDF, without form fields")
     if form.annotated:

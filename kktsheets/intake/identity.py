@@ -1,76 +1,156 @@
-"""Whose a file or a row is. What the LMS or the form says wins; a contradiction goes to a tutor."""
+"""Whose a file or a row is. All its signs are asked, and where two disagree, a person decides."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from kktsheets.course.directory import Directory, name_key
-from kktsheets.intake.class_table import Entry
+from kktsheets.intake.finding import Found
+from kktsheets.intake.sheet_signs import origins
 from kktsheets.lms.accounts import Account, Accounts
+from kktsheets.store.issued_sheet import IssuedSheet
+
+_BY_A_CAMERA = re.compile(r"(?i)(?<![a-z])(img|dscn?|pxl|scan|image|photo|foto|bild|screenshot)[\W_]*\d[\d_-]*")
+_MOST_IN_OWN_FOLDER = 2  # students; a folder with the files of more is the class's, whatever it is called
+
+
+@dataclass(frozen=True)
+class Sign:
+    says: str  # such as `its name says`
+    assignments: tuple[str, ...]
+    unknown: str = ""  # an id in it to which no sheet was issued
+
+    def __str__(self) -> str:
+        return f"{self.says} {', '.join(filter(None, (*self.assignments[:5], self.unknown[:40])))}"
 
 
 @dataclass(frozen=True)
 class Owner:
-    student: str | None
-    problem: str | None = None  # with a student: why a tutor must look; without: why there is none
-    certain: bool = False  # an LMS or the instructor says so
+    assignments: tuple[str, ...] = ()  # for whom it is recorded: as a rule one, and none if that is unknown
+    problem: str = ""  # with an owner: why a tutor must look; without: why there is none
+    others: tuple[str, ...] = ()  # whose it may be instead
+    is_vouched: bool = False  # by an LMS, a form or the instructor
 
 
-def owner_of_file(name: str, claims: Sequence[str], account: Account | None, accounts: Accounts) -> Owner:
-    directory = accounts.directory
-    if account is None:
-        return _by_name_and_claim(PurePosixPath(name), claims, directory)
-    if student := accounts.student(account):
-        return _vouched_for(student, claims, directory)
-    # The uploader's number is unknown. The file's own claim will do only if the uploader's name bears it out.
-    student = _by_name_and_claim(PurePosixPath(account.file), claims, directory).student
-    if student and name_key(directory.students[student].name) == name_key(account.name) != "":
-        return _vouched_for(student, claims, directory)
-    return Owner(None, f"its uploader, {account.lms.title()} number {account.number}, {accounts.remedy(account)}")
+class Owners:
+    def __init__(self, sheet: IssuedSheet, accounts: Accounts, batch: Iterable[Found]) -> None:
+        self._sheet, self._accounts, self._directory = sheet, accounts, sheet.directory
+        within: dict[str, set[str]] = defaultdict(set)
+        for found in batch:
+            for folder in _folders(found):
+                within[folder].update(self._claim(found).assignments)
+        self._common = {folder for folder, students in within.items() if len(students) > _MOST_IN_OWN_FOLDER}
 
+    def of(self, found: Found) -> Owner:
+        claim, code = self._claim(found), self._code(found)
+        if found.row:
+            return self._of_row(found, claim, code)
+        if account := self._accounts.uploader(found.piece.source.name):
+            return self._of_upload(account, claim, code)
+        return _agreed([self._name(found.piece.source.name), self._folder(found)], claim, code)
 
-def owner_of_row(row: Entry, directory: Directory) -> Owner:
-    sender = directory.find(row.account) or directory.by("mailbox", row.account)
-    if sender and (row.signed_in or not row.file.students):
-        return _vouched_for(sender, row.file.students, directory)
-    return _claimed_by(row.file.students or ([row.account] if row.account else []), directory)
+    def named(self, student: str, found: Found) -> Owner:
+        """The instructor's word overrules all but the code, which says what the answers are to."""
+        return _vouched(self._sign("you gave it to", [student]), [self._code(found)])
 
+    def _of_row(self, found: Found, claim: Sign, code: Sign) -> Owner:
+        assert found.row
+        address = found.row.account
+        sender = self._sign("it comes from", [self._directory.find(address) or self._directory.by("mailbox", address)])
+        if sender.assignments and found.row.signed_in:
+            return _vouched(sender, [claim, code])
+        if not (claim.assignments or claim.unknown or code.assignments or sender.assignments) and address:
+            claim = Sign("it claims the id", (), address)
+        return _agreed([], claim, code, [sender])
 
-def _vouched_for(student: str, claims: Sequence[str], directory: Directory) -> Owner:
-    others = sorted({other for claim in claims if (other := directory.find(claim))} - {student})
-    return Owner(student, f"it comes from {student} but claims the id {others[0]}" if others else None, certain=True)
+    def _of_upload(self, account: Account, claim: Sign, code: Sign) -> Owner:
+        if student := self._accounts.student(account):
+            return _vouched(self._sign("it comes from", [student]), [claim, code])
+        # The uploader's number is unknown. The file's own word will do only if the uploader's name bears it out.
+        owner = _agreed([self._name(account.file)], claim, code)
+        members = [each for assignment in owner.assignments for each in self._sheet.issued.members(assignment)]
+        if any(name_key(self._directory.students[each].name) == name_key(account.name) != "" for each in members):
+            return Owner(owner.assignments, owner.problem, owner.others, is_vouched=True)
+        uploader = f"its uploader, {account.lms.title()} number {account.number}"
+        return Owner(problem=f"{uploader}, {self._accounts.remedy(account)}", others=owner.assignments)
 
+    def _sign(self, says: str, students: Iterable[str | None], unknown: str = "") -> Sign:
+        return Sign(says, tuple(dict.fromkeys(map(self._sheet.issued.assignment_of, filter(None, students)))), unknown)
 
-def _claimed_by(claims: Sequence[str], directory: Directory) -> Owner:
-    found = {directory.find(claim) or directory.find(re.split(r"[\s,;]", claim)[0]) for claim in claims}
-    if not claims:
-        return Owner(None, "it names no student")
-    if len(found) > 1:
-        return Owner(None, f"it names several students: {', '.join(claim[:40] for claim in claims[:5])}")
-    student = found.pop()
-    return Owner(student, None if student else f"the id {claims[0][:40]} is unknown: no sheet was issued to it")
+    def _claim(self, found: Found) -> Sign:
+        students, unknown = list[str | None](), list[str]()
+        for claim in found.piece.file.students:
+            words = [claim] if self._directory.find(claim) else re.split(r"[\s,;/&()]+", claim)
+            known = {word: self._directory.find(word) for word in words}
+            students += known.values()
+            ids = [word for word, student in known.items() if not student and re.search(r"\d{3}", word)]
+            unknown += ids if any(known.values()) else [claim]
+        return self._sign("it claims the id", students, next(iter(unknown), ""))
 
-
-def _by_name_and_claim(path: PurePosixPath, claims: Sequence[str], directory: Directory) -> Owner:
-    named, claimed = _ids_in(path.stem, directory), _claimed_by(claims, directory)
-    if not named and not claims:  # a folder's name counts only where nothing else does
-        folders = (_ids_in(folder, directory) for folder in reversed(path.parent.parts) if len(folder.lstrip("0")) > 2)
-        named = next(filter(None, folders), set())
-    if len(named) != 1 or claimed.student in named:
-        return (
-            claimed if claims or not named else Owner(None, f"its name holds several ids: {', '.join(sorted(named))}")
+    def _code(self, found: Found) -> Sign:
+        return Sign(
+            "its code is that of", tuple(origin.assignment for origin in origins(self._sheet, found.piece.file))
         )
-    student = named.pop()
-    return Owner(student, f"its name says {student}, but it claims the id {claims[0][:40]}" if claims else None)
+
+    def _name(self, name: str) -> Sign:
+        stem = unquote(PurePosixPath(name).stem)
+        students = _ids_in(stem if self._directory.find(stem) else _BY_A_CAMERA.sub("", stem), self._directory)
+        return self._sign("its name says", students)
+
+    def _folder(self, found: Found) -> Sign:
+        folders = (each for each in reversed(_folders(found)) if each not in self._common and len(each.lstrip("0")) > 2)
+        students = next(filter(None, (_ids_in(unquote(folder), self._directory) for folder in folders)), ())
+        return self._sign("its folder says", students)
 
 
-def _ids_in(name: str, directory: Directory) -> set[str]:
-    if student := directory.find(name := unquote(name)):
-        return {student}
+def _folders(found: Found) -> list[str]:
+    source = found.piece.source
+    return [each.removesuffix(".zip") for each in (source.folder, *PurePosixPath(source.name).parent.parts) if each]
+
+
+def _vouched(voucher: Sign, signs: Sequence[Sign]) -> Owner:
+    """An id that nobody has is then a mere slip."""
+    against = [sign for sign in signs if set(sign.assignments) - set(voucher.assignments)]
+    problem = f"{voucher} but {str(against[0]).removeprefix('it ')}" if against else ""
+    return Owner(voucher.assignments, problem, _others(against, voucher.assignments), is_vouched=True)
+
+
+def _agreed(outer: Sequence[Sign], claim: Sign, code: Sign, inner: Sequence[Sign] = ()) -> Owner:
+    """The `outer` signs are how the instructor filed it. Where signs disagree, the first says whose case it is."""
+    stated = {*claim.assignments, *code.assignments}
+    # A name with several ids in it says nothing against the one that the file states.
+    outer = [
+        sign
+        for sign in outer
+        if len(sign.assignments) == 1 or (sign.assignments and not stated & set(sign.assignments))
+    ]
+    if claim.unknown and not (outer or claim.assignments):
+        problem = f"the id {claim.unknown[:40]} is unknown: no sheet was issued to it"
+        hints = [sign for sign in (code, *inner) if sign.assignments]
+        return Owner((), "; ".join([problem, *map(str, hints)]), _others(hints, ()))
+    signs = [sign for sign in (*outer, claim, *inner, code) if sign.assignments or sign.unknown]
+    if not signs:
+        return Owner(problem="it names no student")
+    first = signs[0]
+    if against := [sign for sign in signs[1:] if sign.assignments != first.assignments or sign.unknown]:
+        owners = claim.assignments if len(claim.assignments) > 1 else first.assignments
+        return Owner(owners, f"{first}, but {against[0]}", _others(signs, owners))
+    is_plain = len(first.assignments) == 1 and not first.unknown
+    return Owner(first.assignments, "" if is_plain else f"{first}, who are no team")
+
+
+def _others(signs: Iterable[Sign], owners: Collection[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(each for sign in signs for each in sign.assignments if each not in owners))
+
+
+def _ids_in(name: str, directory: Directory) -> list[str]:
+    if student := directory.find(name):
+        return [student]
     words = re.split(r"([\W_]+)", name[:200])
     runs = ("".join(words[i : j + 1]) for i in range(0, len(words), 2) for j in range(i, min(i + 12, len(words)), 2))
     # A short number in a longer name is more likely the sheet's or a copy's.
     candidates = {text for text in (*runs, *re.findall(r"\d{4,}", name)) if len(text.lstrip("0")) > 2}
-    return {student for text in candidates if (student := directory.find(text))}
+    return sorted({student for text in candidates if (student := directory.find(text))})

@@ -27,7 +27,7 @@ def read_form(data: bytes) -> FilledForm:
         with pikepdf.open(io.BytesIO(data)) as pdf:
             values = {
                 name: str(text)
-                for name in ("student", "sheet", "issue")
+                for name in ("student", "sheet", "issue", "code")
                 if (text := pdf.docinfo.get(f"/kktsheets-{name}"))
             }
             marks = [

@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -28,6 +28,8 @@ class Upload:
     clock: str  # "file" or "zip"
     time: str  # when it was last changed by that clock, in ISO 8601
     read: Callable[[], bytes]  # raises InputError if it is refused
+    file: Path = Path()  # on disk: itself, or the zip that it is in
+    given: Path = Path()  # the path under which it was found
 
     @property
     def suffix(self) -> str:
@@ -38,7 +40,8 @@ class Upload:
         return bool(_LITTER.search(self.name))
 
 
-def uploads(paths: Sequence[Path]) -> Iterator[Upload]:
+def uploads(paths: Sequence[Path], is_ours: Callable[[Path, Path], bool]) -> Iterator[Upload]:
+    """`is_ours` is asked about each file and the path under which it was found. Those are left out."""
     for path in paths:
         if not path.exists():
             raise InputError(f"{path} does not exist")
@@ -46,17 +49,18 @@ def uploads(paths: Sequence[Path]) -> Iterator[Upload]:
         top = path.resolve()
         for file in sorted(p for p in top.rglob("*") if not p.is_dir()) if top.is_dir() else [top]:
             name = file.relative_to(top.parent).as_posix().encode(errors="replace").decode()
-            if file.is_symlink() or not file.is_file():
-                yield _refused(name, "it is a link or a device, not a file")
-            elif file.suffix.lower() == ".zip":
-                yield from _members(name, file, inner=False)
-            else:
-                yield Upload(
-                    name,
-                    "file",
-                    datetime.fromtimestamp(file.stat().st_mtime, UTC).isoformat(),
-                    partial(_read_file, file),
-                )
+            if not is_ours(file, top):
+                yield from (replace(upload, file=file, given=top) for upload in _in_file(name, file))
+
+
+def _in_file(name: str, file: Path) -> Iterator[Upload]:
+    if file.is_symlink() or not file.is_file():
+        yield _refused(name, "it is a link or a device, not a file")
+    elif file.suffix.lower() == ".zip":
+        yield from _members(name, file, inner=False)
+    else:
+        time = datetime.fromtimestamp(file.stat().st_mtime, UTC).isoformat()
+        yield Upload(name, "file", time, partial(_read_file, file))
 
 
 def _refused(name: str, reason: str) -> Upload:

@@ -1,14 +1,14 @@
 """Who uploaded a file, by the names in an LMS's zip and its list of participants."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Self
 
 from kktsheets.course.directory import Directory
 from kktsheets.course.roster import EMAIL, ID, LOGIN, PARTICIPANT, is_canvas, people
-from kktsheets.store.records import Records, Submissions
+from kktsheets.store.view import View
 from kktsheets.system.tables import Table, cell, find_tables, squeezed
 
 _MOODLE = re.compile(
@@ -63,12 +63,17 @@ class Accounts:
     directory: Directory
     tables: dict[str, Table] = field(default_factory=dict)
     numbers: dict[str, dict[str, str | None]] = field(default_factory=dict)  # LMS → its number → student
+    places: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))  # LMS → student → in its zips
+    ilias_folder: str | None = None
 
     @classmethod
-    def recorded(cls, records: Records, submissions: Submissions, directory: Directory) -> Self:
-        accounts = cls(directory)
-        for stored in chain.from_iterable(submissions.lists.values()):
-            accounts.learn(stored, (records.folder / stored).read_bytes())
+    def recorded(cls, view: View) -> Self:
+        accounts = cls(view.sheet.directory)
+        for listed in view.lists():
+            if listed.stored:
+                accounts.learn(listed.stored, view.sheet.records.read(listed.stored))
+            accounts.places[listed.lms] |= listed.places
+            accounts.ilias_folder = listed.folder or accounts.ilias_folder
         return accounts
 
     def learn(self, name: str, data: bytes) -> str | None:

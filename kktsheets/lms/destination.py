@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from generator.errors import InputError
 from kktsheets.lms.accounts import Accounts
-from kktsheets.store.records import LockedRecords
+from kktsheets.store.facts import Listed
 from kktsheets.store.view import View
 from kktsheets.system.notices import Notice
 
@@ -32,16 +32,16 @@ class Destination(ABC):
     where_zip: ClassVar[str]
     why_no_sheets: ClassVar[str | None] = None
 
-    def learn(self, path: Path, data: bytes, records: LockedRecords) -> None:
-        """Take in the file that says who is who. The caller saves the submissions' record."""
+    def listed(self, path: Path, data: bytes) -> Listed:
+        """What the file given with --lms-file says."""
         if self.accounts.learn(path.name, data) != self.lms:
             raise InputError(f"{path} is not {self.lms_file}")
-        self.view.submissions.add_list(self.lms, records.store(path.name, data))
+        return Listed(self.lms, path.name, self.view.sheet.records.store(path.name, data))
 
     @property
     def places(self) -> dict[str, str]:
         """Each student's place in the zips that were downloaded."""
-        return {student: place for student, place in self.view.submissions.accounts.get(self.lms, {}).items() if place}
+        return {student: place for student, place in self.accounts.places[self.lms].items() if place}
 
     @property
     def numbers(self) -> dict[str, str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from generator.errors import InputError
 from kktsheets.lms.destination import Destination, MarksFile
-from kktsheets.store.records import LockedRecords
+from kktsheets.store.facts import Listed
 
 _HEADER = "update,usr_id,login,lastname,firstname,status,mark,notice,comment,plagiarism,plag_comment"
 
@@ -18,18 +18,18 @@ class Ilias(Destination):
     lms_file = "the exercise's empty multi-feedback zip"
     where_zip = "under Submissions and Grades: Multi-Feedback"
 
-    def learn(self, path: Path, data: bytes, records: LockedRecords) -> None:
+    def listed(self, path: Path, data: bytes) -> Listed:
         if not zipfile.is_zipfile(io.BytesIO(data)):
             raise InputError(f"{path} is not ILIAS's multi-feedback zip")
-        record = self.view.submissions
+        places, folder = {}, None
         for name in zipfile.ZipFile(io.BytesIO(data)).namelist():
             if (account := self.accounts.uploader(name)) and (student := self.accounts.student(account)):
-                record.accounts.setdefault(self.lms, {})[student] = account.place
-                record.ilias_folder = name.split("/")[0]
+                places[student], folder = account.place, name.split("/")[0]
+        return Listed(self.lms, path.name, places=places, folder=folder)
 
     def prefixes(self) -> dict[str, str]:
-        default = "multi_feedback_" + re.sub(r"\W+", "_", self.view.style.title, flags=re.ASCII)
-        root = self.view.submissions.ilias_folder or default
+        default = "multi_feedback_" + re.sub(r"\W+", "_", self.view.sheet.style.title, flags=re.ASCII)
+        root = self.accounts.ilias_folder or default
         return {student: f"{root}/{place}/" for student, place in self.places.items()}
 
     def marks(self, final: Mapping[str, float]) -> MarksFile:
@@ -38,7 +38,7 @@ class Ilias(Destination):
         rows: list[list[object]] = [[*_HEADER.split(",")]]
         for student in (student for student in final if student in places):
             last, first, *middle, number = places[student].split("_")
-            login = self.view.directory.students[student].login or middle[-1]
+            login = self.view.sheet.directory.students[student].login or middle[-1]
             rows.append([1, number, login, last, first, "notgraded", final[student], *[""] * 4])
         where = "within the downloaded zip, if your ILIAS has the status-file add-on; plain ILIAS imports no marks"
         return MarksFile("status.csv", rows, where)

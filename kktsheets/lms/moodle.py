@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from generator.errors import InputError
-from generator.exact.rational import ZERO, rational
-from graders.marks import hundredths
+from generator.exact.rational import rational
+from generator.marks import hundredths
 from kktsheets.course.roster import PARTICIPANT
 from kktsheets.lms.accounts import WORKSHEET_GRADE
 from kktsheets.lms.destination import Destination, MarksFile
@@ -30,25 +30,25 @@ class Moodle(Destination):
     def marks(self, final: Mapping[str, float]) -> MarksFile:
         if table := self.accounts.tables.get(self.lms):
             where = "in the assignment: Upload grading worksheet; tick the box that allows updating newer records"
-            total, limit = sum(self.view.totals), self._maximum(table)
+            total, limit = self.view.sheet.total, self._maximum(table)
             scaled = f"Moodle's maximum is {float(limit):g} and the sheet's {float(total):g}, so the marks are scaled."
             notices = () if limit == total else (warning(scaled),)
             return MarksFile("grades.csv", list(self._worksheet(table, final)), where, set(self.numbers), notices)
-        people = self.view.directory.students
-        rows: list[list[object]] = [["ID number", "Email address", self.view.style.title]]
+        people = self.view.sheet.directory.students
+        rows: list[list[object]] = [["ID number", "Email address", self.view.sheet.style.title]]
         rows += [[student, people[student].email, marks] for student, marks in final.items()]
         where = "under Grades: Import, CSV file (or pass the grading worksheet with --lms-file)"
         return MarksFile("gradebook.csv", rows, where)
 
     def _maximum(self, table: Table) -> Fraction:
         limits = {cell(row, table.column("maximumgrade", "bestwertung")) for _, row in table.rows} - {""}
-        return rational(limits.pop()) if limits else sum(self.view.totals, ZERO)
+        return rational(limits.pop()) if limits else self.view.sheet.total
 
     def _worksheet(self, table: Table, final: Mapping[str, float]) -> Iterator[list[object]]:
         grade = table.column(*WORKSHEET_GRADE)
         if grade is None or table.column("scale", "skala") is not None:
             raise InputError("the worksheet needs a Grade column in points, not a scale")
-        total, limit = sum(self.view.totals), self._maximum(table)
+        total, limit = self.view.sheet.total, self._maximum(table)
         comment = table.column("feedbackcomments", "feedbackalskommentar")
         yield list(table.header)
         for _, row in table.rows:

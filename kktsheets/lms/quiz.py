@@ -10,7 +10,7 @@ from lxml import etree
 from generator.options import Request
 from generator.render.typeset import typeset
 from generator.render.writer import Writer
-from generator.variants import make_exercise, to_json
+from generator.variants import open_exercise, to_json
 from kktsheets.course.style import Style
 from kktsheets.lms.cloze import NotPosable, gaps
 from kktsheets.output.documents import with_keys
@@ -41,9 +41,9 @@ def quiz_xml(sheet: str, title: str, exercises: Sequence[Sequence[QuizQuestion]]
     return etree.tostring(quiz, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
-def drawn_question(job: tuple[Style, Request, bytes]) -> QuizQuestion:
-    style, request, drawn_by = job
-    exercise = make_exercise(request, style.notation, drawn_by, "open")
+def drawn_question(job: tuple[Style, Request, Sequence[Request], bytes]) -> QuizQuestion:
+    style, request, own, drawn_by = job
+    exercise = open_exercise(request, style.notation, drawn_by, own)
     writer = style.writer("html").about(exercise)
     posed, left_out = {}, {}
     for part in exercise.parts:

@@ -4,6 +4,8 @@ import textwrap
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+from markupsafe import Markup
+
 from generator.exercise import AnyExercise
 from generator.render.typeset import typeset
 from generator.render.writer import Target, Writer
@@ -15,6 +17,7 @@ from kktsheets.output.form_fields import with_fields
 from kktsheets.system.files import safe_name
 
 T = TypeVar("T")
+NO_HAND_IN = Markup('#set document(keywords: "kktsheets staff")\n')  # by which `grade` knows its own PDFs
 
 
 class Handout(NamedTuple, Generic[T]):
@@ -41,17 +44,26 @@ def sheet_source(variant: Variant, target: Target = "pdf") -> str:
 
 def solution_source(variant: Variant) -> str:
     solved = [with_keys(*pair).inner() for pair in zip(variant.writers(), variant.exercises, strict=True)]
-    return variant.writer().say("solution.typ.j2", exercises=solved)
+    return NO_HAND_IN + variant.writer().say("solution.typ.j2", exercises=solved)
 
 
 def with_keys(writer: Writer, exercise: AnyExercise) -> Writer:
     return writer.given(keys=[(part.name, key_of(writer, exercise, part)) for part in exercise.parts])
 
 
+def whose(variant: Variant) -> dict[str, str]:
+    """The lines by which a file says what it answers."""
+    return {
+        "student": variant.student.id,
+        "sheet": variant.style.sheet,
+        "issue": str(variant.issue),
+        "code": variant.code,
+    }
+
+
 def handout_files(variant: Variant) -> Handout[bytes | str]:
     writer, root = variant.writer(), variant.style.overrides
-    whose = {"student": variant.student.id, "sheet": variant.style.sheet, "issue": str(variant.issue)}
-    head = [f"{name}: {value}" for name, value in whose.items()]
+    head = [f"{name}: {value}" for name, value in whose(variant).items()]
     advice = " ".join(writer.words(section) for section in ("answers.intro", "notation"))
     blank, key = [*head, "", *(f"# {line}" for line in textwrap.wrap(advice, 90, break_on_hyphens=False))], [*head]
     questions = {}
@@ -62,5 +74,5 @@ def handout_files(variant: Variant) -> Handout[bytes | str]:
             questions[name] = about.words(f"ask.{part.name}")
             blank += [f"# {questions[name]}", f"{name} = "]
             key.append(f"{name} = {form_of(part).spelled(about, exercise.key(part))}")
-    sheet = with_fields(typeset(sheet_source(variant), root), whose, questions)
+    sheet = with_fields(typeset(sheet_source(variant), root), whose(variant), questions)
     return Handout(sheet, "\n".join([*blank, ""]), typeset(solution_source(variant), root), "\n".join([*key, ""]))

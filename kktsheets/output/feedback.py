@@ -19,6 +19,7 @@ from graders.marks import Marked
 from graders.verdict import Status, Verdict
 from kktsheets.course.folder import Sheet
 from kktsheets.course.variant import Variant
+from kktsheets.output.documents import NO_HAND_IN
 from kktsheets.store.results import Broken, PartResult, Result
 from kktsheets.system.files import safe_name
 
@@ -53,14 +54,17 @@ def _read_as(writer: Writer, verdict: Verdict) -> Markup | None:
     return read_as(writer, verdict.part, verdict.reading) if verdict.reading else None
 
 
-def result(variant: Variant, marked: Sequence[Sequence[Marked]]) -> Result:
+def result(
+    variant: Variant, marked: Sequence[Sequence[Marked]], waiting: Sequence[str] = (), simulated: bool = False
+) -> Result:
     parts = {
         f"{number}.{each.verdict.part.name}": _part_result(writer, each)
         for number, (writer, row) in enumerate(zip(variant.writers(), marked, strict=True), 1)
         for each in row
     }
     marks = sum(each.marks for row in marked for each in row)
-    return Result(float(marks), float(sum(variant.totals)), any(p.status == "review" for p in parts.values()), parts)
+    provisional = bool(waiting) or any(part.status == "review" for part in parts.values())
+    return Result(float(marks), float(variant.total), provisional, parts, list(waiting), simulated)
 
 
 def _part_result(writer: Writer, marked: Marked) -> PartResult:
@@ -128,7 +132,7 @@ def _breakable(text: str) -> str:
     return re.sub(r"(\S{24})(?=\S)", "\\1\u200b", " ".join(text.replace("\n", " ⏎ ").split()))
 
 
-def feedback_pdf(variant: Variant, marked: Sequence[Sequence[Marked]]) -> bytes:
+def feedback_pdf(variant: Variant, marked: Sequence[Sequence[Marked]], entry: Result) -> bytes:
     exercises = []
     for writer, exercise, row in zip(variant.writers(), variant.exercises, marked, strict=True):
         verdicts = [each.verdict for each in row]
@@ -136,11 +140,14 @@ def feedback_pdf(variant: Variant, marked: Sequence[Sequence[Marked]]) -> bytes:
         earned = sum((each.marks for each in row), Fraction(0))
         exercises.append(writer.given(marks=earned, rows=rows(writer, exercise, row), scene=scene).inner())
     everything = [each for row in marked for each in row]
-    source = variant.writer().say(
+    writer = variant.writer()
+    label = f": {writer.words('simulated')}" if entry.simulated else ""
+    source = writer.given(course=variant.style.course + label).say(
         "feedback.typ.j2",
         exercises=exercises,
         marks=sum(each.marks for each in everything),
-        total=sum(variant.totals),
-        provisional=any(each.verdict.status == "review" for each in everything),
+        total=variant.total,
+        provisional=entry.provisional,
+        waiting=entry.waiting,
     )
-    return typeset(source, variant.style.overrides)
+    return typeset(NO_HAND_IN + source, variant.style.overrides)

@@ -57,7 +57,7 @@ def latex_files(variant: Variant) -> dict[str, bytes | str]:
     pieces = {
         "course": text(variant.style.course),
         "title": text(variant.style.title),
-        "student": text(f"{student.name} ({student.id})" if student.name else student.id),
+        "student": text((f"{student.name} ({student.id})" if student.name else student.id) + f", code: {variant.code}"),
         "setting": writer.say("settings"),
     }
     for n, (about, exercise) in enumerate(zip(variant.writers("latex"), variant.exercises, strict=True), 1):
@@ -66,10 +66,11 @@ def latex_files(variant: Variant) -> dict[str, bytes | str]:
         pieces[f"solution-{n}"] = with_keys(about, exercise).say("worked", picture=picture)
     latex = dict(zip(pieces, _converted(writer.say("preamble"), list(pieces.values())), strict=True))
     files |= {
-        f"{name}.tex": body + "\n"
+        f"{name}.tex": f"% code: {variant.code}\n{body}\n"
         for name, body in latex.items()
         if name.startswith(("exercise", "solution", "setting"))
     }
+    files["code.tex"] = f"code: {variant.code}\n"
     for name, part in (("sheet", "exercise"), ("solutions", "solution")):
         subtitle = f": {writer.words('word.solution')}" if part == "solution" else ""
         files[f"{name}.tex"] = writer.page(

@@ -60,7 +60,9 @@ class Wording:
                     conditions[name] = writer.words(f"condition.{name}")
             for name in {mistake.name for part in exercise.parts for mistake in part.mistakes} & tally.mistakes.keys():
                 mistakes[name] = writer.words(f"mistake.{name}.title")
-        return Wording(titles, conditions, mistakes)
+        # What only an earlier issue asked for goes by its bare name.
+        conditions |= {name: name for name in tally.conditions if name not in conditions}
+        return Wording(titles, conditions, {name: name for name in tally.mistakes} | mistakes)
 
 
 @dataclass(frozen=True)
@@ -79,19 +81,20 @@ def _part_row(key: str, title: str, parts: Sequence[PartResult]) -> _PartRow:
 
 
 def report(view: View, results: Mapping[str, Result]) -> str:
-    tally, total = Tally.of(list(results.values())), float(sum(view.totals))
-    wording, groups = Wording.of(view.any_variant, tally), defaultdict(list)
+    tally, total = Tally.of(list(results.values())), float(view.sheet.total)
+    wording, groups = Wording.of(view.sheet.any_variant, tally), defaultdict(list)
     for student, result in results.items():
-        groups[view.directory.students[student].group].append(result)
+        groups[view.sheet.directory.students[student].group].append(result)
     bins = Counter(min(_BINS - 1, int(_BINS * marks / total + 1e-9)) if total else 0 for marks in tally.marks)
     parts = [
-        _part_row(key, wording.titles[slot.number - 1], [result.parts[key] for result in results.values()])
-        for key, slot in view.slots.by_key.items()
-        if results
+        _part_row(key, wording.titles[slot.number - 1], answered)
+        for key, slot in view.sheet.slots.by_key.items()
+        if (answered := [result.parts[key] for result in results.values() if key in result.parts])
     ]
-    return view.style.writer("html").page(
+    return view.sheet.style.writer("html").page(
         "report.html.j2",
         tally=tally,
+        simulated=any(result.simulated for result in results.values()),
         total=total,
         missing=len(view.missing),
         bins=[bins[i] for i in range(_BINS)],

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kktsheets.course.folder import Sheet
-from kktsheets.course.variant import Variant
 from kktsheets.output.documents import Handout, handout_files, handout_paths
+from kktsheets.output.exports import prune
 from kktsheets.output.print_pdf import print_file
 from kktsheets.output.stamps import Stamps, look
-from kktsheets.services.issuing import issue, shared_datasets
-from kktsheets.store.records import Issued, Records
+from kktsheets.services.issuing import Leave, issue, shared_datasets
+from kktsheets.services.safeguards import given_away
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.opening import records_of
+from kktsheets.store.records import Locked
 from kktsheets.system.files import digest, write
 from kktsheets.system.notices import UNWATCHED, Notice, Watcher, warning
 from kktsheets.system.workers import in_parallel
@@ -20,15 +23,14 @@ from kktsheets.system.workers import in_parallel
 class Built:
     students: int
     made: int  # in this run
-    earlier: Path | None  # after a reissue, where the record before it is kept
     notices: tuple[Notice, ...]
 
 
-def build(sheet: Sheet, reissue: bool = False, watcher: Watcher = UNWATCHED) -> Built:
-    with Records.of(sheet).locked(watcher) as records:
-        before = records.load(Issued).issue if reissue and records.path(Issued).exists() else None
-        issued = issue(sheet, records, watcher, reissue)
-        made = make_handouts(sheet, issued, watcher)
+def build(sheet: Sheet, leave: Leave, watcher: Watcher = UNWATCHED) -> Built:
+    with records_of(sheet).locked("issuing", watcher) as locked:
+        issued, notices = issue(sheet, locked, watcher, leave)
+        notices += prune(issued)
+        made = make_handouts(issued, locked, watcher)
     sharing = (
         warning(
             f"Exercise {number}: {count} students share their points with another. "
@@ -36,15 +38,15 @@ def build(sheet: Sheet, reissue: bool = False, watcher: Watcher = UNWATCHED) -> 
         )
         for number, count in shared_datasets(issued)
     )
-    earlier = records.earlier(before) if before and before < issued.issue else None
-    return Built(len(issued.roster), made, earlier, tuple(sharing))
+    return Built(len(issued.issued.roster), made, (*notices, *sharing, *given_away(issued)))
 
 
-def make_handouts(sheet: Sheet, issued: Issued, watcher: Watcher) -> int:
+def make_handouts(sheet: IssuedSheet, locked: Locked, watcher: Watcher) -> int:
     """Make what is missing or out of date, and return for how many students."""
-    style, totals = sheet.style, sheet.totals
-    shared = digest(look(style), totals, issued.issue)
-    wanted = {s: digest(shared, s, issued.people[s], issued.students[s]) for s in issued.roster}
+    issued = sheet.issued
+    shared = digest(look(sheet.style), [(item.request.as_set, item.marks) for item in sheet.items])
+    assignments = {student: issued.assignment_of(student) for student in issued.roster}
+    wanted = {s: digest(shared, sheet.holder(a), issued.codes[a], issued.variant(a)) for s, a in assignments.items()}
     stamps, printed = Stamps(sheet.out, "handouts"), Stamps(sheet.out, "print")
     due = stamps.stale(wanted, lambda student: all(path.exists() for path in handout_paths(sheet, student)))
     for student in issued.students.keys() - wanted.keys():
@@ -52,8 +54,7 @@ def make_handouts(sheet: Sheet, issued: Issued, watcher: Watcher) -> int:
     whole = {"print.pdf": digest(list(wanted.values()))}
     if not (printed.stale(whole, lambda name: (sheet.out / name).exists()) or due):
         return 0
-    variants = (Variant(style, issued.person(s), issued.students[s], totals, issued.issue) for s in due)
-    made, waiting = in_parallel(handout_files, variants, len(due)), set(due)
+    made, waiting = in_parallel(handout_files, (sheet.variant(assignments[s]) for s in due), len(due)), set(due)
     try:
         # One pass does both, so that the workers go on while a sheet is copied for printing.
         with print_file(sheet.out / "print.pdf") as printer:

@@ -1,59 +1,104 @@
-"""From the records alone: each student's case, ready to be marked."""
+"""From the records alone: each assignment's case, ready to be marked."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from fractions import Fraction
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 
-from generator.values import Json
 from graders.answer_file import Doubt
 from graders.copies import CopyFinder
 from graders.marks import Decision, Marked, mark
-from kktsheets.course.variant import Variant
-from kktsheets.store.view import View
+from graders.verdict import Basis
+from kktsheets.course.variant import Task, Variant, rescaled
+from kktsheets.store.facts import Seen
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.standing import Standing, applied
+from kktsheets.store.submission import Source, Submission
+from kktsheets.system.files import digest
 
 
 @dataclass(frozen=True)
 class Case:
-    """One student's submission with all that bears on its marks."""
+    """A submission with all that bears on its marks. It has today's exercises, each as the student had it."""
 
     variant: Variant
     answers: Mapping[str, str]
     doubts: Mapping[str, Doubt]
     decisions: Mapping[str, Decision]
+    sources: Sequence[Source] = ()
+    waiting: Sequence[Basis] = ()  # why further hand-ins do not count yet
+    is_simulated: bool = False
+    may_be_copy: bool = True  # unless it is marked against another variant than today's, or a tutor has settled that
 
     def marked(self, finder: CopyFinder | None = None) -> list[list[Marked]]:
-        return mark(self.variant.exercises, self.variant.totals, self.answers, self.doubts, self.decisions, finder)
+        exercises = self.variant.exercises
+        return mark(exercises, self.answers, self.doubts, self.decisions, finder if self.may_be_copy else None)
+
+    def by_key(self, finder: CopyFinder | None = None) -> dict[str, Marked]:
+        return dict(zip(self.variant.keys, chain.from_iterable(self.marked(finder)), strict=True))
+
+    def task(self, key: str) -> Task:
+        return self.variant.tasks[int(key.partition(".")[0]) - 1]
+
+    def seen(self, key: str) -> Seen:
+        doubt = self.doubts.get(key)
+        texts = doubt.texts if doubt else (self.answers[key],) if key in self.answers else ()
+        files = tuple(source.stored for source in self.sources) if doubt and doubt.reason == "file" else ()
+        return Seen(digest(self.task(key).stored), texts, doubt.reason if doubt else None, files)
 
 
-def case_of(view: View, student: str) -> Case:
-    submission, keys = view.submission(student), view.slots.by_key
-    answers = {key: text for key, text in submission.answers.items() if key in keys}
-    doubts = {key: doubt for key, doubt in submission.doubts.items() if key in keys}
-    for key, slot in keys.items():
-        if submission.issue < view.issued.since[slot.number - 1]:
-            doubts[key] = Doubt("reissued", submission.texts(key))
+def case_of(sheet: IssuedSheet, assignment: str, standing: Standing) -> Case:
+    case = undecided_case(sheet, assignment, _submission(sheet, assignment, standing))
+    numbers, keys = {task.item.id: n for n, task in enumerate(case.variant.tasks, 1)}, case.variant.keys
+    hand_ins = {event.number for event in (*standing.counted, *standing.aside)}
     decisions: dict[str, Decision] = {}
-    for d in view.overrides.students.get(student, ()):
-        if (key := d["part"]) in keys:
-            outdated = d["answer"] != answer_at(view, student, key)
-            latest = Decision(d["retyped"], d["share"] and Fraction(d["share"]), d["reason"], outdated)
-            decisions[key] = latest.after(decisions.get(key))
-    return Case(view.variant_as_of(student, submission.issue), answers, doubts, decisions)
+    for decided in (event.fact for event in standing.decisions):
+        if (key := f"{numbers.get(decided.exercise)}.{decided.part}") in keys:
+            is_outdated = decided.seen != case.seen(key)
+            if not is_outdated or decided.on is None or decided.on in hand_ins:  # else it went with its hand-in
+                latest = Decision(decided.retyped, decided.share, decided.reason, is_outdated)
+                decisions[key] = latest.after(decisions.get(key))
+    is_settled = any(event.fact.is_accepted and event.fact.others for event in standing.counted[-1:])
+    return replace(
+        case,
+        decisions=decisions,
+        waiting=[each.reason for each in standing.held] if standing.history else (),
+        is_simulated=standing.is_simulated,
+        may_be_copy=case.may_be_copy and not is_settled,
+    )
 
 
-def marked_parts(view: View, student: str) -> dict[str, Marked]:
-    """With the search for copies."""
-    return dict(zip(view.slots.by_key, chain.from_iterable(case_of(view, student).marked(view.finder)), strict=True))
+def _submission(sheet: IssuedSheet, assignment: str, standing: Standing) -> Submission:
+    """That which counts; or else the last that waits, with all its parts in doubt."""
+    if standing.history:
+        return standing.history[-1]
+    if not standing.held:
+        return Submission(sheet.latest(assignment))
+    held = standing.held[-1]
+    alone = applied(sheet, [], held.event.fact)
+    assert alone
+    doubts = {key: Doubt(held.reason, alone.texts(key)) for key in sheet.slots_of(alone.origin.issue).by_key}
+    return replace(alone, answers={}, doubts=doubts)
 
 
-def answer_at(view: View, student: str, key: str) -> Json:
-    """What a decision is made on. If this changes, the decision is raised again."""
-    submission = view.submission(student)
-    doubt = submission.doubts.get(key)
-    return {
-        "texts": list(submission.texts(key)),
-        "doubt": doubt and doubt.reason,
-        "files": [source.stored for source in submission.sources] if doubt and doubt.reason == "file" else [],
-        "issue": view.issued.since[view.slots.by_key[key].number - 1],
-    }
+def undecided_case(sheet: IssuedSheet, assignment: str, submission: Submission) -> Case:
+    variant = sheet.variant(assignment)
+    if submission.origin == sheet.latest(assignment):
+        return Case(variant, submission.answers, submission.doubts, {}, submission.sources)
+    had = {task.item.id: (number, task) for number, task in enumerate(sheet.tasks(submission.origin), 1)}
+    tasks, answers, doubts = [], {}, {}
+    for number, today in enumerate(variant.tasks, 1):
+        was, task = had.get(today.item.id, (0, today))
+        tasks.append(replace(task, item=rescaled(task.item, today.item)))
+        for name in task.item.marks:
+            key, old_key = f"{number}.{name}", f"{was}.{name}"
+            if old_key in submission.doubts or not was:
+                doubts[key] = submission.doubts.get(old_key, Doubt("reissued"))
+            elif old_key in submission.answers:
+                answers[key] = submission.answers[old_key]
+    is_todays = submission.origin.assignment == assignment and [t.stored for t in tasks] == [
+        t.stored for t in variant.tasks
+    ]
+    code = sheet.issue(submission.origin.issue).codes[submission.origin.assignment]
+    return Case(
+        replace(variant, tasks=tasks, code=code), answers, doubts, {}, submission.sources, may_be_copy=is_todays
+    )

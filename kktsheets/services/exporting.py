@@ -1,41 +1,47 @@
 """A sheet as HTML, as LaTeX, and as a Moodle quiz."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from generator.errors import InputError
 from kktsheets.course.folder import Sheet
 from kktsheets.course.variant import Variant
 from kktsheets.lms.quiz import QuizQuestion, drawn_question, quiz_xml
+from kktsheets.output.exports import export_folder
 from kktsheets.output.html import sheet_page
 from kktsheets.output.latex import latex_files, require_pandoc
-from kktsheets.services.issuing import issued_view, seed
-from kktsheets.store.records import Records
+from kktsheets.services.issuing import issue, seed
+from kktsheets.store.opening import records_of
 from kktsheets.system.files import safe_name, write
 from kktsheets.system.notices import UNWATCHED, Notice, Watcher, counted, warning
 from kktsheets.system.workers import in_parallel
 
 
-def _variants(sheet: Sheet, student: str | None, watcher: Watcher) -> list[Variant]:
-    with Records.of(sheet).locked(watcher) as records:
-        view = issued_view(sheet, records, watcher)
-    return list(map(view.variant, [view.directory.require(student)] if student else view.issued.roster))
+def _variants(sheet: Sheet, student: str | None, to: str, watcher: Watcher) -> tuple[dict[str, Variant], Path]:
+    """By student. The sheet is issued first to those who do not have it yet."""
+    with records_of(sheet).locked("issuing", watcher) as locked:
+        issued, _ = issue(sheet, locked, watcher)
+    students = [issued.directory.require(student)] if student else issued.issued.roster
+    return {each: issued.variant(issued.issued.assignment_of(each)) for each in students}, export_folder(issued, to)
 
 
 def export_html(sheet: Sheet, student: str | None, watcher: Watcher = UNWATCHED) -> tuple[Notice, ...]:
-    variants, folder = _variants(sheet, student, watcher), sheet.out / "export" / "html"
-    pages = watcher.progress(in_parallel(sheet_page, variants, len(variants)), "Typesetting", len(variants))
-    for variant, page in zip(variants, pages, strict=True):
-        write(folder / f"{safe_name(variant.student.id)}.html", page)
+    variants, folder = _variants(sheet, student, "html", watcher)
+    pages = watcher.progress(in_parallel(sheet_page, variants.values(), len(variants)), "Typesetting", len(variants))
+    for each, page in zip(variants, pages, strict=True):
+        write(folder / f"{safe_name(each)}.html", page)
     return (Notice(f"Wrote {counted(len(variants), 'sheet')} without solutions to {folder}"),)
 
 
 def export_latex(sheet: Sheet, student: str | None, watcher: Watcher = UNWATCHED) -> tuple[Notice, ...]:
     require_pandoc()
-    variants, folder = _variants(sheet, student, watcher), sheet.out / "export" / "latex"
-    made = watcher.progress(in_parallel(latex_files, variants, len(variants), weight=8), "Converting", len(variants))
-    for variant, files in zip(variants, made, strict=True):
+    variants, folder = _variants(sheet, student, "latex", watcher)
+    made = watcher.progress(
+        in_parallel(latex_files, variants.values(), len(variants), weight=8), "Converting", len(variants)
+    )
+    for each, files in zip(variants, made, strict=True):
         for name, content in files.items():
-            write(folder / safe_name(variant.student.id) / name, content)
+            write(folder / safe_name(each) / name, content)
     return (
         Notice(f"Wrote LaTeX for {counted(len(variants), 'student')} to {folder}. It holds the solutions."),
         Notice(
@@ -47,7 +53,7 @@ def export_latex(sheet: Sheet, student: str | None, watcher: Watcher = UNWATCHED
 
 def export_quiz(sheet: Sheet, variants: int, watcher: Watcher = UNWATCHED) -> tuple[Notice, ...]:
     exercises = [_questions(sheet, n, variants, watcher) for n in range(1, len(sheet.settings.exercises) + 1)]
-    path = sheet.out / "export" / "moodle-quiz" / f"{sheet.name}.xml"
+    path = export_folder(sheet, "moodle-quiz") / f"{sheet.name}.xml"
     write(path, quiz_xml(sheet.name, sheet.style.title, exercises))
     done = Notice(
         f"Import {path} ({sum(map(len, exercises))} questions) under Question bank: Import, Moodle XML; "
@@ -58,7 +64,8 @@ def export_quiz(sheet: Sheet, variants: int, watcher: Watcher = UNWATCHED) -> tu
 
 def _questions(sheet: Sheet, number: int, variants: int, watcher: Watcher) -> list[QuizQuestion]:
     request = sheet.settings.exercises[number - 1]
-    jobs = [(sheet.style, request, seed(sheet, number, f"\0quiz {n}")) for n in range(variants)]
+    own = [each for each in sheet.settings.exercises if each.has_own_data]
+    jobs = [(sheet.style, request, own, seed(sheet, number, request.as_issued, f"\0quiz {n}")) for n in range(variants)]
     try:
         made = watcher.progress(in_parallel(drawn_question, jobs, len(jobs)), f"Exercise {number}", len(jobs))
         return list({question.identity: question for question in made if question.gaps}.values())
@@ -71,6 +78,4 @@ def _caveats(sheet: Sheet, exercises: Sequence[Sequence[QuizQuestion]]) -> Itera
         for part, why in {part: why for question in questions for part, why in question.left_out.items()}.items():
             yield warning(f"Exercise {number}: {part} is left out, since {why} and Moodle can compare with only one.")
         if request.has_own_data:
-            yield warning(
-                f"Exercise {number} uses your own data: its solution in the quiz also solves the printed sheet."
-            )
+            yield Notice(f"Exercise {number} has sampled data in the quiz, whose solutions would give your own away.")

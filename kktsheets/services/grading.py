@@ -1,27 +1,33 @@
 """Take in what was handed in, mark it, and write marks, feedback and report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kktsheets.course.folder import Sheet
+from kktsheets.output.exports import prune, remove_gradebook
 from kktsheets.output.report import report
 from kktsheets.output.results import grade_rows, results_json
 from kktsheets.output.spreadsheets import csv_bytes
-from kktsheets.services.assessing import assess
-from kktsheets.services.issuing import differences
+from kktsheets.services.assessing import assess, assess_with_feedback
+from kktsheets.services.issuing import changes
 from kktsheets.services.receiving import receive
-from kktsheets.store.records import LockedRecords, Records, Totals
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.journal import Recorded
+from kktsheets.store.opening import open_issued
+from kktsheets.store.records import Locked
 from kktsheets.store.results import Result
 from kktsheets.store.view import View
 from kktsheets.system.files import write
 from kktsheets.system.notices import UNWATCHED, Notice, Watcher, warning
 
+_MOST_ROUNDS = 5
+
 
 @dataclass(frozen=True)
 class Graded:
     view: View
-    results: Mapping[str, Result]
+    results: Mapping[str, Result]  # by student
     notices: tuple[Notice, ...]
 
     @property
@@ -29,28 +35,62 @@ class Graded:
         return [student for student, result in self.results.items() if result.provisional]
 
 
-def grade(sheet: Sheet, paths: Sequence[Path] = (), student: str | None = None, watcher: Watcher = UNWATCHED) -> Graded:
-    with Records.of(sheet).locked(watcher) as records:
-        view = View(sheet)
-        changes = list(differences(sheet, view.issued))
-        notices = [warning(f"Grading what was issued, although {change}.") for change in changes[:1]]
-        if paths:
-            notices += receive(view, records, paths, student and view.directory.require(student), watcher)
-        graded = publish(view, records, watcher)
-    return replace(graded, notices=(*notices, *graded.notices))
+def grade(
+    sheet: Sheet,
+    paths: Sequence[Path] = (),
+    student: str | None = None,
+    issue: int | None = None,
+    dry_run: bool = False,
+    watcher: Watcher = UNWATCHED,
+) -> Graded:
+    issued = open_issued(sheet)
+    student = student and issued.directory.require(student)
+    if dry_run:
+        with issued.records.scratch() as records:
+            trial = replace(issued, records=records)
+            received = receive(trial, paths, student, issue, watcher) if paths else []
+            results = assess(view := View(trial), watcher)
+            graded = Graded(view, results, tuple(moved(records.journal.marks(), results, "would move")))
+    else:
+        received = receive(issued, paths, student, issue, watcher) if paths else []
+        graded = regrade(issued, watcher)
+    unissued = [warning(f"Grading what was issued, although {change}.") for change in changes(sheet, issued.issued)[:1]]
+    return replace(graded, notices=(*unissued, *received, *graded.notices))
 
 
-def publish(view: View, records: LockedRecords, watcher: Watcher) -> Graded:
+def regrade(sheet: IssuedSheet, watcher: Watcher = UNWATCHED, wait: bool = True) -> Graded:
+    """Without `wait`, it raises Busy if another is at it. That one goes on until it has seen all that is new."""
+    notices: tuple[Notice, ...] = ()
+    for _ in range(_MOST_ROUNDS):
+        with sheet.records.locked("marking", watcher, wait) as locked:
+            graded = publish(View(sheet), locked, watcher)
+        notices += graded.notices
+        if sheet.records.journal.last() == graded.view.last:
+            break
+    return replace(graded, notices=notices)
+
+
+def publish(view: View, locked: Locked, watcher: Watcher) -> Graded:
     """Its notices say whose marks moved."""
-    out, results = view.sheet.out, assess(view, watcher, with_feedback=True)
-    write(out / "results.json", results_json(view, results))
-    write(out / "grades.csv", csv_bytes(grade_rows(view, results)))
-    write(out / "report.html", report(view, results))
-    before, now = records.load(Totals).students, {student: result.marks for student, result in results.items()}
-    records.save(Totals(now))
-    moved = (
-        Notice(f"Marks moved for {student}: {before[student]:g} → {marks:g} ({marks - before[student]:+.4g})")
-        for student, marks in now.items()
-        if before.get(student, marks) != marks
-    )
-    return Graded(view, results, tuple(moved))
+    sheet, results = view.sheet, assess_with_feedback(view, locked, watcher)
+    write(sheet.out / "results.json", results_json(view, results))
+    write(sheet.out / "report.html", report(view, results))
+    write(sheet.out / "grades.csv", csv_bytes(grade_rows(view, results)))
+    before, now = sheet.records.journal.marks(), {student: recorded(result) for student, result in results.items()}
+    notices = [*moved(before, results), *prune(sheet, results)]
+    if changed := {student: now.get(student) for student in (*before, *now) if before.get(student) != now.get(student)}:
+        notices += remove_gradebook(sheet.course)
+        sheet.records.journal.record_marks(changed, view.last)
+    return Graded(view, results, tuple(notices))
+
+
+def recorded(result: Result) -> Recorded:
+    return Recorded(result.marks, result.max_marks, result.provisional)
+
+
+def moved(before: Mapping[str, Recorded], results: Mapping[str, Result], verb: str = "moved") -> Iterator[Notice]:
+    for student, old in before.items():
+        if not (new := results.get(student)):
+            yield Notice(f"Marks {verb} for {student}: {old.marks:g} → missing")
+        elif new.marks != old.marks:
+            yield Notice(f"Marks {verb} for {student}: {old.marks:g} → {new.marks:g} ({new.marks - old.marks:+.4g})")

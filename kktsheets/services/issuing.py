@@ -3,93 +3,152 @@
 import hmac
 import json
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import zip_longest
+from itertools import count
 
 from generator.errors import InputError
-from generator.registry import KINDS
+from generator.registry import KINDS, request_from
+from generator.values import Json
 from generator.variants import stored_variant
+from kktsheets.course.codes import code_for
+from kktsheets.course.directory import canonical
 from kktsheets.course.folder import Sheet
 from kktsheets.course.roster import load_roster
-from kktsheets.store.records import Issued, LockedRecords
-from kktsheets.store.view import View
-from kktsheets.system.notices import Watcher
+from kktsheets.course.student import Student
+from kktsheets.course.variant import marks_for
+from kktsheets.services.safeguards import check_course, with_private_secret
+from kktsheets.store.facts import Issue
+from kktsheets.store.issued import Entry, Issued, as_texts
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.matching import differences, matched
+from kktsheets.store.opening import issued_so_far
+from kktsheets.store.records import Locked
+from kktsheets.system.notices import Notice, Watcher, counted, some
 from kktsheets.system.workers import in_parallel
 
 
-def seed(sheet: Sheet, number: int, student: str) -> bytes:
-    message = json.dumps(
-        [sheet.name, number, sheet.settings.exercises[number - 1].as_issued, student], sort_keys=True
-    ).encode()
+@dataclass(frozen=True)
+class Leave:
+    """What the instructor has expressly allowed."""
+
+    reissue: bool = False
+    anyway: bool = False  # though it looks like a slip
+
+
+def seed(sheet: Sheet, draw: int, options: Json, assignment: str) -> bytes:
+    message = json.dumps([sheet.name, draw, options, assignment], sort_keys=True).encode()
     return hmac.digest(sheet.course.settings.secret.encode(), message, "sha256")
 
 
-def issue(sheet: Sheet, records: LockedRecords, watcher: Watcher, reissue: bool = False) -> Issued:
+def changes(sheet: Sheet, issued: Issued) -> list[str]:
+    """What in the sheet's file needs a reissue."""
+    same_conventions = issued.conventions == dict(sheet.course.settings.conventions.numbers)
+    conventions = (
+        [] if same_conventions else ["the conventions in course.yaml (objective, margin or offset) have changed"]
+    )
+    return [*conventions, *differences(issued.exercises, sheet.settings.exercises)]
+
+
+def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()) -> tuple[IssuedSheet, list[Notice]]:
     """Bring issued.json up to the roster."""
-    roster, wanted = load_roster(sheet.course.root), sheet.settings.exercises
-    conventions, options = sheet.course.settings.conventions, [exercise.as_issued for exercise in wanted]
-    nothing_yet = Issued(1, dict(conventions.numbers), options, [1] * len(options), [], [], {}, {})
-    old = records.load(Issued) if records.path(Issued).exists() else nothing_yet
-    changes = list(differences(sheet, old))
-    if changes and not reissue:
+    records, roster = locked.records, load_roster(sheet.course.root)
+    old = issued_so_far(sheet, records)
+    changed = changes(sheet, old) if old else []
+    if changed and not leave.reissue:
         raise InputError(
-            "\n  ".join([f"{sheet.path} differs from what has been issued:", *changes])
+            "\n  ".join([f"{sheet.path} differs from what has been issued:", *changed])
             + "\nUndo this, or hand out new sheets with `kktsheets build --reissue`."
         )
-    same_conventions = old.conventions == dict(conventions.numbers)
-    kept = [same_conventions and old.exercises[i : i + 1] == [option] for i, option in enumerate(options)]
-    number = old.issue + bool(changes)
-    people = old.people | {student.id: student.record() for student in roster}
-    due = [student for student in people if changes or student not in old.students]
-    jobs = (
-        [old.students[s][i] if keep and s in old.students else seed(sheet, i + 1, s) for i, keep in enumerate(kept)]
-        for s in due
-    )
-    draw = partial(stored_variant, wanted, conventions)
+    if not leave.anyway:
+        check_course(sheet, roster, is_new=old is None)
+    sheet, notices = with_private_secret(sheet)
+    issued = _drawn(sheet, _enrolled(_next(sheet, old, bool(changed)), roster), old, watcher)
+    if old and changed:
+        locked.save(old, is_earlier=True)
+        notices.append(Notice(f"Reissued. The earlier record is kept as {records.issued_path(old.issue)}."))
+    locked.save(issued)
+    if note := _note(old if records.journal.last() else None, issued, changed):
+        records.journal.append(Issue(issued.issue, note))
+    return IssuedSheet(sheet.course, sheet.path, sheet.settings, records, issued), notices
+
+
+def _next(sheet: Sheet, old: Issued | None, is_reissue: bool) -> Issued:
+    """With the exercises of the sheet's file, and as yet the old variants."""
+    path, conventions = sheet.path.resolve(), dict(sheet.course.settings.conventions.numbers)
+    file = path.relative_to(sheet.course.root).as_posix() if path.is_relative_to(sheet.course.root) else path.name
+    old = old or Issued(1, file, conventions, ())
+    number, requests = old.issue + is_reissue, sheet.settings.exercises
+    entries: list[Entry] = []
+    for position, (match, request) in enumerate(zip(matched(old.exercises, requests), requests, strict=True), 1):
+        if match and match.is_for(request):
+            entries.append(replace(match, options=request.as_set, marks=as_texts(match.item(request).marks)))
+            continue
+        kind, weights = KINDS[request.kind], KINDS[request.kind].weights(request.difficulty)
+        # Two exercises with the same options must not get the same data.
+        taken = {each.draw for each in (*old.exercises, *entries) if each.drawn_with == request.as_issued}
+        draw, marks = next(n for n in count(position) if n not in taken), as_texts(marks_for(request, weights))
+        id_ = match.id if match else f"{number}.{position}"
+        entries.append(
+            Entry(id_, kind.name, kind.version, request.as_set, request.as_issued, draw, as_texts(weights), marks)
+        )
+    return replace(old, issue=number, file=file, conventions=conventions, exercises=entries)
+
+
+def _enrolled(issued: Issued, roster: Sequence[Student]) -> Issued:
+    """A student keeps the spelling of their id under which they were first issued."""
+    spellings = {canonical(student): student for student in issued.people}
+    known = {s.id if s.id in issued.people else spellings.get(canonical(s.id), s.id): s.record() for s in roster}
+    return replace(issued, roster=list(known), people={**issued.people, **known})
+
+
+def _drawn(sheet: Sheet, issued: Issued, old: Issued | None, watcher: Watcher) -> Issued:
+    is_reissue = bool(old and old.issue < issued.issue)
+    due = [
+        each
+        for each in dict.fromkeys(map(issued.assignment_of, issued.people))
+        if is_reissue or each not in issued.codes
+    ]
+    before = old.exercises if old and old.conventions == issued.conventions else ()
+    positions = {(entry.id, json.dumps(entry.drawn_with)): position for position, entry in enumerate(before)}
+
+    def kept_or_seeds(assignment: str) -> list[bytes | Json]:
+        had = old.variant(assignment) if old and assignment in old.codes else None
+        found = ((entry, positions.get((entry.id, json.dumps(entry.drawn_with)))) for entry in issued.exercises)
+        return [had[at] if had and at is not None else seed(sheet, e.draw, e.drawn_with, assignment) for e, at in found]
+
+    requests = [request_from(entry.drawn_with) for entry in issued.exercises]
+    draw = partial(stored_variant, requests, sheet.course.settings.conventions)
     try:
-        drawn = list(watcher.progress(in_parallel(draw, jobs, len(due)), "Drawing exercises", len(due)))
+        drawn = watcher.progress(in_parallel(draw, map(kept_or_seeds, due), len(due)), "Drawing exercises", len(due))
+        variants = dict(zip(due, drawn, strict=True))
     except InputError as error:
         raise InputError(f"{sheet.path}, {error}") from None
-    issued = replace(
-        old,
-        issue=number,
-        conventions=dict(conventions.numbers),
-        exercises=options,
-        since=[old.since[i] if keep else number for i, keep in enumerate(kept)],
-        marks=list(map(str, sheet.totals)),
-        roster=[student.id for student in roster],
-        people=people,
-        students=old.students | dict(zip(due, drawn, strict=True)),
-    )
-    if changes:
-        records.keep_earlier(old)
-    records.save(issued)
-    return issued
+    codes, secret = dict(issued.codes), sheet.course.settings.secret
+    taken = set(codes.values())
+    for assignment, variant in variants.items():
+        options = (code_for(secret, sheet.name, issued.issue, assignment, variant, n) for n in count())
+        codes[assignment] = next(code for code in options if code not in taken)
+        taken.add(codes[assignment])
+    return replace(issued, codes=codes, students={**issued.students, **variants})
 
 
-def differences(sheet: Sheet, issued: Issued) -> Iterator[str]:
-    if issued.conventions != dict(sheet.course.settings.conventions.numbers):
-        yield "the conventions in course.yaml (objective, margin or offset) have changed"
-    options = [exercise.as_issued for exercise in sheet.settings.exercises]
-    for number, (old, new) in enumerate(zip_longest(issued.exercises, options), 1):
-        if not (old and new):
-            yield f"exercise {number} ({(old or new)['kind']}) was {'removed' if old else 'added'}"
-            continue
-        for key in sorted(key for key in {*old, *new} if old.get(key) != new.get(key)):
-            yield f"exercise {number}: {key} was {old.get(key, 'not set')}, is now {new.get(key, 'not set')}"
+def _note(old: Issued | None, new: Issued, changed: Sequence[str]) -> str:
+    if not old:
+        return f"to {counted(len(new.roster), 'student')}"
+    joined, left = (sorted(set(a.roster) - set(b.roster)) for a, b in ((new, old), (old, new)))
+    pairs = enumerate(zip(old.exercises, new.exercises, strict=False), 1)
+    reweighted = [] if changed else [f"exercise {n} has new marks" for n, (a, b) in pairs if a.marks != b.marks]
+    moves = (f"{some(students)} {verb}" for students, verb in ((joined, "joined"), (left, "left")) if students)
+    return "; ".join([*changed, *reweighted, *moves])
 
 
-def shared_datasets(issued: Issued) -> Iterator[tuple[int, int]]:
+def shared_datasets(sheet: IssuedSheet) -> Iterator[tuple[int, int]]:
     """For each sampled exercise, how many students have the same points as another."""
-    for i, options in enumerate(issued.exercises):
-        family = KINDS[options["kind"]].family
-        counts = Counter(family.dataset(issued.students[student][i]) for student in issued.roster)
-        if "data" not in options and (sharing := sum(count for count in counts.values() if count > 1)):
+    issued = sheet.issued
+    variants = list(map(issued.variant, dict.fromkeys(map(issued.assignment_of, issued.roster))))
+    for i, item in enumerate(sheet.items):
+        counts = Counter(KINDS[item.request.kind].family.dataset(variant[i]) for variant in variants)
+        if not item.request.has_own_data and (sharing := sum(count for count in counts.values() if count > 1)):
             yield i + 1, sharing
-
-
-def issued_view(sheet: Sheet, records: LockedRecords, watcher: Watcher) -> View:
-    """The sheet is issued first, if it never was."""
-    return View(sheet, None if records.path(Issued).exists() else issue(sheet, records, watcher))

@@ -1,196 +1,143 @@
 """Take in a batch of files. One bad file never stops it, and none is dropped without a line."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from generator.errors import InputError
-from graders.answer_file import AnswerFile
-from graders.keys import Slots
-from kktsheets.course.folder import Sheet
-from kktsheets.intake import class_table
-from kktsheets.intake.documents import Document, read_document
-from kktsheets.intake.history import Piece, updated
-from kktsheets.intake.identity import Owner, owner_of_file, owner_of_row
-from kktsheets.intake.uploads import Upload, uploads
+from kktsheets.intake.finding import Finder, Found
+from kktsheets.intake.identity import Owner, Owners
+from kktsheets.intake.novelty import is_news, settled_by, unknown_pieces
+from kktsheets.intake.own_files import is_in_course
+from kktsheets.intake.sorting import hand_ins, only_rows_of, without_other_sheets
+from kktsheets.intake.uploads import uploads
 from kktsheets.lms.accounts import Accounts
-from kktsheets.store.records import LockedRecords, Submissions
-from kktsheets.store.submission import Source, Submission
+from kktsheets.services.announcing import about_known, about_new
+from kktsheets.store.facts import Batch, Decided, HandIn, Listed, Release, Ruling, Undo
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.submission import Source
 from kktsheets.store.view import View
-from kktsheets.system.files import digest
 from kktsheets.system.notices import Notice, Watcher, counted, some, warning
-from kktsheets.system.tables import TEXT_TABLES, WORKBOOKS, squeezed
-
-_DOUBTS = {
-    "twice": "is given twice with different values",
-    "date": "has become a date",
-    "stray": "may stand in a place without its key",
-}
 
 
 def receive(
-    view: View, records: LockedRecords, paths: Sequence[Path], student: str | None, watcher: Watcher
+    sheet: IssuedSheet, paths: Sequence[Path], student: str | None, issue: int | None, watcher: Watcher
 ) -> list[Notice]:
-    """Record the submissions in `paths`: as `student`'s, if one is named."""
-    record, slots = view.submissions, view.slots
-    batch = _Batch(view.sheet, records, slots, Accounts.recorded(records, record, view.directory), record, student)
-    for upload in watcher.progress(uploads(paths), "Reading files", None):
-        batch.take(upload)
-    batch.assign()
-    fresh, notices = 0, batch.notices
-    for owner, pieces in batch.pieces.items():
-        history = list(map(Submission.from_json, record.students.get(owner, ())))
-        submission = updated(history, pieces, slots, view.issued, insist=bool(student))
-        notices += _announce(owner, pieces, history, submission)
-        if submission:
-            record.students.setdefault(owner, []).append(submission.to_json())
-            fresh += 1
-    records.save(record)
-    known = f"; {len(batch.pieces) - fresh} had been recorded before" if len(batch.pieces) > fresh else ""
-    return [*notices, Notice(f"Recorded {counted(fresh, 'new submission')}{known}.")]
+    """Record the hand-ins in `paths`: as `student`'s if one is named, and as answers to `issue` unless they say."""
+    if issue and issue > sheet.issued.issue:
+        raise InputError(f"{sheet.name} has no issue {issue}; the latest is {sheet.issued.issue}")
+    view = View(sheet)
+    finder = _search(view, paths, issue, watcher)
+    found, notices = without_other_sheets(sheet, finder.found)
+    lists = [each for each in finder.lists if (found or not notices) and _is_new_list(view, each)]
+    owners = Owners(sheet, finder.accounts, found)
+    if student:
+        found, about_rows = only_rows_of(sheet.issued.assignment_of(student), found, owners)
+        notices += about_rows
+    owned = [(each, owners.named(student, each) if student else owners.of(each)) for each in found]
+    owned, replaced = _latest_rows(owned)
+    arrived, simulated = _apart_from_simulated(view, hand_ins(sheet, owned, insists=bool(student)))
+    lists += _new_places(view, finder.accounts, owned)
+    recorded = record(View(sheet), arrived, lists, tuple(path.name or str(path) for path in paths))
+    return [*finder.notices, *notices, *replaced, *simulated, *recorded]
 
 
-def _announce(
-    student: str, pieces: Sequence[Piece], history: Sequence[Submission], new: Submission | None
-) -> Iterator[Notice]:
-    def named(sources: Sequence[Source]) -> str:
-        return some(list(map(str, sources)), 4)
+def _search(view: View, paths: Sequence[Path], issue: int | None, watcher: Watcher) -> Finder:
+    finder = Finder(view.sheet, Accounts.recorded(view), issue)
 
-    arrived = [piece.source for piece in pieces]
-    if new and new.conflicting:
-        yield warning(f"{named(new.sources)}: different submissions for {student}; where they differ, a tutor decides.")
-    elif new and (open_parts := [key for key, doubt in new.doubts.items() if doubt.reason == "addendum"]):
-        yield warning(f"{named(arrived)}: may be a mere addendum of {student}; to review: {some(open_parts)}.")
-    elif new and history:
-        yield Notice(f"{named(arrived)}: replaces the earlier submission of {student}, which stays in the records.")
-    elif not new and not {s.content for s in arrived} & {s.content for s in history[-1].sources}:
-        yield Notice(f"{named(arrived)}: already in the records, and since replaced by {named(history[-1].sources)}.")
+    def is_ours(file: Path, given: Path) -> bool:
+        if found := is_in_course(view.sheet.course, file, given):
+            finder.ours.append(file.name)
+        return found
 
-
-@dataclass
-class _Batch:
-    sheet: Sheet
-    records: LockedRecords
-    slots: Slots
-    accounts: Accounts
-    record: Submissions
-    student: str | None
-    files: list[tuple[Source, Document]] = field(default_factory=list)
-    rows: list[tuple[Source, class_table.Entry]] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
-    litter: list[str] = field(default_factory=list)
-    pieces: dict[str, list[Piece]] = field(default_factory=lambda: defaultdict(list))
-
-    def take(self, upload: Upload) -> None:
-        if upload.is_litter:
-            self.litter.append(upload.name)
-            return
-        source = Source(upload.name, None, upload.clock, upload.time)
-        try:
-            data = upload.read()
-        except InputError as refusal:
-            self.files.append((source, Document(AnswerFile(), f"refused: {refusal}")))
-            return
-        # Kept before it is read, so that nothing is lost. A full disk stops the run here.
-        source = replace(source, stored=self.records.store(upload.name, data))
-        try:
-            if not (upload.suffix in (*TEXT_TABLES, *WORKBOOKS) and self._take_table(source, data)):
-                self.files.append((source, read_document(upload.name, data, self.slots)))
-        except Exception as error:  # whatever a damaged file sets off in a library
-            reason = str(error) if isinstance(error, InputError) else f"it cannot be read ({error!r:.200})"
-            self.files.append((source, Document(AnswerFile(), reason)))
-
-    def _take_table(self, source: Source, data: bytes) -> bool:
-        """False if it is neither a table of answers nor an LMS's list."""
-        # A table that a student uploaded speaks for that student alone.
-        personal = self.student or self.accounts.uploader(source.name)
-        lms = None if personal else self.accounts.learn(source.name, data)
-        if lms and source.stored:
-            self.record.add_list(lms, source.stored)
-            self.notices.append(Notice(f"{source.name}: taken as {lms.title()}'s list of participants."))
-        rows, remarks = class_table.entries(source.name, data, self.slots, columns_only=bool(lms))
-        for remark in remarks:
-            self.notices.append(warning(f"{source.name}: {remark}."))
-        for row in self._own_rows(source, rows) if self.student and len(rows) > 1 else rows:
-            place = replace(source, row=row.number)
-            place = place if row.time is None else replace(place, clock="form", time=row.time)
-            if personal:
-                self.files.append((place, Document(row.file)))
-            elif not row.file.is_empty or row.time is not None:  # else just a name on the list
-                self.rows.append((place, row))
-        return bool(rows or lms)
-
-    def _own_rows(self, source: Source, rows: list[class_table.Entry]) -> list[class_table.Entry]:
-        """In a class table, --student means either that student's rows or those of the one unknown id."""
-        owned = [(row, owner_of_row(row, self.accounts.directory).student) for row in rows if not row.file.is_empty]
-        own = [row for row, owner in owned if owner == self.student]
-        unknown = [row for row, owner in owned if owner is None]
-        if len({(row.file.students, row.account) for row in own + unknown}) != 1:
-            self.notices.append(
-                warning(f"{source.name}: not graded: no single row can be told to be {self.student}'s. Mend the ids.")
-            )
-            return []
-        self.notices.append(
-            Notice(f"{source.name}: only row {', '.join(str(row.number) for row in own + unknown)} is taken.")
+    for upload in watcher.progress(uploads(paths, is_ours), "Reading files", None):
+        finder.take(upload)
+    if finder.litter:
+        finder.notices.append(Notice(f"Skipped as system files: {some(finder.litter, 5)}"))
+    if finder.ours:
+        finder.notices.append(
+            warning(f"Not taken for answers, as the course's own files or kktsheets' output: {some(finder.ours, 5)}")
         )
-        return own + unknown
-
-    def assign(self) -> None:
-        """After all files are in, since the LMS's list may come last."""
-        if self.litter:
-            self.notices.append(Notice(f"Skipped as system files: {some(self.litter, 5)}"))
-        for source, row in self.rows:
-            self._add(source, Document(row.file), owner_of_row(row, self.accounts.directory))
-        for student, pieces in self.pieces.items():
-            replaced = [
-                p for p in pieces if p.source.clock == "form" and any(q.source.later_than(p.source) for q in pieces)
-            ]
-            for piece in replaced:
-                self.notices.append(Notice(f"{piece.source}: a later row from {student} counts instead."))
-                pieces.remove(piece)
-        for source, document in self.files:
-            account = self.accounts.uploader(source.name)
-            owner = owner_of_file(source.name, document.file.students, account, self.accounts)
-            owner = Owner(self.student, certain=True) if self.student else owner
-            self._add(source, document, owner)
-            if account and account.place and owner.student:
-                self.record.accounts.setdefault(account.lms, {})[owner.student] = account.place
-
-    def _add(self, source: Source, document: Document, owner: Owner) -> None:
-        file, unassigned = document.file, self.record.unassigned
-        for_this_sheet = self.student or _is_this(file.sheet, self.sheet)
-        objection = owner.problem if for_this_sheet else f"it is for the sheet {file.sheet!s:.40}"
-        if not owner.student or not (for_this_sheet or owner.certain):
-            reason = "; ".join(filter(None, (document.unread, objection)))
-            self.notices.append(warning(f"{source}: not graded: {reason}."))
-            unassigned[str(source)] = {"stored": source.stored, "reason": reason}
-            return
-        for name, entry in list(unassigned.items()):
-            if name == str(source) or (source.stored and not source.row and entry["stored"] == source.stored):
-                del unassigned[name]
-        if document.unread:
-            self.notices.append(
-                warning(f"{source}: {document.unread}. Parts that {owner.student} leaves open go to review.")
-            )
-        if doubts := [*filter(None, [objection]), *(f"{key} {_DOUBTS[d.reason]}" for key, d in file.doubts.items())]:
-            self.notices.append(warning(f"{source}: to review for {owner.student}: {'; '.join(doubts)}."))
-        elif file.strays:
-            self.notices.append(Notice(f"{source}: this line belongs to no key: {file.strays[0][:60]}"))
-        # A row is known by its answers, since the table around it changes.
-        what = None if source.row else source.stored or source.name
-        content = digest(what, dict(file.answers), dict(file.doubts), bool(objection))
-        self.pieces[owner.student].append(
-            Piece(replace(source, content=content), file, bool(document.unread), bool(objection))
-        )
+    finder.notices += [
+        Notice(f"{each.name}: taken as {each.lms.title()}'s list of participants.") for each in finder.lists
+    ]
+    return finder
 
 
-def _is_this(claimed: str | None, sheet: Sheet) -> bool:
-    """Whether a file's `sheet:` line means this sheet: `week01`, `Week 1`, `1` or its title."""
+def _is_new_list(view: View, listed: Listed) -> bool:
+    return [each.stored for each in view.lists(listed.lms) if each.stored][-1:] != [listed.stored]
 
-    def key(text: str) -> str:
-        return re.sub(r"(?<!\d)0+(?=\d)", "", squeezed(text.removesuffix(".yaml")))
 
-    name = key(sheet.name)
-    return not claimed or key(claimed) in (name, re.sub(r"\D", "", name), key(sheet.settings.title))
+def _latest_rows(owned: Sequence[tuple[Found, Owner]]) -> tuple[list[tuple[Found, Owner]], list[Notice]]:
+    """Of the rows that a form has from one sender, the last counts."""
+    sent: dict[Owner, list[Source]] = defaultdict(list)
+    for found, owner in owned:
+        sent[owner] += [found.piece.source] if owner.assignments and found.piece.source.clock == "form" else []
+    kept, notices = [], []
+    for found, owner in owned:
+        if any(other.later_than(found.piece.source) for other in sent[owner]):
+            notices.append(Notice(f"{found.piece.source}: a later row from {owner.assignments[0]} counts instead."))
+        else:
+            kept.append((found, owner))
+    return kept, notices
+
+
+def _new_places(view: View, accounts: Accounts, owned: Sequence[tuple[Found, Owner]]) -> Iterator[Listed]:
+    places: dict[str, dict[str, str]] = defaultdict(dict)
+    for found, owner in owned:
+        account = accounts.uploader(found.piece.source.name)
+        if account and account.place and owner.is_vouched:
+            student = accounts.student(account) or owner.assignments[0]
+            if accounts.places[account.lms].get(student) != account.place:
+                places[account.lms][student] = account.place
+    return (Listed(lms, places=new) for lms, new in places.items())
+
+
+def _apart_from_simulated(view: View, arrived: Sequence[HandIn]) -> tuple[list[HandIn], list[Notice]]:
+    """Made-up hand-ins never stand beside real ones."""
+    real = [each for each in (*arrived, *(e.fact for e in view.hand_ins)) if each.assignment and not each.is_simulated]
+    if not real:
+        return list(arrived), []
+    taken = [
+        replace(each, pieces=pieces)
+        for each in arrived
+        if (pieces := tuple(piece for piece in each.pieces if not piece.file.is_simulated))
+    ]
+    count = sum(piece.file.is_simulated for each in arrived for piece in each.pieces)
+    left_out = (
+        [warning(f"Left out {counted(count, 'simulated file')}, since there are real hand-ins.")] if count else []
+    )
+    return taken, [*left_out, *withdraw_simulated(view)]
+
+
+def withdraw_simulated(view: View) -> list[Notice]:
+    if not (made_up := {event.number for event in view.hand_ins if event.fact.is_simulated}):
+        return []
+    upon_them = [
+        event.number
+        for event in view.events
+        if (isinstance(event.fact, Decided) and event.fact.on in made_up)
+        or (isinstance(event.fact, Release) and len(made_up) == len(view.hand_ins))
+    ]
+    view.sheet.records.journal.append(Undo((*sorted(made_up), *upon_them), why="they were simulated"))
+    return [Notice(f"Withdrew {counted(len(made_up), 'simulated hand-in')}, since there is a real one now.")]
+
+
+def record(view: View, arrived: Sequence[HandIn], lists: Sequence[Listed], names: tuple[str, ...]) -> list[Notice]:
+    sheet = view.sheet
+    settled = settled_by(view, arrived)
+    new, notices = list[HandIn](), list[Notice]()
+    for hand_in in arrived:
+        unknown = replace(hand_in, pieces=unknown_pieces(view, hand_in, settled))
+        if unknown.pieces and is_news(view, unknown, settled):
+            new.append(unknown)
+        else:
+            notices += about_known(view, hand_in)
+    known = f"; {len(arrived) - len(new)} had been recorded before" if len(arrived) > len(new) else ""
+    summary = f"Recorded {counted(sum(bool(each.assignment) for each in new), 'new submission')}{known}"
+    if not (new or lists or settled):
+        return [*notices, Notice(f"{summary}.")]
+    rulings = [Ruling(event.number, "it was passed again", assignment=event.fact.assignment) for event in settled]
+    number = sheet.records.journal.append(Batch(names), *lists, *rulings, *new)
+    return [*notices, *about_new(view, View(sheet), number), Notice(f"{summary}. This is event {number}.")]

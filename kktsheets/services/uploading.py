@@ -3,7 +3,7 @@
 import re
 import shutil
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from generator.errors import InputError
@@ -14,52 +14,70 @@ from kktsheets.lms.destination import Destination
 from kktsheets.lms.ilias import Ilias
 from kktsheets.lms.moodle import Moodle
 from kktsheets.output.documents import handout_paths
+from kktsheets.output.exports import export_folder
 from kktsheets.output.feedback import feedback_path
 from kktsheets.output.spreadsheets import csv_bytes
 from kktsheets.services.building import make_handouts
 from kktsheets.services.grading import publish
-from kktsheets.services.issuing import issue, issued_view
-from kktsheets.store.records import LockedRecords, Records
+from kktsheets.services.issuing import issue
+from kktsheets.store.facts import Release
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.opening import open_issued, records_of
+from kktsheets.store.records import Locked
+from kktsheets.store.view import View
 from kktsheets.system.files import read_limited, replacing, write
 from kktsheets.system.notices import UNWATCHED, Notice, Watcher, some, warning
 from kktsheets.system.tables import MAX_BYTES
 
+_SIMULATED = "These marks are of simulated hand-ins. They are not for a real course."
 _DESTINATIONS: dict[str, type[Destination]] = {"moodle": Moodle, "canvas": Canvas, "ilias": Ilias}
 
 
 def export_to_lms(
     sheet: Sheet, lms: str, lms_file: Path | None, sheets: bool, watcher: Watcher = UNWATCHED
 ) -> tuple[Notice, ...]:
-    with Records.of(sheet).locked(watcher) as records:
-        view, folder = issued_view(sheet, records, watcher), sheet.out / "export" / lms
-        to = _DESTINATIONS[lms](view, Accounts.recorded(records, view.submissions, view.directory))
-        if lms_file:
-            to.learn(lms_file, read_limited(lms_file, MAX_BYTES), records)
-            records.save(view.submissions)
-        export = _sheets if sheets or not view.graded else _marks_and_feedback
-        return tuple(export(to, folder, records, watcher))
+    records = records_of(sheet)
+    if sheets or not records.issued_path().exists() or not View(open_issued(sheet)).graded:
+        with records.locked("issuing", watcher) as locked:
+            issued, notices = issue(sheet, locked, watcher)
+            return *notices, *_sheets(_destination(issued, lms, lms_file), locked, watcher)
+    issued = open_issued(sheet)
+    with records.locked("marking", watcher) as locked:
+        return tuple(_marks_and_feedback(_destination(issued, lms, lms_file), locked, watcher))
 
 
-def _sheets(to: Destination, folder: Path, records: LockedRecords, watcher: Watcher) -> Iterator[Notice]:
+def _destination(sheet: IssuedSheet, lms: str, lms_file: Path | None) -> Destination:
+    view = View(sheet)
+    to = _DESTINATIONS[lms](view, Accounts.recorded(view))
+    if lms_file and (listed := to.listed(lms_file, read_limited(lms_file, MAX_BYTES))) not in view.lists(lms)[-1:]:
+        sheet.records.journal.append(listed)
+        return _destination(sheet, lms, None)
+    return to
+
+
+def _sheets(to: Destination, locked: Locked, watcher: Watcher) -> Iterator[Notice]:
     if to.why_no_sheets:
         raise InputError(to.why_no_sheets)
     if not to.prefixes():
         raise InputError(f"to address the students, pass {to.lms_file} with --lms-file")
     sheet = to.view.sheet
-    issued = issue(sheet, records, watcher)
-    make_handouts(sheet, issued, watcher)
-    paths = {student: handout_paths(sheet, student) for student in issued.roster}
+    make_handouts(sheet, locked, watcher)
+    paths = {student: handout_paths(sheet, student) for student in sheet.issued.roster}
     files = {student: {path.name: path for path in (each.sheet, each.answers)} for student, each in paths.items()}
-    return _zip(to, folder / "sheets.zip", files)
+    return _zip(to, export_folder(sheet, to.lms) / "sheets.zip", files)
 
 
-def _marks_and_feedback(to: Destination, folder: Path, records: LockedRecords, watcher: Watcher) -> Iterator[Notice]:
-    graded = publish(to.view, records, watcher)
+def _marks_and_feedback(to: Destination, locked: Locked, watcher: Watcher) -> Iterator[Notice]:
+    graded, sheet = publish(to.view, locked, watcher), to.view.sheet
     yield from graded.notices
     final = {student: result.marks for student, result in graded.results.items() if not result.provisional}
-    shutil.rmtree(folder, ignore_errors=True)  # no earlier marks may linger
+    shutil.rmtree(sheet.out / "export" / to.lms, ignore_errors=True)  # the marks may go under another name now
+    folder = export_folder(sheet, to.lms, graded.results)
     if held := graded.provisional:
         yield warning(f"Left out as provisional ({len(held)}): {some(held)}. Review, then export again.")
+    if any(result.simulated for result in graded.results.values()):
+        write(folder / "SIMULATED.txt", _SIMULATED + "\n")
+        yield warning(_SIMULATED)
     marks = to.marks(final)
     yield from marks.notices
     # Moodle's parser takes a backslash before a quote for an escape.
@@ -68,7 +86,15 @@ def _marks_and_feedback(to: Destination, folder: Path, records: LockedRecords, w
     yield Notice(f"Upload {folder / marks.name} {marks.where}.")
     if marks.listed is not None and (absent := [student for student in final if student not in marks.listed]):
         yield warning(f"Graded, but not in the LMS's list ({len(absent)}): {some(absent)}")
-    yield from _zip(to, folder / "feedback.zip", {s: {"feedback.pdf": feedback_path(to.view.sheet, s)} for s in final})
+    yield from _release(to, sorted(final.keys() & to.prefixes().keys()))
+    yield from _zip(to, folder / "feedback.zip", {s: {"feedback.pdf": feedback_path(sheet, s)} for s in final})
+
+
+def _release(to: Destination, students: Sequence[str]) -> Iterator[Notice]:
+    view = to.view
+    if due := [a for a in dict.fromkeys(map(view.sheet.issued.assignment_of, students)) if not view.is_released(a)]:
+        number = view.sheet.records.journal.append(Release(view.last, tuple(due), f"the export to {to.lms.title()}"))
+        yield Notice(f"Their feedback counts as released (event {number}): a later hand-in waits for a tutor.")
 
 
 def _zip(to: Destination, path: Path, files: Mapping[str, Mapping[str, Path]]) -> Iterator[Notice]:

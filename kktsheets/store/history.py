@@ -11,30 +11,22 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
 
-from graders.answer_file import AnswerFile, Doubt, settle
+from graders.answer_file import Doubt, settle
 from graders.keys import Slots
-from kktsheets.store.records import Issued
-from kktsheets.store.submission import Source, Submission
+from kktsheets.store.submission import Origin, Piece, Source, Submission
 
 _CLEARLY = timedelta(hours=1)  # files of one download differ by less
 
 
-@dataclass(frozen=True)
-class Piece:
-    """One file, or one row of a table, that belongs to a student."""
-
-    source: Source
-    file: AnswerFile
-    unread: bool = False  # it may hold answers that were not read
-    suspect: bool = False  # it names another student or sheet
-
-
 def updated(
-    history: Sequence[Submission], pieces: Sequence[Piece], slots: Slots, issued: Issued, insist: bool
+    history: Sequence[Submission], pieces: Sequence[Piece], slots: Slots, origin: Origin, insist: bool
 ) -> Submission | None:
-    """The student's new submission, or None if the current one stands. With `insist`, the pieces count."""
+    """The student's new submission, or None if the current one stands. With `insist`, the pieces count.
+
+    The last of `history` must have the keys of `origin`.
+    """
     distinct = list({piece.source.content: piece for piece in pieces}.values())
-    arrival = _Arrival(history, distinct, slots, issued, insist)
+    arrival = _Arrival(history, distinct, slots, origin, insist)
     return next(outcome(arrival) for applies, outcome in _DECISIONS if applies(arrival))
 
 
@@ -43,7 +35,7 @@ class _Arrival:
     history: Sequence[Submission]
     pieces: Sequence[Piece]
     slots: Slots
-    issued: Issued
+    origin: Origin
     insist: bool
 
     @property
@@ -83,7 +75,7 @@ class _Arrival:
     def is_doubtful(self) -> bool:
         """What is new is clearly older than what counts, or empty."""
         is_older = all(old.later_than(piece.source, _CLEARLY) for old in self.current.sources for piece in self.new)
-        return is_older or not (self.by_new.answers or self.by_new.doubts)
+        return is_older or all(piece.file.is_empty and not piece.unread for piece in self.new)
 
     @property
     def is_table(self) -> bool:
@@ -99,8 +91,8 @@ class _Arrival:
         return self.replaced_by(self.new or self.others, self.along)
 
     def replaced_by(self, pieces: Sequence[Piece], along: Sequence[Piece] = ()) -> Submission:
-        new = _joined(pieces, along, self.slots, self.issued.issue)
-        return _after(self.current, new, pieces, self.slots, self.issued)
+        new = _joined(pieces, along, self.slots, self.origin)
+        return _after(self.current, new, pieces, self.slots)
 
 
 def _stands(arrival: _Arrival) -> None:
@@ -109,11 +101,11 @@ def _stands(arrival: _Arrival) -> None:
 
 # The first row that applies decides.
 _DECISIONS: Sequence[tuple[Callable[[_Arrival], object], Callable[[_Arrival], Submission | None]]] = (
-    (lambda a: not a.history, lambda a: _joined(a.pieces, [], a.slots, a.issued.issue)),
-    (lambda a: not a.others and a.settles_conflict, lambda a: _joined(a.along, [], a.slots, a.current.issue)),
+    (lambda a: not a.history, lambda a: _joined(a.pieces, [], a.slots, a.origin)),
+    (lambda a: not a.others and a.settles_conflict, lambda a: _joined(a.along, [], a.slots, a.origin)),
     (lambda a: not a.others, _stands),
     (lambda a: a.insist, lambda a: a.by_new),
-    (lambda a: a.new and a.is_doubtful, lambda a: _contested(a.current, a.by_new, a.slots)),
+    (lambda a: a.new and a.is_doubtful and a.current.has_content, lambda a: _contested(a.current, a.by_new, a.slots)),
     (lambda a: a.new, lambda a: _sparing(a.current, a.by_new, a.new, a.slots)),
     (lambda a: not a.again or (a.along and not a.is_table), _stands),
     (lambda a: a.goes_back, lambda a: a.replaced_by(a.again)),
@@ -127,7 +119,7 @@ def _supersedes(source: Source, old: Source) -> bool:
     return source.name == old.name if source.clock == "file" else source.later_than(old)
 
 
-def _joined(pieces: Sequence[Piece], along: Sequence[Piece], slots: Slots, issue: int) -> Submission:
+def _joined(pieces: Sequence[Piece], along: Sequence[Piece], slots: Slots, origin: Origin) -> Submission:
     """One submission from several pieces. Those in `along` only fill what the others leave open."""
     texts: dict[str, list[str]] = defaultdict(list)
     doubts: dict[str, Doubt] = {}
@@ -136,26 +128,25 @@ def _joined(pieces: Sequence[Piece], along: Sequence[Piece], slots: Slots, issue
         for piece in group:
             for key in piece.file.answers.keys() - taken:
                 texts[key].append(piece.file.answers[key])
-                if piece.suspect:
-                    doubts[key] = Doubt("identity")
             doubts |= {key: doubt for key, doubt in piece.file.doubts.items() if key not in taken}
     answers, conflicts = settle(texts, slots, "two-files")
     doubts = {key: Doubt(d.reason, (*d.texts, *texts.get(key, ()))) for key, d in doubts.items()} | conflicts
     everything = [*pieces, *along]
     for key in slots.by_key.keys() - doubts.keys() - answers.keys():
-        if any(piece.suspect or piece.unread for piece in everything):
-            doubts[key] = Doubt("identity" if any(piece.suspect for piece in everything) else "file")
+        if any(piece.unread for piece in everything):
+            doubts[key] = Doubt("file")
+        elif all(piece.file.is_empty for piece in everything):
+            doubts[key] = Doubt("untouched")
         elif key not in _covered(everything, slots):
             doubts[key] = Doubt("no-column")
-    issue = min(piece.file.issue or issue for piece in pieces)
-    return _ordered(Submission(issue, tuple(piece.source for piece in everything), answers, doubts), slots)
+    return _ordered(Submission(origin, tuple(piece.source for piece in everything), answers, doubts), slots)
 
 
 def _covered(pieces: Sequence[Piece], slots: Slots) -> set[str]:
     return {key for piece in pieces for key in (slots.by_key if piece.file.covers is None else piece.file.covers)}
 
 
-def _after(current: Submission, new: Submission, pieces: Sequence[Piece], slots: Slots, issued: Issued) -> Submission:
+def _after(current: Submission, new: Submission, pieces: Sequence[Piece], slots: Slots) -> Submission:
     """`new`, with what carries over from `current`."""
     kept = {key for key in slots.by_key.keys() - _covered(pieces, slots) if not new.texts(key)}
     answers = {**new.answers, **{key: text for key, text in current.answers.items() if key in kept}}
@@ -163,11 +154,7 @@ def _after(current: Submission, new: Submission, pieces: Sequence[Piece], slots:
     doubts = {key: Doubt("file", current.texts(key)) if d.reason == "file" else d for key, d in new.doubts.items()}
     doubts = {key: doubt for key in slots.by_key if (doubt := (current.doubts if key in kept else doubts).get(key))}
     sources = (*new.sources, *(source for source in current.sources if kept and source not in new.sources))
-    # Answers that have stayed the same through a reissue still belong to the earlier sheet.
-    reissued = [key for key, slot in slots.by_key.items() if issued.since[slot.number - 1] > current.issue]
-    same = sum(key in answers and answers[key] == current.answers.get(key) for key in reissued)
-    stale = 2 * same > len(reissued) and not any(piece.file.issue for piece in pieces)
-    return _ordered(Submission(current.issue if stale else new.issue, sources, answers, doubts), slots)
+    return _ordered(Submission(new.origin, sources, answers, doubts), slots)
 
 
 def _sparing(current: Submission, new: Submission, pieces: Sequence[Piece], slots: Slots) -> Submission:

@@ -1,7 +1,7 @@
 """A student's marks, with the fields of results.json."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from generator.values import Json
 from graders.verdict import Basis, Status
@@ -35,6 +35,8 @@ class Result:
     max_marks: float
     provisional: bool
     parts: Mapping[str, PartResult]
+    waiting: list[str] = field(default_factory=list)  # why a hand-in does not count yet
+    simulated: bool = False
 
     def to_json(self) -> Json:
         parts = {key: vars(part) | {"violated": list(map(vars, part.violated))} for key, part in self.parts.items()}
@@ -46,4 +48,4 @@ class Result:
             key: PartResult(**part | {"violated": [Broken(**each) for each in part["violated"]]})
             for key, part in stored["parts"].items()
         }
-        return Result(stored["marks"], stored["max_marks"], stored["provisional"], parts)
+        return replace(Result(**stored), parts=parts)

@@ -1,12 +1,18 @@
-"""One student's hand-in, as it stands in submissions.json."""
+"""What was handed in: its pieces as they were read, and what they come to together."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Self
+from typing import NamedTuple
 
-from generator.values import Json
-from graders.answer_file import Doubt
+from graders.answer_file import AnswerFile, Doubt
+
+
+class Origin(NamedTuple):
+    """A variant: that of an assignment, in one issue."""
+
+    issue: int
+    assignment: str
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,8 @@ class Source:
     time: str  # ISO 8601, or empty
     row: int | None = None
     content: str = ""  # a digest, equal for the same hand-in wherever it turns up again
+    place: str = ""  # a digest of where it lay
+    folder: str = ""  # the one around it, if it was passed by itself
 
     def __str__(self) -> str:
         return self.name if self.row is None else f"{self.name}, row {self.row}"
@@ -30,24 +38,30 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Piece:
+    """One source, as it was read."""
+
+    source: Source
+    file: AnswerFile
+    unread: str | None = None  # why it may hold answers that were not read
+
+
+@dataclass(frozen=True)
 class Submission:
-    issue: int  # which issue of the sheet it answers
+    """Its keys are those of the variant that it answers."""
+
+    origin: Origin
     sources: tuple[Source, ...] = ()
     answers: Mapping[str, str] = field(default_factory=dict)
     doubts: Mapping[str, Doubt] = field(default_factory=dict)
 
-    @classmethod
-    def from_json(cls, stored: Json) -> Self:
-        sources = tuple(Source(**source) for source in stored["sources"])
-        doubts = {key: Doubt(doubt["reason"], tuple(doubt["texts"])) for key, doubt in stored["doubts"].items()}
-        return cls(stored["issue"], sources, stored["answers"], doubts)
-
-    def to_json(self) -> Json:
-        return asdict(self)
-
     @property
     def conflicting(self) -> bool:
         return any(doubt.reason == "two-files" for doubt in self.doubts.values())
+
+    @property
+    def has_content(self) -> bool:
+        return bool(self.answers) or any(doubt.reason != "untouched" for doubt in self.doubts.values())
 
     def texts(self, key: str) -> tuple[str, ...]:
         """All that was written for a part."""

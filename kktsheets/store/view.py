@@ -1,89 +1,88 @@
 """A sheet's records at one moment."""
 
-from contextlib import suppress
-from dataclasses import replace
-from fractions import Fraction
-from functools import cache, cached_property, lru_cache
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TypeVar
 
-from generator.errors import InputError
-from generator.part import AnyPart
-from generator.registry import KINDS
-from generator.values import Json
-from generator.variants import total_marks
-from graders.copies import CopyFinder
-from graders.keys import Slots
-from kktsheets.course.directory import Directory
-from kktsheets.course.folder import Sheet
-from kktsheets.course.roster import load_roster
-from kktsheets.course.variant import Variant
-from kktsheets.store.records import Issued, Overrides, Records, Submissions
-from kktsheets.store.submission import Submission
+from kktsheets.store.facts import Event, Fact, HandIn, Listed, Release, Ruling, of_kind
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.standing import Standing, released_after, standing_of
+from kktsheets.store.submission import Source
+
+T = TypeVar("T")
 
 
 class View:
-    def __init__(self, sheet: Sheet, issued: Issued | None = None) -> None:
-        self.sheet, self.records = sheet, Records.of(sheet)
-        self.issued = issued or self.records.load(Issued)
-        self.submissions, self.overrides = self.records.load(Submissions), self.records.load(Overrides)
-        notation = replace(sheet.style.notation, numbers=tuple(self.issued.conventions.items()))
-        self.style = replace(sheet.style, notation=notation)
-        self._earlier = cache(self.records.load)
-        # New marks in the sheet's file count, as long as they belong to the exercise that was issued.
-        current = dict(enumerate(sheet.settings.exercises))
-        self.totals = [
-            total_marks(current[i]) if i in current and current[i].as_issued == options else Fraction(marks)
-            for i, (options, marks) in enumerate(zip(self.issued.exercises, self.issued.marks, strict=True))
-        ]
+    def __init__(self, sheet: IssuedSheet, about: str | None = None) -> None:
+        """With `about`, it knows only of that assignment, and is as quick in a large class as in a small one."""
+        self.sheet, self.events = sheet, sheet.records.journal.events(about)
+        self.last = max((event.number for event in self.events), default=0)
+        self._about: dict[str | None, list[Event[Fact]]] = defaultdict(list)
+        for event in self.events:
+            self._about[event.fact.assignment] += [] if event.is_withdrawn else [event]
+        self._standings: dict[str, Standing] = {}
+
+    def standing(self, assignment: str) -> Standing:
+        if assignment not in self._standings:
+            events = self._about.get(assignment, ())
+            self._standings[assignment] = standing_of(self.sheet, events, released_after(self.releases, assignment))
+        return self._standings[assignment]
 
     @cached_property
-    def directory(self) -> Directory:
-        """Everyone who was issued a sheet, with today's name and address where the roster can be read."""
-        people = {student: self.issued.person(student) for student in self.issued.students}
-        with suppress(InputError):
-            people |= {student.id: student for student in load_roster(self.sheet.course.root) if student.id in people}
-        return Directory(people.values())
+    def releases(self) -> list[Event[Release]]:
+        return of_kind(Release, self._about[None])
+
+    def is_released(self, assignment: str) -> bool:
+        return released_after(self.releases, assignment) is not None
+
+    def lists(self, lms: str | None = None) -> list[Listed]:
+        return [event.fact for event in of_kind(Listed, self._about[None]) if lms in (None, event.fact.lms)]
 
     @cached_property
-    def slots(self) -> Slots:
-        return Slots(self.any_variant.exercises)
+    def hand_ins(self) -> list[Event[HandIn]]:
+        return [event for event in of_kind(HandIn, self.events) if not event.is_withdrawn]
 
     @cached_property
-    def any_variant(self) -> Variant:
-        return self.variant(next(iter(self.issued.students)))
+    def sources(self) -> Mapping[str, list[tuple[Event[HandIn], Source]]]:
+        """By their content."""
+        found = defaultdict(list)
+        for event in self.hand_ins:
+            for piece in event.fact.pieces:
+                found[piece.source.content].append((event, piece.source))
+        return found
 
     @cached_property
-    def finder(self) -> CopyFinder:
-        return CopyFinder(list(self.issued.students), lru_cache(maxsize=2000)(self.issued.exercise))
+    def unowned(self) -> list[Event[HandIn]]:
+        ruled = {event.fact.on for event in of_kind(Ruling, self._about[None])}
+        return [event for event in of_kind(HandIn, self._about[None]) if event.number not in ruled]
 
-    @property
+    @cached_property
     def graded(self) -> list[str]:
-        return [s for s in self.issued.students if self.submissions.students.get(s) or self.overrides.students.get(s)]
+        """The assignments that have marks, if only provisional ones."""
+
+        def has_marks(standing: Standing) -> bool:
+            return bool(standing.history or standing.held or any(not each.fact.on for each in standing.decisions))
+
+        issued = self.sheet.issued
+        worked = dict.fromkeys(map(issued.assignment_of, issued.students))
+        return [each for each in worked if each in self._about and has_marks(self.standing(each))]
 
     @property
     def missing(self) -> list[str]:
-        graded = set(self.graded)
-        return [student for student in self.issued.roster if student not in graded]
+        graded, issued = set(self.graded), self.sheet.issued
+        return [student for student in issued.roster if issued.assignment_of(student) not in graded]
 
-    def variant(self, student: str) -> Variant:
-        stored = self.issued.students[student]
-        return Variant(self.style, self.directory.students[student], stored, self.totals, self.issued.issue)
+    def by_student(self, by_assignment: Mapping[str, T]) -> dict[str, T]:
+        issued = self.sheet.issued
+        return {s: by_assignment[a] for s in issued.students if (a := issued.assignment_of(s)) in by_assignment}
 
-    def submission(self, student: str) -> Submission:
-        history = self.submissions.students.get(student)
-        return Submission.from_json(history[-1]) if history else Submission(self.issued.issue)
-
-    def variant_as_of(self, student: str, issue: int) -> Variant:
-        """The exercises as the student saw them, as far as an earlier issue asked for the same parts."""
-        variant, path = self.variant(student), self.records.earlier(issue)
-        if issue >= self.issued.issue or not path.exists():
-            return variant
-        earlier = self._earlier(Issued, path)
-        seen = (
-            dict(enumerate(earlier.students.get(student, ()))) if earlier.conventions == self.issued.conventions else {}
-        )
-        now = enumerate(variant.stored)
-        return replace(variant, stored=[seen[i] if i in seen and _parts(seen[i]) == _parts(e) else e for i, e in now])
-
-
-def _parts(stored: Json) -> tuple[AnyPart, ...]:
-    return KINDS[stored["kind"]].parts(stored["difficulty"])
+    @property
+    def not_graded(self) -> dict[str, str]:
+        """The files of unknown owner, each with the reason."""
+        sources = [(event, piece.source) for event in self.unowned for piece in event.fact.pieces]
+        found: dict[str, str] = {}
+        for event, source in sources:
+            names: Sequence[str] = str(source), f"{source.folder}/{source}", f"{source} (event {event.number})"
+            found[next((name for name in names if name not in found and name[0] != "/"), names[-1])] = event.fact.why
+        return found

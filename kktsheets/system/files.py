@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
+from uuid import uuid4
 
 from bs4 import UnicodeDammit
 
@@ -36,7 +37,8 @@ def decode(data: bytes) -> str:
 def replacing(path: Path, durable: bool = False) -> Iterator[BinaryIO]:
     """The file is replaced whole or not at all. If `durable`, that holds across a power cut too."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
+    # Records may be written by several at once. Outputs are made under a lock, and the next run reuses the name.
+    partial = path.with_name(f".{path.name}{f'.{uuid4().hex}' if durable else ''}.partial")
     try:
         with partial.open("wb") as stream:
             yield stream

@@ -1,9 +1,8 @@
 """What the practice page shows. A variant is made afresh from the token in its address."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import count
 
 from markupsafe import Markup
 
@@ -12,10 +11,9 @@ from generator.errors import InputError
 from generator.exact.rational import ONE, ZERO
 from generator.exercise import AnyExercise
 from generator.options import Request
-from generator.registry import KINDS
 from generator.render.writer import Writer
 from generator.values import Own
-from generator.variants import make_exercise, to_json
+from generator.variants import make_exercise, open_exercise
 from graders.diagnosis import claim_of
 from graders.explain import claiming, read_as, why_unreadable
 from graders.forms import form_of
@@ -128,20 +126,7 @@ class Practice:
 
 @lru_cache(maxsize=512)
 def variant(practice: Practice, number: int, token: str) -> AnyExercise:
-    """Always sampled from the open pool: the instructor's own data is on everyone's sheet."""
-    request = practice.requests[number - 1]
-    family, notation = KINDS[request.kind].family, practice.style.notation
-    if request.has_own_data:
-        request = family.options(kind=request.kind, difficulty=request.difficulty)
-    own = {
-        _dataset(each) for each, asked in zip(practice.samples, practice.requests, strict=True) if asked.has_own_data
-    }
-    drawn = (make_exercise(request, notation, f"{token} {n}".encode(), "open") for n in count())
-    return next(exercise for exercise in drawn if not own or _dataset(exercise) not in own)
-
-
-def _dataset(exercise: AnyExercise) -> Hashable:
-    return exercise.family.dataset(to_json(exercise))
+    return open_exercise(practice.requests[number - 1], practice.style.notation, token.encode(), practice.requests)
 
 
 def _outcome(writer: Writer, slot: Slot, text: str) -> Markup:

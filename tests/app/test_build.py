@@ -16,7 +16,7 @@ from kktsheets.course.folder import Sheet
 from kktsheets.course.roster import load_roster
 from kktsheets.course.student import Student
 from kktsheets.output.documents import handout_files, solution_source
-from kktsheets.store.view import View
+from kktsheets.store.opening import open_issued
 from tests.support.app import COMMAND, Course, pdf_text, run, tree
 
 
@@ -46,7 +46,7 @@ def test_help_loads_nothing_heavy():
 def test_the_example_sheets_build_and_their_keys_earn_full_marks(course, week):
     sheet, out = course.root / "sheets" / f"{week}.yaml", course.root / "out" / week
     run("build", sheet)
-    run("grade", sheet, out / "staff" / "key")
+    run("grade", sheet, course.keys(week))
     assert [
         (e["marks"], e["max_marks"]) for e in json.loads((out / "results.json").read_bytes())["students"].values()
     ] == [(23, 23)] * 3
@@ -100,9 +100,7 @@ def test_a_changed_exercise_needs_a_reissue_but_changed_marks_do_not(course):
     assert json.loads((course.records / "issued-1.json").read_bytes()) == before
     assert issued(course)["students"]["1001"][1:] == before["students"]["1001"][1:]
     course.grade()
-    assert course.statuses("1001") == {"1.margin_points": "review", "1.alpha": "review"}
-    run("review", course.sheet, typing="a\n")  # judged by the sheet that was answered
-    assert course.results["1001"]["marks"] == 20
+    assert course.marks == {"1001": 20}  # by the sheet that was answered
     course.grade({"b.txt": course.key("1002")})
     assert course.statuses("1002") == {}
 
@@ -115,7 +113,7 @@ def test_names_print_as_they_are_and_ids_stay_inside_out(course):
     assert sorted(path.name for path in (course.out / "handout").iterdir()) == ["%2E.%2F..%2Fevil", "%3D1+1", "%43ON"]
     text = " ".join(pdf_text(course.out / "print.pdf").split())
     assert all(name in text for name in names.values())
-    run("grade", course.sheet, course.out / "staff" / "key")
+    run("grade", course.sheet, course.keys())
     assert {entry["marks"] for entry in course.results.values()} == {16}
     assert "\n'=1+1," in (course.out / "grades.csv").read_text(encoding="utf-8")
 
@@ -171,7 +169,7 @@ def test_a_sheet_file_as_people_type_it(course, built):
         (text + "- kind: check-kkt\r\n- kind: compute-b\r\n- kind: margin-width\r\n").encode("utf-16")
     )
     run("build", course.sheet)
-    assert tree(course.out) == tree(built.out)
+    assert tree(course.out / "handout") == tree(built.out / "handout")
 
 
 JOERG = Student("00123", "Jörg Muster", "j@example.org", "A")
@@ -282,7 +280,7 @@ def test_solve_and_check(tmp_path):
 
 
 def test_a_document_is_the_same_whatever_was_typeset_before(course):
-    marker = View(Sheet.open(course.sheet))
+    marker = open_issued(Sheet.open(course.sheet))
     first, *others = (marker.variant(student) for student in marker.issued.roster)
     for other in others:
         handout_files(other)

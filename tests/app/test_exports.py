@@ -70,12 +70,9 @@ def test_quiz_of_every_kind(course):
         "sheets/all.yaml", "title: A/B ]]> <i>\nexercises:\n" + "".join(f"- kind: {kind}\n" for kind in KINDS) + square
     )
     said = run("export", sheet, "--to", "moodle-quiz", "--variants", "2")
-    assert f"Exercise {len(KINDS) + 1}: alpha is left out" in said
+    assert f"Exercise {len(KINDS) + 1} has sampled data" in said
     quiz = etree.parse(course.root / "out" / "all" / "export" / "moodle-quiz" / "all.xml")
-    assert [question.get("type") for question in quiz.getroot()] == ["category", "cloze", "cloze"] * len(KINDS) + [
-        "category",
-        "cloze",
-    ]
+    assert [question.get("type") for question in quiz.getroot()] == ["category", "cloze", "cloze"] * (len(KINDS) + 1)
     for question in quiz.iterfind("question[@type='cloze']"):
         codes = [gap[0] for gap in GAP.finditer(question.findtext("questiontext/text"))]
         assert codes

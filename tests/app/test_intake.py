@@ -111,7 +111,7 @@ def test_raised_and_struck_out_text_is_not_run_together(course):
 def test_bad_files_are_named_and_the_rest_is_graded(course):
     files = {
         "good_1001_final.txt": course.key("1001").partition("\n")[2],
-        "other-sheet.txt": course.key("1002").replace("week01", "week02"),
+        "other-sheet.txt": course.bare("1002").replace("week01", "week02"),
         "unknown.txt": course.key("1002").replace("1002", "9999"),
         "1003.jpg": b"\xff\xd8\xff\xe0 photo",
         "bomb.zip": zipped({"zeros.txt": bytes(30_000_000)}),
@@ -314,9 +314,9 @@ def test_a_doubtful_replacement_goes_to_review_and_can_be_undone(course, kind):
     assert course.statuses("1001") == {}
 
 
-def test_a_folders_name_counts_only_where_nothing_else_does(course):
-    course.grade({"1001/a.txt": course.key("1002"), "1003/b.txt": course.key("1003").partition("\n")[2]})
-    assert {student: entry["marks"] for student, entry in course.results.items()} == {"1002": 16, "1003": 16}
+def test_a_folders_name_is_a_sign_like_the_others(course):
+    course.grade({"1001/a.txt": course.key("1002"), "1003/b.txt": course.bare("1003").partition("\n")[2]})
+    assert course.marks == {"1001": "0?", "1003": 16}
 
 
 def test_huge_numbers_and_a_fault_in_the_wording_stop_nothing(course, monkeypatch):

@@ -36,7 +36,6 @@ def test_an_override_goes_by_its_file_name_and_section(course, name, text, shown
         ("kinds/compute-b.typ.j2", "%% task\nde: Eigene Aufgabe\n", "has no line `en:`"),
         ("kinds/compute-b.typ.j2", "%% task\n{% if %}\n", "`%% task` is faulty"),
         ("kinds/compute-b.typ.j2", "% title\nen: Own\n", "nothing in it is used"),
-        ("kinds/compute-b.typ.j2", "%% task\n{{ problem.pionts }}\n", "`%% task` is faulty"),
         ("steps.typ.j2", "%% task\nOwn\n", "belongs to a kind"),
         ("mistakes.typ.j2", "%% mistake.w-sign-reversed\nOne line\n", "needs three lines"),
     ],

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from fractions import Fraction
 from itertools import pairwise
 from random import Random
 
@@ -41,6 +40,7 @@ from tests.support.examples import (
     keys,
     request,
     spelled,
+    worth,
 )
 from tests.support.sweep import findings
 
@@ -215,7 +215,7 @@ def test_guessing_and_copying_do_not_pay(kind):
             }
             if kind == "check-kkt":
                 answers["1.violated"] = "none"
-            earned += sum(each.marks for each in mark([ex], [Fraction(100)], answers, {}, {})[0])
+            earned += sum(each.marks for each in mark([worth(ex, 100)], answers, {}, {})[0])
         assert earned / len(exercises) <= 12, guess
     copied = [v.status for mine, theirs in pairwise(exercises) for v in judge(mine, keys(theirs))]
     assert copied.count("correct") <= 0.2 * len(copied)

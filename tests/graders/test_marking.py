@@ -6,7 +6,7 @@ from generator.families.svm.problem import Polynomial
 from generator.registry import notation_from
 from graders.answer_file import Doubt
 from graders.judge import judge
-from graders.marks import Decision, mark, shares
+from graders.marks import Decision, mark
 from tests.support.examples import DEGENERATE, OBTUSE, SQUARE, XOR, A, B, F, exercise
 from tests.support.marking import (
     CANDIDATE,
@@ -309,13 +309,8 @@ def test_a_fault_of_the_grader_goes_to_review(monkeypatch):
     assert [(v.status, v.basis) for v in found] == [("review", "fault"), ("correct", "exact")]
 
 
-def test_marks_add_up_exactly():
-    assert shares(CANDIDATE, F("1/3") * 3) == list(F("0.2 0.1 0.4 0.3"))
-    assert shares(exercise("solve-svm", A), F("1")) == list(F("0.25 0.25 0.13 0.25 0.12"))
-
-
 def marked(answers, doubts=None, decisions=None):
-    (row,) = mark([exercise("compute-b", FAR)], [F("4")], answers, doubts or {}, decisions or {})
+    (row,) = mark([exercise("compute-b", FAR)], answers, doubts or {}, decisions or {})
     return [(each.verdict.status, each.marks) for each in row]
 
 

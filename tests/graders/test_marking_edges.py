@@ -139,14 +139,14 @@ class Finder:
 def test_a_copy_holds_back_what_is_not_right_and_all_follow_through():
     slipped = {"w": "(1, 1/2)", "b": "-2"}
     answers = {"1.w": "(7, 8)", "1.b": "-5/3"} | {f"2.{name}": text for name, text in slipped.items()}
-    rows = mark([PLANE, PLANE], [F("4")] * 2, answers, {}, {}, Finder())
+    rows = mark([PLANE, PLANE], answers, {}, {}, Finder())
     assert [each.verdict.status for row in rows for each in row] == ["review", "correct", "partial", "review"]
     assert [each.evidence for each in rows[0]] == ["The answers to exercises 1 solve the variant of other.", None]
 
 
 def test_decisions_keep_what_was_typed_and_what_is_still_true():
     def first(decision, doubts=None):
-        return mark([PLANE], [F("4")], {"1.w": "(7, 8)", "1.b": "-2"}, doubts or {}, {"1.w": decision})[0]
+        return mark([PLANE], {"1.w": "(7, 8)", "1.b": "-2"}, doubts or {}, {"1.w": decision})[0]
 
     w, b = first(Decision("(1, 1/2)", None, ""), {"1.w": Doubt("twice", ("(1, 1/2)", "(7, 8)"))})
     assert (w.verdict.typed, w.retyped, b.verdict.status) == ("(1, 1/2)\n(7, 8)", "(1, 1/2)", "follow-through")
@@ -155,7 +155,7 @@ def test_decisions_keep_what_was_typed_and_what_is_still_true():
 
 
 def test_a_late_fault_leaves_settled_parts_alone():
-    (row,) = mark([CANDIDATE], [F("5")], {"1.sum_alpha_y": "0", "1.margins": "(1, 1, 7)"}, {}, {})
+    (row,) = mark([CANDIDATE], {"1.sum_alpha_y": "0", "1.margins": "(1, 1, 7)"}, {}, {})
     after = [each.at_fault(ValueError()) for each in row]
     assert [(each.verdict.status, each.marks) for each in after] == [
         ("blank", 0),
@@ -269,14 +269,14 @@ def test_a_guess_is_given_no_excuse():
 @pytest.mark.parametrize("place", ["graders.credit._recognised", "graders.diagnosis.claim_of"])
 def test_a_fault_goes_to_review_with_its_cause(place, monkeypatch):
     monkeypatch.setattr(place, lambda *arguments: 1 / 0)
-    ((w, _),) = mark([PLANE], [F("4")], {"1.w": "(7, 8)"}, {}, {})
+    ((w, _),) = mark([PLANE], {"1.w": "(7, 8)"}, {}, {})
     assert (*summary(w.verdict)[:4], w.verdict.typed) == ("w", "review", "fault", 0, "(7, 8)")
     assert "ZeroDivisionError" in w.evidence
     assert verdict(PLANE, w="(7, 8)").typed == "(7, 8)"
 
 
 def test_a_late_fault_drops_all_that_would_have_to_be_worded():
-    ((w, b),) = mark([PLANE], [F("4")], {"1.w": "(-2/3, -1/3)"}, {}, {"1.b": Decision(None, F("1/2"), "on paper")})
+    ((w, b),) = mark([PLANE], {"1.w": "(-2/3, -1/3)"}, {}, {"1.b": Decision(None, F("1/2"), "on paper")})
     held = w.at_fault(ValueError("why"))
     assert (held.verdict.basis, held.evidence) == ("fault", "ValueError('why')")
     assert (held.verdict.reading, held.verdict.mistakes, held.verdict.violations, held.verdict.off) == (
@@ -291,7 +291,7 @@ def test_a_late_fault_drops_all_that_would_have_to_be_worded():
 def test_each_reason_for_review_keeps_the_answer():
     def b(w_doubt=None, doubt=None, decision=None, finder=None, typed="5/3"):
         doubts = {key: each for key, each in (("1.w", w_doubt), ("1.b", doubt)) if each}
-        return mark([PLANE], [F("4")], {"1.b": typed}, doubts, {"1.b": decision} if decision else {}, finder)[0][1]
+        return mark([PLANE], {"1.b": typed}, doubts, {"1.b": decision} if decision else {}, finder)[0][1]
 
     twice = Doubt("twice", ("5/3",))
     assert summary(b(w_doubt=twice).verdict) == ("b", "review", "depends", 0, ("w",), F("5/3"))
@@ -305,7 +305,7 @@ def test_each_reason_for_review_keeps_the_answer():
         assert summary(decided) == ("b", status, "tutor", F(share), (), F("5/3"))
         assert (decided.typed, decided.remark) == ("5/3", "on paper")
     assert b(typed="1 oder 2", decision=Decision(None, F("0"), "no")).verdict.unreadable is None
-    assert mark([PLANE], [F("4")], {}, {}, {})[0][0].verdict.typed == ""
+    assert mark([PLANE], {}, {}, {})[0][0].verdict.typed == ""
 
 
 def test_an_equations_scale_is_the_one_that_most_of_its_terms_have():

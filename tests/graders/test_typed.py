@@ -2,7 +2,6 @@
 
 import json
 import re
-from fractions import Fraction
 from random import Random
 
 import pytest
@@ -90,7 +89,7 @@ def test_no_further_line_makes_a_right_answer_wrong_or_blank(sheet):
     for line in LINES:
         for at in rng.sample(range(1, len(key) + 1), 6):
             file = parse_answer_file("\n".join([*key[:at], line, *key[at:]]), slots)
-            marked = mark(exercises, [Fraction(4)] * 4, file.answers, file.doubts, {})
+            marked = mark(exercises, file.answers, file.doubts, {})
             assert {each.verdict.status for row in marked for each in row} <= {"correct", "review"}, (key[at - 1], line)
 
 
@@ -105,7 +104,7 @@ def test_answers_that_were_written_to_mislead_get_their_marks_or_a_tutor(sheet):
             for p in ex.parts
         } | {row["key"]: row["lines"]}
         file = parse_answer_file("\n".join(lines.values()), Slots(exercises))
-        marked = mark(exercises, [Fraction(4)] * 4, file.answers, file.doubts, {})
+        marked = mark(exercises, file.answers, file.doubts, {})
         verdict = dict(zip(lines, (each.verdict for parts in marked for each in parts), strict=True))[row["key"]]
         if verdict.status != "review" and (verdict.share == 1) != row["right"]:
             mismarked.append(row["lines"])

@@ -1,8 +1,10 @@
 """The command line, and a course folder to run it on."""
 
+import csv
 import io
 import json
 import re
+import shutil
 import sys
 import zipfile
 from contextlib import redirect_stderr, redirect_stdout
@@ -68,6 +70,37 @@ class Course:
         for name, value in changes.items():
             text = re.sub(rf"(?m)^(\d+\.{name} = ).*", lambda m, value=value: m[1] + value, text)
         return text
+
+    def bare(self, student, **changes):
+        """The same without its code, as the first release wrote it."""
+        return re.sub(r"(?m)^code: .*\n", "", self.key(student, **changes))
+
+    def keys(self, sheet="week01"):
+        """A folder in which everyone has handed in their key."""
+        return shutil.copytree(
+            self.root / "out" / sheet / "staff" / "key", self.root / f"keys-{sheet}", dirs_exist_ok=True
+        )
+
+    def edit(self, name, old, new):
+        text = (self.root / name).read_text(encoding="utf-8")
+        assert old in text
+        self.put(name, text.replace(old, new))
+
+    def table(self, name):
+        return list(csv.DictReader(io.StringIO((self.root / "out" / name).read_text(encoding="utf-8-sig"))))
+
+    def gradebook(self, *options):
+        run("gradebook", self.root, *options)
+        return {row["id"]: row for row in self.table("gradebook.csv")}
+
+    def events(self, what):
+        """The numbers of the log's lines that hold this text."""
+        return [line.split()[0] for line in run("log", self.sheet).splitlines() if what in line]
+
+    @property
+    def marks(self):
+        """Provisional ones as text."""
+        return {s: f"{e['marks']:g}?" if e["provisional"] else e["marks"] for s, e in self.results.items()}
 
     def issued(self, student, position):
         return json.loads((self.records / "issued.json").read_bytes())["students"][student][position]

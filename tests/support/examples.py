@@ -11,6 +11,7 @@ from generator.families.svm.instance import Hidden, NewPoints, Svm
 from generator.families.svm.kind import SvmKind
 from generator.families.svm.problem import Conventions, make_problem
 from generator.families.svm.solver import solve
+from generator.marks import split
 from generator.registry import KINDS, notation_from, request_from
 from generator.render.writer import Writer
 from generator.variants import make_exercise, to_json
@@ -46,6 +47,10 @@ def exercise(kind, data, candidate=None, C=None, kernel=None, hidden=None, new=N
     return Exercise(
         KINDS[kind], "medium", Svm(problem, solve(problem), "medium", posed if hidden is None else Hidden(hidden))
     )
+
+
+def worth(ex, total):
+    return replace(ex, issued=split(Fraction(total), ex.marks))
 
 
 def request(kind, difficulty="medium", data=None, **options):

@@ -1,0 +1,161 @@
+"""From files to what may be hand-ins, each read by the keys of the issue that it answers."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from generator.errors import InputError
+from graders.answer_file import AnswerFile
+from kktsheets.intake import class_table
+from kktsheets.intake.class_table import Entry, HoldsMarks
+from kktsheets.intake.documents import read_document
+from kktsheets.intake.own_files import is_own_output
+from kktsheets.intake.sheet_signs import issue_told
+from kktsheets.intake.uploads import Upload
+from kktsheets.lms.accounts import Accounts
+from kktsheets.store.facts import Listed
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.submission import Piece, Source
+from kktsheets.system.files import digest
+from kktsheets.system.notices import Notice, warning
+from kktsheets.system.tables import TEXT_TABLES, WORKBOOKS
+
+
+@dataclass(frozen=True)
+class Found:
+    piece: Piece
+    issue: int | None  # None if it does not say; it is then read as the latest
+    row: Entry | None = None  # of a class table, which says itself whose it is
+    given: Path = Path()
+
+
+@dataclass
+class Finder:
+    sheet: IssuedSheet
+    accounts: Accounts
+    issue: int | None = None  # of the files that do not say
+    found: list[Found] = field(default_factory=list)
+    lists: list[Listed] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    litter: list[str] = field(default_factory=list)
+    ours: list[str] = field(default_factory=list)
+
+    def take(self, upload: Upload) -> None:
+        if upload.is_litter:
+            self.litter.append(upload.name)
+            return
+        folder = upload.file.parent.name if upload.file == upload.given else ""
+        source = Source(
+            upload.name, None, upload.clock, upload.time, None, "", digest(upload.file, upload.name), folder
+        )
+        try:
+            data = upload.read()
+        except InputError as refusal:
+            self._add(_unread(source, f"refused: {refusal}", self.issue), upload)
+            return
+        is_uploaded = bool(self.accounts.uploader(upload.name))
+        if is_own_output(data) and not is_uploaded:
+            self.ours.append(upload.name)
+            return
+        # Kept before it is read, so that nothing is lost. A full disk stops the run here.
+        source = replace(source, stored=self.sheet.records.store(upload.name, data))
+        try:
+            is_table = upload.suffix in (*TEXT_TABLES, *WORKBOOKS) and self._take_table(source, data, upload)
+            if not is_table:
+                self._add(_document(self.sheet, source, data, self.issue), upload)
+        except HoldsMarks:
+            if is_uploaded:
+                self._add(_unread(source, "it is a table of marks", self.issue), upload)
+            else:
+                self.ours.append(upload.name)
+        except Exception as error:  # whatever a damaged file sets off in a library
+            self._add(_unread(source, _reason(error), self.issue), upload)
+
+    def _add(self, found: Found, upload: Upload) -> None:
+        self.found.append(replace(found, given=upload.given))
+
+    def _take_table(self, source: Source, data: bytes, upload: Upload) -> bool:
+        """False if it is neither a table of answers nor an LMS's list."""
+        # A table that a student uploaded speaks for that student alone.
+        is_personal = bool(self.accounts.uploader(source.name))
+        lms = None if is_personal else self.accounts.learn(source.name, data)
+        if lms:
+            self.lists.append(Listed(lms, source.name, source.stored))
+        rows, remarks = _rows(self.sheet, source, data, self.issue, columns_only=bool(lms))
+        self.notices += [warning(f"{source.name}: {remark}.") for remark in remarks]
+        for each in rows:
+            if is_personal:
+                self._add(replace(each, row=None), upload)
+            elif each.row and (not each.row.file.is_empty or each.row.time is not None):  # else just a name on a list
+                self._add(each, upload)
+        return bool(rows or lms)
+
+
+def _reason(error: Exception) -> str:
+    return str(error) if isinstance(error, InputError) else f"it cannot be read ({error!r:.200})"
+
+
+def _known_by_content(piece: Piece) -> Piece:
+    """A row is known by its answers, since the table around it changes."""
+    source, file = piece.source, piece.file
+    content = (
+        digest(None, dict(file.answers), dict(file.doubts), False)
+        if source.row
+        else digest(source.stored or source.name)
+    )
+    return replace(piece, source=replace(source, content=content))
+
+
+def _unread(source: Source, reason: str, issue: int | None) -> Found:
+    return Found(_known_by_content(Piece(source, AnswerFile(), reason)), issue)
+
+
+def _document(sheet: IssuedSheet, source: Source, data: bytes, issue: int | None) -> Found:
+    document = read_document(source.name, data, sheet.slots)
+    issue = issue_told(sheet, document.file) or issue
+    if issue not in (None, sheet.issued.issue):
+        document = read_document(source.name, data, sheet.slots_of(issue or 0))
+    return Found(_known_by_content(Piece(source, document.file, document.unread)), issue)
+
+
+def _rows(
+    sheet: IssuedSheet, source: Source, data: bytes, issue: int | None, columns_only: bool
+) -> tuple[list[Found], list[str]]:
+    """A table whose columns fit only one issue answers that one."""
+    readings: dict[int, tuple[list[Entry], list[str]]] = {}
+    refusals = []
+    for number in range(sheet.issued.issue, 0, -1):
+        try:
+            readings[number] = class_table.entries(source.name, data, sheet.slots_of(number), columns_only)
+        except InputError as refusal:
+            refusals.append(refusal)
+    if not readings or (issue and issue not in readings):
+        raise refusals[0]
+    first = issue or next(iter(readings))
+    default = issue or (first if first < sheet.issued.issue or (refusals and len(readings) == 1) else None)
+    by_row = {number: {(row.number, row.file.students): row for row in rows} for number, (rows, _) in readings.items()}
+    found = []
+    for row in readings[first][0]:
+        told = issue_told(sheet, row.file) or default
+        own = by_row.get(told or first, {}).get((row.number, row.file.students))
+        place = replace(source, row=row.number)
+        place = place if row.time is None else replace(place, clock="form", time=row.time)
+        file = own.file if own else replace(row.file, answers={}, doubts={}, covers=None)
+        unread = None if own else f"its columns are not those of issue {told}"
+        found.append(Found(_known_by_content(Piece(place, file, unread)), told, own or row))
+    return found, readings[first][1]
+
+
+def read_again(sheet: IssuedSheet, piece: Piece, issue: int) -> Piece:
+    """A recorded piece by the keys of that issue, whatever it says itself."""
+    source, slots = piece.source, sheet.slots_of(issue)
+    if not source.stored:
+        return piece
+    data = sheet.records.read(source.stored)
+    try:
+        if not source.row:
+            document = read_document(source.name, data, slots)
+            return Piece(source, document.file, document.unread)
+        rows = class_table.entries(source.name, data, slots, columns_only=False)[0]
+        return Piece(source, next(row.file for row in rows if row.number == source.row))
+    except Exception as error:  # whatever a damaged file sets off in a library
+        return Piece(source, AnswerFile(), _reason(error))

@@ -1,0 +1,76 @@
+"""What in a batch the records have already, and what it clears up."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from kktsheets.store.facts import Event, HandIn
+from kktsheets.store.standing import applied
+from kktsheets.store.submission import Piece
+from kktsheets.store.view import View
+
+
+def settled_by(view: View, arrived: Sequence[HandIn]) -> list[Event[HandIn]]:
+    """The open hand-ins that have come again, now with an owner or without what spoke against them."""
+    by_mark: dict[object, list[HandIn]] = defaultdict(list)
+    for hand_in in (each for each in arrived if each.assignment):
+        for mark in (mark for piece in hand_in.pieces for mark in _marks(piece)):
+            by_mark[mark].append(hand_in)
+
+    def is_settled(old: HandIn) -> bool:
+        return all(any(_clears(new, old, mark) for mark in _marks(p) for new in by_mark[mark]) for p in old.pieces)
+
+    standings = [view.standing(assignment) for assignment in view.graded]
+    doubtful = [each.event for standing in standings for each in standing.held if each.event.fact.objection]
+    unsure = [event for standing in standings for event in standing.counted if event.fact.is_unsure]
+    return [event for event in (*view.unowned, *doubtful, *unsure) if is_settled(event.fact)]
+
+
+def _marks(piece: Piece) -> list[tuple[object, ...]]:
+    """How it is known again: by its bytes, or as the same answers in the same place, where its id was mended."""
+    source, answers = piece.source, sorted(piece.file.answers.items())
+    mended = [("mended", source.place, *answers)] if answers and source.place else []
+    return [("same", source.stored or source.name, source.row), *mended]
+
+
+def _clears(new: HandIn, old: HandIn, mark: tuple[object, ...]) -> bool:
+    if not old.assignment:
+        return True
+    if new.objection or (old.is_unsure and new.is_unsure and not old.objection):
+        return False
+    return new.assignment == old.assignment or (bool(old.objection) and (new.insists or mark[0] == "mended"))
+
+
+def unknown_pieces(view: View, hand_in: HandIn, settled: Sequence[Event[HandIn]]) -> tuple[Piece, ...]:
+    """Without those that wait already, were set aside, or count though something speaks against them now."""
+    if not hand_in.assignment:
+        return tuple(piece for piece in hand_in.pieces if not _is_known_at_all(view, piece, hand_in.why))
+    standing, is_doubtful = view.standing(hand_in.assignment), hand_in.objection or hand_in.is_unsure
+    waiting = [each.event for each in standing.held]
+    known = [
+        event
+        for event in standing.aside
+        if event not in settled
+        and (hand_in.objection or not event.fact.objection or event.fact.objection == "identity")
+        and (event in waiting or not hand_in.insists)
+        and (is_doubtful or not event.fact.is_unsure)
+    ]
+    contents = {
+        content for event in (*known, *(standing.counted if is_doubtful else ())) for content in event.fact.contents
+    }
+    return tuple(piece for piece in hand_in.pieces if piece.source.content not in contents)
+
+
+def _is_known_at_all(view: View, piece: Piece, why: str) -> bool:
+    """Two rows with the same answers are one only if they have the same fault, too."""
+    source = piece.source
+    return any(
+        not source.row or event.fact.why == why or (old.stored, old.row) == (source.stored, source.row)
+        for event, old in view.sources.get(source.content, ())
+    )
+
+
+def is_news(view: View, hand_in: HandIn, settled: Sequence[Event[HandIn]]) -> bool:
+    if not hand_in.assignment or hand_in.objection:
+        return True
+    standing = view.standing(hand_in.assignment)
+    return any(event in settled for event in standing.counted) or bool(applied(view.sheet, standing.history, hand_in))

@@ -1,0 +1,34 @@
+"""What kktsheets itself has written is never taken for answers, wherever it lies."""
+
+import re
+from pathlib import Path
+
+from kktsheets.course.folder import Course
+from kktsheets.system.tables import Table, squeezed
+
+_COURSE_FILES = re.compile(r"course\.yaml|roster\.\w+|\.gitignore|(sheets|templates|records|\.git)/.*")
+_RESULTS = re.compile(
+    rb'\{\s*"format": \d+,\s*"sheet": |<!DOCTYPE html>.{,200}<meta name="generator" content="kktsheets"', re.DOTALL
+)
+
+
+def is_in_course(course: Course, file: Path, given: Path) -> bool:
+    """Anything under an out/, and the course's own files if its whole folder is passed."""
+    if any(folder.name == "out" and (folder.parent / "course.yaml").is_file() for folder in file.parents):
+        return True
+    if file.is_relative_to((course.root / "out").resolve()):
+        return True
+    is_within = course.root.is_relative_to(given) and file.is_relative_to(course.root)
+    return is_within and bool(_COURSE_FILES.fullmatch(file.relative_to(course.root).as_posix()))
+
+
+def is_own_output(data: bytes) -> bool:
+    """Feedback, a solution, results.json or one of our pages."""
+    return bool(_RESULTS.match(data)) or (
+        data.startswith(b"%PDF") and b"/Keywords(kktsheets staff" in data.replace(b" (", b"(")
+    )
+
+
+def holds_marks(table: Table) -> bool:
+    headings = set(map(squeezed, table.header))
+    return "maxmarks" in headings or {"status", "marks"} <= headings

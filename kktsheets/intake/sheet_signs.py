@@ -1,0 +1,63 @@
+"""Which course, sheet and issue a file answers. Its code decides; without one, its `sheet:` and `issue:` lines."""
+
+import re
+from difflib import SequenceMatcher
+
+from graders.answer_file import AnswerFile
+from kktsheets.course.codes import is_intact, tidied
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.submission import Origin
+from kktsheets.system.tables import squeezed
+
+
+def origins(sheet: IssuedSheet, file: AnswerFile) -> list[Origin]:
+    """Those of its codes that are this sheet's."""
+    return list(dict.fromkeys(filter(None, (_origin(sheet, tidied(code), file) for code in file.codes))))
+
+
+def _origin(sheet: IssuedSheet, code: str, file: AnswerFile) -> Origin | None:
+    """A code with one slip in it still confirms the id beside it."""
+    if is_intact(code):
+        return sheet.origins.get(code)
+    named = (sheet.issued.assignment_of(student) for student in map(sheet.directory.find, file.students) if student)
+    own = [Origin(issue, assignment) for assignment in named for issue in sheet.issues_of(assignment)]
+    return next((each for each in own if _is_one_slip(code, sheet.issue(each.issue).codes[each.assignment])), None)
+
+
+def _is_one_slip(typed: str, code: str) -> bool:
+    shared = sum(block.size for block in SequenceMatcher(None, typed, code).get_matching_blocks())
+    return shared >= max(len(typed), len(code)) - 1
+
+
+def issue_told(sheet: IssuedSheet, file: AnswerFile) -> int | None:
+    if found := origins(sheet, file):
+        return found[0].issue
+    return file.issue if file.issue and file.issue <= sheet.issued.issue else None
+
+
+def says_its_sheet(file: AnswerFile) -> bool:
+    return bool(file.codes or file.sheet)
+
+
+def foreign(sheet: IssuedSheet, file: AnswerFile, trust_lines: bool = True) -> str | None:
+    """Why it does not answer this sheet, if it does not."""
+    if len(known := origins(sheet, file)) == len(set(map(tidied, file.codes))) and known:
+        return None
+    if trust_lines and not _is_this(file.sheet, sheet):
+        return f"it is for the sheet {file.sheet!s:.40}"
+    for code in (code for code in map(tidied, file.codes) if code not in sheet.origins):
+        cause = "is that of another sheet or course" if is_intact(code) else "has a typing error"
+        return f"its code {code:.20} {cause}"
+    if trust_lines and (file.issue or 0) > sheet.issued.issue:
+        return f"it answers issue {file.issue}, which this sheet never had"
+    return None
+
+
+def _is_this(claimed: str | None, sheet: IssuedSheet) -> bool:
+    """Whether a `sheet:` line means this sheet: `week01`, `Week 1`, `1` or its title."""
+
+    def key(text: str) -> str:
+        return re.sub(r"(?<!\d)0+(?=\d)", "", squeezed(text.removesuffix(".yaml")))
+
+    name = key(sheet.name)
+    return not claimed or key(claimed) in (name, re.sub(r"\D", "", name), key(sheet.settings.title))

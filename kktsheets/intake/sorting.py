@@ -1,0 +1,110 @@
+"""From what was found to hand-ins: whose each is, which variant it answers, and what speaks against it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from graders.answer_file import Doubt
+from graders.verdict import Basis
+from kktsheets.intake.finding import Found
+from kktsheets.intake.identity import Owner, Owners
+from kktsheets.intake.sheet_signs import foreign, origins, says_its_sheet
+from kktsheets.store.facts import HandIn
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.submission import Origin, Piece
+from kktsheets.system.notices import Notice, counted, warning
+
+
+def without_other_sheets(sheet: IssuedSheet, found: Sequence[Found]) -> tuple[list[Found], list[Notice]]:
+    """Of a folder or zip that is plainly another sheet's, only what bears a code of this one is taken."""
+    against: dict[Path, Counter[str | None]] = defaultdict(Counter)
+    for each in found:
+        if says_its_sheet(each.piece.file):
+            against[each.given][foreign(sheet, each.piece.file)] += 1
+    wrong = {path for path, reasons in against.items() if reasons.total() - reasons[None] >= max(2, 3 * reasons[None])}
+    taken = [each for each in found if each.given not in wrong or origins(sheet, each.piece.file)]
+    left = Counter(each.given for each in found) - Counter(each.given for each in taken)
+    return taken, [
+        warning(
+            f"{path.name} does not belong to {sheet.name} (a file in it: {next(filter(None, against[path]))}). "
+            f"Nothing is recorded of {counted(count, 'file')} in it."
+        )
+        for path, count in left.items()
+    ]
+
+
+def only_rows_of(student: str, found: Sequence[Found], owners: Owners) -> tuple[list[Found], list[Notice]]:
+    """In a class table, --student means either that student's rows or those of the one unknown id."""
+    tables: dict[str, list[Found]] = defaultdict(list)
+    for each in found:
+        tables[each.piece.source.name] += [each] if each.row else []
+    taken, notices = [each for each in found if not each.row], []
+    for name, rows in tables.items():
+        own = rows if len(rows) < 2 else [row for row in rows if owners.of(row).assignments in ((), (student,))]
+        if len({(each.row.file.students, each.row.account) for each in own if each.row}) == 1:
+            numbers = ", ".join(str(each.piece.source.row) for each in own)
+            taken += own
+            notices += [Notice(f"{name}: only row {numbers} is taken.")] if len(own) < len(rows) else []
+        elif rows:
+            notices.append(warning(f"{name}: not graded: no single row can be told to be {student}'s. Mend the ids."))
+    return taken, notices
+
+
+def hand_ins(sheet: IssuedSheet, owned: Sequence[tuple[Found, Owner]], insists: bool) -> list[HandIn]:
+    """The pieces of one assignment go together, unless something speaks against them."""
+    told: dict[tuple[str, ...], set[int]] = defaultdict(set)
+    for found, owner in owned:
+        told[owner.assignments].update(filter(None, [found.issue]))
+    alone, together = list[HandIn](), defaultdict[HandIn, list[Piece]](list)
+    for found, owner in owned:
+        # A photo or a greeting belongs to the issue of the answers beside it.
+        if not found.issue and found.piece.file.is_empty and len(told[owner.assignments]) == 1:
+            found = replace(found, issue=min(told[owner.assignments]))
+        for hand_in in _hand_ins_of(sheet, found, owner, insists):
+            if hand_in.assignment and not hand_in.objection:
+                together[replace(hand_in, pieces=())] += hand_in.pieces
+            else:
+                alone.append(hand_in)
+    joined = [replace(hand_in, pieces=tuple(pieces)) for hand_in, pieces in together.items()]
+    return [*sorted(joined, key=lambda hand_in: -hand_in.issue), *alone]
+
+
+def _hand_ins_of(sheet: IssuedSheet, found: Found, owner: Owner, insists: bool) -> Iterator[HandIn]:
+    piece, issue = found.piece, found.issue or sheet.issued.issue
+    elsewhere = foreign(sheet, piece.file, trust_lines=not insists)
+    if not owner.assignments or (elsewhere and not owner.is_vouched):
+        why = "; ".join(filter(None, (piece.unread, elsewhere or owner.problem)))
+        yield HandIn(issue, (piece,), why=why, others=(*owner.assignments, *owner.others))
+        return
+    for assignment in owner.assignments:
+        issues = sheet.issues_of(assignment)
+        objection: Basis | None = "other-sheet" if elsewhere else "identity" if owner.problem else None
+        why = elsewhere or owner.problem
+        if issue not in issues:
+            objection, why = "identity", why or f"it answers issue {issue}, which {assignment} never had"
+        unsure = {} if found.issue else _unsure(sheet, piece, assignment, issues)
+        yield HandIn(
+            issue if issue in issues else sheet.issued.issue,
+            (replace(piece, file=replace(piece.file, doubts={**piece.file.doubts, **unsure})),),
+            objection=objection,
+            why=why,
+            others=owner.others,
+            is_unsure=bool(unsure),
+            insists=insists,
+            assignment=assignment,
+        )
+
+
+def _unsure(sheet: IssuedSheet, piece: Piece, assignment: str, issues: Sequence[int]) -> dict[str, Doubt]:
+    """The parts whose keys have not always stood for the same exercise."""
+    if len(issues) < 2:
+        return {}
+    file = piece.file
+    variants = [[(task.stored, task.notation) for task in sheet.tasks(Origin(n, assignment))] for n in issues]
+    return {
+        key: Doubt("which-issue")
+        for key, slot in sheet.slots.by_key.items()
+        if (file.covers is None or key in file.covers)
+        and any(each[slot.number - 1 : slot.number] != [variants[-1][slot.number - 1]] for each in variants)
+    }

@@ -1,0 +1,96 @@
+"""What is said of a batch: a line for all that did not simply count."""
+
+from collections.abc import Iterator, Sequence
+
+from kktsheets.store.facts import Event, HandIn
+from kktsheets.store.standing import Held
+from kktsheets.store.submission import Piece, Source
+from kktsheets.store.view import View
+from kktsheets.system.notices import Notice, counted, some, warning
+
+_DOUBTS = {
+    "twice": "is given twice with different values",
+    "date": "has become a date",
+    "stray": "may stand in a place without its key",
+}
+_HELD = {
+    "released": "it came after the feedback was released",
+    "earlier-issue": "it answers an earlier issue than the hand-in that counts",
+}
+
+
+def named(sources: Sequence[Source]) -> str:
+    return some(list(map(str, sources)), 4)
+
+
+def sources_of(hand_in: HandIn) -> str:
+    return named([piece.source for piece in hand_in.pieces])
+
+
+def why_held(held: Held) -> str:
+    return held.event.fact.why or _HELD[held.reason]
+
+
+def about_known(view: View, hand_in: HandIn) -> Iterator[Notice]:
+    history = view.standing(hand_in.assignment).history if hand_in.assignment else ()
+    counted_once = {source.content for submission in history for source in submission.sources} & hand_in.contents
+    if counted_once and not hand_in.contents & {source.content for source in history[-1].sources}:
+        yield Notice(
+            f"{sources_of(hand_in)}: already in the records, and since replaced by {named(history[-1].sources)}."
+        )
+
+
+def about_new(before: View, after: View, batch: int) -> Iterator[Notice]:
+    events, sheet = [event for event in after.hand_ins if event.batch == batch], after.sheet
+    for event in events:
+        yield from _about_one(before, after, event)
+    counting = [e.fact for e in events if e.fact.assignment and e in after.standing(e.fact.assignment).counted]
+    if unsure := [str(each.assignment) for each in counting if each.is_unsure]:
+        yield warning(
+            f"The sheet was reissued, and these do not say which issue they answer: {some(unsure)}. "
+            "What has changed goes to review, unless you pass them again with --issue N."
+        )
+    if earlier := [str(each.assignment) for each in counting if each.issue < sheet.issued.issue]:
+        yield Notice(f"Marked against the earlier issue that they answer: {some(earlier)}.")
+    replaced = {each.assignment for each in counting if before.standing(each.assignment or "").history}
+    if len(replaced) > 1:
+        yield warning(
+            f"This run replaced {counted(len(replaced), 'hand-in')}. "
+            f"To take it back: kktsheets undo {sheet.path} {batch}"
+        )
+
+
+def _about_one(before: View, after: View, event: Event[HandIn]) -> Iterator[Notice]:
+    hand_in, owner, files = event.fact, event.fact.assignment, sources_of(event.fact)
+    if not owner:
+        yield warning(f"{files}: not graded: {hand_in.why}.")
+        return
+    standing = after.standing(owner)
+    if held := next((each for each in standing.held if each.event == event), None):
+        stands = " The earlier hand-in counts meanwhile." if standing.history else ""
+        yield warning(f"{files}: to review for {owner}: {why_held(held)}.{stands}")
+        return
+    if event not in standing.counted:
+        yield warning(f"{files}: set aside, as {owner} has handed in the right thing too: {hand_in.why}.")
+        return
+    for piece in hand_in.pieces:
+        yield from _about_piece(piece, owner)
+    new = standing.history[-1]
+    if new.conflicting:
+        yield warning(f"{named(new.sources)}: different submissions for {owner}; where they differ, a tutor decides.")
+    elif open_parts := [key for key, doubt in new.doubts.items() if doubt.reason == "addendum"]:
+        yield warning(f"{files}: may be a mere addendum of {owner}; to review: {some(open_parts)}.")
+    elif not new.has_content:
+        yield warning(f"{files}: to review for {owner}: nothing is filled in.")
+    elif before.standing(owner).history:
+        yield Notice(f"{files}: replaces the earlier submission of {owner}, which stays in the records.")
+
+
+def _about_piece(piece: Piece, owner: str) -> Iterator[Notice]:
+    file, source = piece.file, piece.source
+    if piece.unread:
+        yield warning(f"{source}: {piece.unread}. Parts that {owner} leaves open go to review.")
+    if doubts := [f"{key} {_DOUBTS[doubt.reason]}" for key, doubt in file.doubts.items() if doubt.reason in _DOUBTS]:
+        yield warning(f"{source}: to review for {owner}: {'; '.join(doubts)}.")
+    elif file.strays:
+        yield Notice(f"{source}: this line belongs to no key: {file.strays[0][:60]}")

@@ -1,0 +1,99 @@
+"""A tutor's decisions on whole hand-ins: whether one counts, whose it is, and which variant it answers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from generator.errors import InputError
+from graders.marks import Marked
+from kktsheets.intake.finding import read_again
+from kktsheets.intake.sheet_signs import origins
+from kktsheets.services.cases import undecided_case
+from kktsheets.services.deciding import Overtaken
+from kktsheets.services.receiving import withdraw_simulated
+from kktsheets.store.facts import Event, Fact, HandIn, Ruling, of_kind
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.standing import applied
+from kktsheets.store.submission import Origin
+from kktsheets.store.view import View
+
+
+@dataclass(frozen=True)
+class Way:
+    """One way to let a hand-in count."""
+
+    assignment: str
+    origin: Origin
+
+    def described(self, sheet: IssuedSheet) -> str:
+        whose = "" if self.origin.assignment == self.assignment else f" against the sheet of {self.origin.assignment}"
+        issue = f" as answers to issue {self.origin.issue}" if sheet.issued.issue > 1 else ""
+        return f"counts for {self.assignment}{whose}{issue}"
+
+
+def ways(sheet: IssuedSheet, hand_in: HandIn) -> Iterator[Way]:
+    """The likeliest first."""
+    coded = [origin for piece in hand_in.pieces for origin in origins(sheet, piece.file)]
+    for assignment in filter(None, (hand_in.assignment, *hand_in.others)):
+        issues = sheet.issues_of(assignment)[::-1]
+        is_known = hand_in.issue in issues and not hand_in.is_unsure
+        own = [Origin(issue, assignment) for issue in ([hand_in.issue] if is_known else issues)]
+        if sheet.issued.members(assignment):
+            others = coded if assignment == hand_in.assignment else []
+            yield from (Way(assignment, origin) for origin in dict.fromkeys((*own, *others)))
+
+
+def way_for(sheet: IssuedSheet, hand_in: HandIn, student: str | None, issue: int | None, sheet_of: str | None) -> Way:
+    assignment, variant = (
+        who and sheet.issued.assignment_of(sheet.directory.require(who)) for who in (student, sheet_of)
+    )
+    if not (assignment := assignment or hand_in.assignment):
+        raise InputError("it is not known whose this is: name them with --student ID")
+    issues = sheet.issues_of(variant or assignment)
+    is_told = any(origins(sheet, piece.file) or piece.file.issue for piece in hand_in.pieces)
+    is_known = is_told or (hand_in.assignment and not hand_in.is_unsure)
+    issue = issue or (issues[0] if len(issues) == 1 else hand_in.issue if is_known else None)
+    if issue not in issues:
+        raise InputError(f"say with --issue which issue it answers: {', '.join(map(str, issues))}")
+    return Way(assignment, Origin(issue or 0, variant or assignment))
+
+
+def accepted(sheet: IssuedSheet, hand_in: HandIn, way: Way) -> HandIn:
+    """What was read by the keys of another issue, or by an earlier release, is read again."""
+    is_as_read = way.origin.issue == hand_in.issue and hand_in.assignment and not hand_in.is_unsure
+    return HandIn(
+        way.origin.issue,
+        hand_in.pieces if is_as_read else tuple(read_again(sheet, piece, way.origin.issue) for piece in hand_in.pieces),
+        None if way.origin.assignment == way.assignment else way.origin.assignment,
+        others=hand_in.others,
+        insists=not any(piece.unread for piece in hand_in.pieces),
+        is_accepted=True,
+        is_whole=hand_in.is_whole and bool(is_as_read),
+        assignment=way.assignment,
+    )
+
+
+def tried(sheet: IssuedSheet, hand_in: HandIn, way: Way) -> dict[str, Marked]:
+    """How it would be marked, by itself."""
+    submission = applied(sheet, [], accepted(sheet, hand_in, way))
+    assert submission
+    return undecided_case(sheet, way.assignment, submission).by_key(sheet.finder)
+
+
+def hand_in_numbered(view: View, number: int) -> Event[HandIn]:
+    if event := next((event for event in view.hand_ins if event.number == number), None):
+        return event
+    raise InputError(f"event {number} is no hand-in, or is withdrawn; `kktsheets log` lists them")
+
+
+def rule(sheet: IssuedSheet, event: Event[HandIn], way: Way | None) -> int:
+    """With no way, it is set aside. Returns the ruling's number."""
+
+    def check(events: list[Event[Fact]]) -> None:
+        for other in of_kind(Ruling, events):
+            if other.fact.on == event.number and not other.is_withdrawn:
+                raise Overtaken(f"{other.author} has ruled on this already, in event {other.number}")
+
+    ruling = Ruling(event.number, way.described(sheet) if way else "does not count", assignment=event.fact.assignment)
+    if way and not event.fact.assignment and not event.fact.is_simulated:
+        withdraw_simulated(View(sheet))
+    return sheet.records.journal.append(ruling, *([accepted(sheet, event.fact, way)] if way else []), check=check)

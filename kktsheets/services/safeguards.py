@@ -1,0 +1,97 @@
+"""Slips that `build` stops at, before they give a class wrong marks."""
+
+import re
+import secrets
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+
+from generator.errors import InputError
+from generator.registry import KINDS
+from kktsheets.course.directory import canonical
+from kktsheets.course.folder import Course, Sheet
+from kktsheets.course.student import Student
+from kktsheets.store.facts import Issue, of_kind
+from kktsheets.store.issued import Issued
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.opening import file_of
+from kktsheets.store.records import Records
+from kktsheets.system.files import decode
+from kktsheets.system.notices import Notice, warning
+
+_KNOWN_SECRET = "demo"  # every demo of the first release has it
+
+
+def new_secret() -> str:
+    return secrets.token_hex(24)
+
+
+def with_new_secret(course: Course) -> str:
+    """The text of its course.yaml."""
+    path = course.root / "course.yaml"
+    line = rf"""(?im)^(secret\s*:\s*)["']?{re.escape(course.settings.secret)}["']?"""
+    text, count = re.subn(line, rf'\1"{new_secret()}"', decode(path.read_bytes()))
+    if count != 1:
+        raise InputError(f"{path}: the secret must stand on one line, as `secret: ...`")
+    return text
+
+
+def with_private_secret(sheet: Sheet) -> tuple[Sheet, list[Notice]]:
+    if sheet.course.settings.secret != _KNOWN_SECRET:
+        return sheet, []
+    (sheet.course.root / "course.yaml").write_bytes(with_new_secret(sheet.course).encode())
+    return Sheet.open(sheet.path), [Notice("The secret was the demo's, and is now a new one. What was issued stays.")]
+
+
+def check_course(sheet: Sheet, roster: Sequence[Student], is_new: bool) -> None:
+    everything = Records.all(sheet.course)
+    _check_class(sheet.course, everything, roster)
+    names = {path.stem for path in sheet.course.sheet_files}
+    for records in (each for each in everything if is_new and each.name not in names):
+        _check_not_renamed(sheet, records.name, Issued.load(records.issued_path()))
+
+
+def _check_class(course: Course, everything: Sequence[Records], roster: Sequence[Student]) -> None:
+    """Of those who have handed in and were on the roster at the last build, most must still be on it."""
+    if not (handed_in := {each.name: each.journal.with_real_hand_ins() for each in everything}):
+        return
+    enrolled = {canonical(student.id) for student in roster}
+    gone = {
+        student for assignments in handed_in.values() for student in assignments if canonical(student) not in enrolled
+    }
+    if not gone:
+        return
+    built = [
+        (event.time, each.name, each) for each in everything for event in of_kind(Issue, each.journal.events(about=""))
+    ]
+    issues = {each.name: Issued.load(each.issued_path()) for each in everything if handed_in[each.name]}
+    last = Issued.load(max(built, key=lambda row: row[:2])[2].issued_path())
+    members = (each for name, issued in issues.items() for a in handed_in[name] for each in issued.members(a))
+    active = set(map(canonical, members)) & set(map(canonical, last.roster))
+    if 2 * len(active - enrolled) > len(active):
+        raise InputError(
+            f"{len(active - enrolled)} of the {len(active)} students who have handed in are no longer on the roster.\n"
+            f"For a new year, start a new course: kktsheets init NEW --from {course.root}\n"
+            "If this is still the same class, mend the roster's ids, or build with --anyway."
+        )
+
+
+def _check_not_renamed(sheet: Sheet, name: str, issued: Issued) -> None:
+    requests = sheet.settings.exercises
+    shared = sum(any(entry.is_for(request) for request in requests) for entry in issued.exercises)
+    if not file_of(sheet.course, name, issued) and 2 * shared > max(len(requests), len(issued.exercises)) - 1:
+        raise InputError(
+            f"{sheet.path} looks like {name}, which has been issued and whose file is gone. Under a new name, "
+            "everyone would get other exercises.\n"
+            f"Rename it back to {name}.yaml; what students see is its `title`, which you may change. "
+            "If it is meant to be a new sheet, build with --anyway."
+        )
+
+
+def given_away(sheet: IssuedSheet) -> Iterator[Notice]:
+    """With the instructor's own data, one exercise may print what another asks for."""
+    tasks = [(n, task) for n, task in enumerate(sheet.any_variant.tasks, 1) if task.item.request.has_own_data]
+    for (n, telling), (m, asking) in permutations(tasks, 2):
+        kind, other = KINDS[telling.stored["kind"]], KINDS[asking.stored["kind"]]
+        if kind.family is other.family and kind.family.dataset(telling.stored) == other.family.dataset(asking.stored):
+            for name in sorted(set(kind.known()) & set(asking.item.marks) - set(telling.item.marks)):
+                yield warning(f"Exercise {n} prints the answer to {m}.{name}, since the two have the same data.")

@@ -1,0 +1,102 @@
+"""The log of a sheet, and taking back what it lists."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from generator.errors import InputError
+from kktsheets.services.announcing import sources_of, why_held
+from kktsheets.store.facts import Batch, Decided, Event, Fact, HandIn, Issue, Listed, Release, Ruling, Undo
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.view import View
+from kktsheets.system.notices import counted, some
+
+
+@dataclass(frozen=True)
+class Line:
+    event: Event[Fact] | None  # None for a change of a student's marks
+    time: str
+    text: str
+
+
+def log(view: View, student: str | None = None) -> list[Line]:
+    """For one student, with each change of their marks."""
+    if not student:
+        return [Line(event, event.time, described(view, event)) for event in view.events]
+    sheet, student = view.sheet, view.sheet.directory.require(student)
+    own = {event.number for event in view.events if event.fact.assignment == sheet.issued.assignment_of(student)}
+    events = [event for event in view.events if event.number in own or _bears_on(event.fact, own)]
+    lines = [((event.number, 0), Line(event, event.time, described(view, event))) for event in events]
+    for after, time, marks in sheet.records.journal.marks_of(student):
+        lines.append(((after, 1), Line(None, time, "missing" if marks is None else f"{marks:g} marks")))
+    return [line for _, line in sorted(lines, key=lambda pair: pair[0])]
+
+
+def _bears_on(fact: Fact, own: set[int]) -> bool:
+    return isinstance(fact, Issue | Release) or (isinstance(fact, Undo) and not own.isdisjoint(fact.targets))
+
+
+def described(view: View, event: Event[Fact]) -> str:
+    match fact := event.fact:
+        case Issue():
+            return f"issue {fact.issue}: {fact.note}"
+        case Batch():
+            return f"graded {some(fact.paths, 4)}"
+        case HandIn():
+            whose = f"{'simulated ' if fact.is_simulated else ''}hand-in of {fact.assignment or 'an unknown owner'}"
+            return "; ".join([f"{whose}: {sources_of(fact)}", *_state(view, event.number, fact)])
+        case Ruling():
+            return f"hand-in {fact.on}: {fact.why}"
+        case Decided():
+            what = "" if fact.share is None else f"{float(fact.share):.0%} of its marks: "
+            return f"decision on {fact.assignment}, {fact.key}: {what}{fact.reason}"
+        case Release():
+            return (
+                f"feedback released to {'all' if fact.to is None else some(fact.to)}{fact.how and f', by {fact.how}'}"
+            )
+        case Listed():
+            return f"{fact.lms.title()}'s list {fact.name}" if fact.stored else f"places in {fact.lms.title()}'s zips"
+        case Undo():
+            numbers = some(list(map(str, fact.targets)), 6)
+            return f"{'restored' if fact.restores else 'withdrew'} {numbers}{fact.why and f': {fact.why}'}"
+    raise AssertionError(fact)
+
+
+def _state(view: View, number: int, hand_in: HandIn) -> Iterator[str]:
+    if not hand_in.assignment:
+        yield hand_in.why
+        return
+    yield from (
+        f"waits: {why_held(each)}" for each in view.standing(hand_in.assignment).held if each.event.number == number
+    )
+
+
+@dataclass(frozen=True)
+class Undone:
+    event: int  # of the undoing itself
+    text: str
+
+
+def undo(sheet: IssuedSheet, number: int | None = None) -> Undone:
+    """Withdraw an event with all that came with it. Undoing an undo restores what that withdrew."""
+    view = View(sheet)
+    event = _last(view.events) if number is None else next((e for e in view.events if e.number == number), None)
+    if not event:
+        raise InputError("there is nothing to undo" if number is None else f"there is no event {number}")
+    what = f"event {event.number} ({described(view, event)})"
+    if isinstance(event.fact, Issue):
+        raise InputError(f"{what} cannot be undone: put the sheet's file back, and build with --reissue")
+    if isinstance(event.fact, Undo):
+        fact = Undo(event.fact.targets, restores=not event.fact.restores)
+        return Undone(sheet.records.journal.append(fact), f"Took back {what}.")
+    if event.is_withdrawn:
+        raise InputError(f"{what} is withdrawn already")
+    members = [each for each in view.events if each.batch == event.number and not each.is_withdrawn]
+    undone = sheet.records.journal.append(Undo((event.number, *(each.number for each in members))))
+    hand_ins = sum(isinstance(each.fact, HandIn) for each in members)
+    return Undone(undone, f"Withdrew {what}, with {counted(hand_ins, 'hand-in')}." if hand_ins else f"Withdrew {what}.")
+
+
+def _last(events: Sequence[Event[Fact]]) -> Event[Fact] | None:
+    """So that `undo`, given again and again, walks back."""
+    standing = (e for e in reversed(events) if not (e.is_withdrawn or e.batch or isinstance(e.fact, Issue | Undo)))
+    return next(standing, None)

@@ -1,0 +1,140 @@
+"""What can happen to a sheet. Each fact is stored once, as an event; all else is worked out from them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar, cast
+
+from generator.options import Rational
+from graders.verdict import Basis
+from kktsheets.store.submission import Origin, Piece
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact:
+    assignment: str | None = None  # whom it is about, unless that is the whole class or nobody known
+
+
+@dataclass(frozen=True)
+class Issue(Fact):
+    issue: int
+    note: str
+
+
+@dataclass(frozen=True)
+class Batch(Fact):
+    """A run of `grade`. What it brought are events of their own."""
+
+    paths: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class HandIn(Fact):
+    issue: int  # whose keys its pieces have
+    pieces: tuple[Piece, ...]
+    variant: str | None = None  # the assignment whose variant it answers, if that is not its own
+    objection: Basis | None = None  # it does not count until a tutor says so
+    why: str = ""  # for staff: the objection, or why it has no owner
+    others: tuple[str, ...] = ()  # the assignments that it may belong to instead
+    is_unsure: bool = False  # it does not say which issue it answers
+    insists: bool = False  # it replaces what there is, however the two are dated
+    is_accepted: bool = False  # by a tutor, so nothing holds it back
+    is_whole: bool = False  # from format 1: its first piece has all that counted, merged already
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.issue, self.variant or self.assignment or "")
+
+    @property
+    def is_simulated(self) -> bool:
+        return any(piece.file.is_simulated for piece in self.pieces)
+
+    @property
+    def contents(self) -> set[str]:
+        return {piece.source.content for piece in self.pieces}
+
+
+@dataclass(frozen=True)
+class Ruling(Fact):
+    """A hand-in is set aside. If it is accepted, it is recorded anew along with this."""
+
+    on: int
+    why: str
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What a decision was made on. If this changes, the decision is raised again."""
+
+    data: str  # a digest of the exercise
+    texts: tuple[str, ...] = ()
+    doubt: str | None = None
+    files: tuple[str | None, ...] = ()
+
+
+@dataclass(frozen=True)
+class Decided(Fact):
+    """How a tutor reads an answer, or the share of its marks that they set."""
+
+    exercise: str  # its id
+    key: str  # such as `1.alpha`, by the numbers of that day
+    reason: str
+    seen: Seen
+    retyped: str | None = None
+    share: Rational | None = None
+    on: int | None = None  # the last hand-in at the time
+
+    @property
+    def part(self) -> str:
+        return self.key.partition(".")[2]
+
+
+@dataclass(frozen=True)
+class Release(Fact):
+    after: int  # the last event that the feedback knew of
+    to: tuple[str, ...] | None = None  # assignments; None for all
+    how: str = ""
+
+
+@dataclass(frozen=True)
+class Listed(Fact):
+    """Who is who in an LMS."""
+
+    lms: str
+    name: str = ""
+    stored: str | None = None  # its worksheet or gradebook
+    places: Mapping[str, str] = field(default_factory=dict)  # each student's place in its zips
+    folder: str | None = None  # the top one of ILIAS's multi-feedback zip
+
+
+@dataclass(frozen=True)
+class Undo(Fact):
+    targets: tuple[int, ...]
+    restores: bool = False
+    why: str = ""
+
+
+KINDS: Mapping[str, type[Fact]] = {
+    "issue": Issue,
+    "batch": Batch,
+    "hand-in": HandIn,
+    "ruling": Ruling,
+    "decision": Decided,
+    "release": Release,
+    "list": Listed,
+    "undo": Undo,
+}
+F = TypeVar("F", bound=Fact, covariant=True)
+
+
+@dataclass(frozen=True)
+class Event(Generic[F]):
+    fact: F
+    number: int = 0  # within its sheet, from 1
+    time: str = ""  # ISO 8601, in UTC
+    author: str = ""
+    batch: int | None = None  # the event that it came with
+    is_withdrawn: bool = False
+
+
+def of_kind(kind: type[F], events: Iterable[Event[Fact]]) -> list[Event[F]]:
+    return [cast("Event[F]", event) for event in events if isinstance(event.fact, kind)]

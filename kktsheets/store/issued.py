@@ -1,0 +1,116 @@
+"""issued.json: who was given which exercises."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+
+from generator.errors import InputError
+from generator.marks import Split
+from generator.options import Request
+from generator.registry import KINDS, request_from
+from generator.values import Json
+from kktsheets.course.folder import FORMAT
+from kktsheets.course.student import Student
+from kktsheets.course.variant import Item, marks_for
+from kktsheets.system.files import json_lines
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An exercise of the sheet. Its id stays when it is moved or changed."""
+
+    id: str
+    kind: str
+    version: int  # of its kind
+    options: Json  # those that the sheet's file set
+    drawn_with: Json  # those that decide its data, with the defaults of the day
+    draw: int  # goes into each student's seed
+    weights: Mapping[str, str]
+    marks: Mapping[str, str]
+
+    @cached_property
+    def request(self) -> Request:
+        return request_from(self.options)
+
+    def is_for(self, request: Request) -> bool:
+        return request.as_issued in (self.request.as_issued, self.drawn_with)
+
+    def item(self, request: Request | None = None) -> Item:
+        """With the marks that `request` asks for today. An unchanged total keeps the split that was issued."""
+        request, issued = request or self.request, _numbers(self.marks)
+        is_unchanged = request.marks in (self.request.marks, sum(issued.values()))
+        return Item(self.id, request, issued if is_unchanged else marks_for(request, _numbers(self.weights)))
+
+
+def _numbers(texts: Mapping[str, str]) -> Split:
+    return {name: Fraction(text) for name, text in texts.items()}
+
+
+def as_texts(marks: Split) -> dict[str, str]:
+    return {name: str(value) for name, value in marks.items()}
+
+
+@dataclass(frozen=True)
+class Issued:
+    """An assignment is who works a variant: a student, known by their id, or a team."""
+
+    issue: int  # counts the reissues, from 1
+    file: str  # the sheet's, within the course
+    conventions: Mapping[str, int]
+    exercises: Sequence[Entry]
+    roster: Sequence[str] = ()  # who was enrolled at the last build
+    people: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    codes: Mapping[str, str] = field(default_factory=dict)  # of each assignment's variant
+    students: Mapping[str, Sequence[Json]] = field(default_factory=dict)  # the exercises that each one works
+
+    def variant(self, assignment: str) -> Sequence[Json]:
+        return self.students[assignment]
+
+    def assignment_of(self, student: str) -> str:
+        return student
+
+    def members(self, assignment: str) -> Sequence[str]:
+        return [assignment]
+
+    def person(self, student: str) -> Student:
+        return Student(student, **self.people[student])
+
+    def to_bytes(self) -> bytes:
+        exercises = [{name: getattr(entry, name) for name in Entry.__annotations__} for entry in self.exercises]
+        content = {name: getattr(self, name) for name in Issued.__annotations__} | {"exercises": exercises}
+        return json_lines({"format": FORMAT, **content}).encode(errors="replace")
+
+    @staticmethod
+    def load(path: Path) -> "Issued":
+        content = read_record(path)
+        try:
+            del content["format"]
+            content["exercises"] = [Entry(**entry) for entry in content["exercises"]]
+            issued = Issued(**content)
+        except (KeyError, TypeError) as error:
+            raise damaged(path, error) from None
+        if any(entry.kind not in KINDS or entry.version > KINDS[entry.kind].version for entry in issued.exercises):
+            raise newer(path)
+        return issued
+
+
+def read_record(path: Path) -> Json:
+    try:
+        content: Json = json.loads(path.read_bytes())
+        is_newer = content["format"] > FORMAT
+    except (ValueError, KeyError, TypeError) as error:
+        raise damaged(path, error) from None
+    if is_newer:
+        raise newer(path)
+    return content
+
+
+def damaged(path: Path, error: object) -> InputError:
+    return InputError(f"{path} is damaged ({error}); restore it from a backup")
+
+
+def newer(path: Path) -> InputError:
+    return InputError(f"{path} is from a newer kktsheets: upgrade to open it")

@@ -1,0 +1,125 @@
+"""A sheet together with all that was issued of it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from generator.errors import InputError
+from generator.exact.rational import ZERO
+from generator.exercise import AnyExercise
+from generator.options import Notation
+from generator.variants import from_json
+from graders.copies import CopyFinder
+from graders.keys import Slots
+from kktsheets.course.directory import Directory, canonical
+from kktsheets.course.folder import Sheet
+from kktsheets.course.roster import load_roster
+from kktsheets.course.student import Student
+from kktsheets.course.style import Style
+from kktsheets.course.variant import Item, Task, Variant
+from kktsheets.store.issued import Issued
+from kktsheets.store.matching import matched
+from kktsheets.store.records import Records
+from kktsheets.store.submission import Origin
+
+
+@dataclass(frozen=True)
+class IssuedSheet(Sheet):
+    records: Records
+    issued: Issued
+    _issues: dict[int, Issued] = field(default_factory=dict)
+    _slots: dict[int, Slots] = field(default_factory=dict)
+
+    def by(self, author: str) -> "IssuedSheet":
+        """The same, for decisions that bear this name."""
+        other = replace(self, records=self.records.by(author))
+        vars(other).update(vars(self) | {"records": other.records})
+        return other
+
+    @cached_property
+    def style(self) -> Style:
+        return replace(super().style, notation=self.notation(self.issued))
+
+    def notation(self, issued: Issued) -> Notation:
+        return replace(self.course.settings.conventions, numbers=tuple(issued.conventions.items()))
+
+    @cached_property
+    def items(self) -> Sequence[Item]:
+        """New marks in the sheet's file count, as long as they belong to the exercise that was issued."""
+        entries, requests = self.issued.exercises, self.settings.exercises
+        pairs = zip(matched(entries, requests), requests, strict=True)
+        today = {entry.id: request for entry, request in pairs if entry and entry.is_for(request)}
+        return [entry.item(today.get(entry.id)) for entry in entries]
+
+    @property
+    def total(self) -> Fraction:
+        return sum((item.total for item in self.items), ZERO)
+
+    @cached_property
+    def directory(self) -> Directory:
+        """Everyone who was issued a sheet, with today's name and address where the roster can be read."""
+        today: dict[str, Student] = {}
+        with suppress(InputError):
+            today = {canonical(student.id): student for student in load_roster(self.course.root)}
+        people = ((student, today.get(canonical(student))) for student in self.issued.people)
+        return Directory(replace(now, id=student) if now else self.issued.person(student) for student, now in people)
+
+    def holder(self, assignment: str) -> Student:
+        """As documents name them."""
+        return self.directory.students[assignment]
+
+    def issue(self, number: int) -> Issued:
+        if number != self.issued.issue and number not in self._issues:
+            self._issues[number] = Issued.load(self.records.issued_path(number))
+        return self._issues.get(number, self.issued)
+
+    def issues_of(self, assignment: str) -> list[int]:
+        return [number for number in range(1, self.issued.issue + 1) if assignment in self.issue(number).codes]
+
+    @cached_property
+    def origins(self) -> dict[str, Origin]:
+        """By their codes."""
+        issues = map(self.issue, range(1, self.issued.issue + 1))
+        return {code: Origin(each.issue, assignment) for each in issues for assignment, code in each.codes.items()}
+
+    def latest(self, assignment: str) -> Origin:
+        return Origin(self.issued.issue, assignment)
+
+    def tasks(self, origin: Origin) -> list[Task]:
+        issued = self.issue(origin.issue)
+        items = self.items if issued is self.issued else [entry.item() for entry in issued.exercises]
+        pairs = zip(items, issued.variant(origin.assignment), strict=True)
+        return [Task(item, stored, self.notation(issued)) for item, stored in pairs]
+
+    def variant(self, assignment: str) -> Variant:
+        tasks, issued = self.tasks(self.latest(assignment)), self.issued
+        return Variant(self.style, self.holder(assignment), tasks, issued.issue, issued.codes[assignment])
+
+    @cached_property
+    def any_variant(self) -> Variant:
+        return self.variant(self.issued.assignment_of(next(iter(self.issued.students))))
+
+    def slots_of(self, issue: int) -> Slots:
+        if issue not in self._slots:
+            tasks = self.tasks(Origin(issue, next(iter(self.issue(issue).codes))))
+            self._slots[issue] = Slots([task.exercise for task in tasks])
+        return self._slots[issue]
+
+    @property
+    def slots(self) -> Slots:
+        return self.slots_of(self.issued.issue)
+
+    @cached_property
+    def finder(self) -> CopyFinder:
+        @lru_cache(maxsize=2000)
+        def exercise(assignment: str, position: int) -> AnyExercise:
+            stored = self.issued.variant(assignment)[position]
+            return from_json(stored, self.style.notation, self.items[position].marks)
+
+        return CopyFinder(list(self.issued.codes), exercise)
+
+    def stored_path(self, stored: str) -> Path:
+        return self.records.folder / stored
