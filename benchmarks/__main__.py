@@ -3,7 +3,7 @@
 import platform
 import sys
 
-from benchmarks import classes, core, practice
+from benchmarks import classes, core, practice, storing
 from kktsheets.system.workers import cores
 
 BENCHMARKS = {
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "refuse": classes.refusals,
     "practice": practice.under_load,
     "increment": classes.one_more,
+    "store": storing.one_event,
     "scale": classes.ten_times_the_class,
 }
 
