@@ -7,19 +7,21 @@ rᵢ = qᵢ − (Kβ)ᵢ − b are zero, and whose system is regular. It moves t
 residual vanishes or it meets a bound. The basis never outgrows rank K + 1, so systems stay small.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from heapq import nlargest
 from operator import mul
 
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from generator.exact.linear import Rows
 from generator.exact.rational import ZERO, denominator
 from generator.exact.vectors import Vector, dot, whole
 
 Bounds = Sequence[Fraction | None]  # None: no bound
+_SHORTLIST = 40
 
 
 @dataclass
@@ -29,9 +31,24 @@ class Unbounded(Exception):
     ray: Vector
 
 
-def minimise(column: Callable[[int], Sequence[int]], q: Sequence[int], low: Bounds, high: Bounds) -> Vector:
+@dataclass(frozen=True)
+class Start:
+    """A guess. A poor one costs only time."""
+
+    at_bounds: Mapping[int, Fraction]  # they sum to 0
+    likely: Sequence[int]  # to lie between their bounds
+
+
+def minimise(
+    column: Callable[[int], Sequence[int]],
+    q: Sequence[int],
+    low: Bounds,
+    high: Bounds,
+    on_step: Callable[[], None] = lambda: None,
+    start: Start | None = None,
+) -> Vector:
     """An optimal vertex β. `column(j)` is column j of K; β = 0 must be feasible."""
-    return _ActiveSet(cache(column), q, low, high).run()
+    return _ActiveSet(cache(column), q, low, high, on_step).run(start or Start({}, ()))
 
 
 def feasible_point(rows: Rows, right: Sequence[Fraction], low: Vector, high: Bounds) -> Vector | None:
@@ -53,26 +70,44 @@ def feasible_point(rows: Rows, right: Sequence[Fraction], low: Vector, high: Bou
 
 
 class _ActiveSet:
-    def __init__(self, column: Callable[[int], Sequence[int]], q: Sequence[int], low: Bounds, high: Bounds):
+    def __init__(
+        self,
+        column: Callable[[int], Sequence[int]],
+        q: Sequence[int],
+        low: Bounds,
+        high: Bounds,
+        on_step: Callable[[], None],
+    ):
         # In units of 1/scale every bound is an integer, and so is all that lies outside the basis.
         self.scale = denominator(bound for bound in (*low, *high) if bound is not None)
         self.low, self.high = ([None if x is None else int(x * self.scale) for x in xs] for xs in (low, high))
-        self.column = column
+        self.column, self.on_step = column, on_step
         self.fixed = [0] * len(q)  # β outside the basis
         self.rest = [value * self.scale for value in q]  # q − K·fixed
         self.basis = [0]
 
-    def run(self) -> Vector:
-        stalled = 0
+    def run(self, start: Start) -> Vector:
+        if (
+            first := next((i for i in (*start.likely, *range(len(self.fixed))) if i not in start.at_bounds), None)
+        ) is not None:
+            self.basis = [first]
+            for i, value in start.at_bounds.items():
+                self._fix(i, int(value * self.scale))
+        stalled, shortlist = 0, list(start.likely)
         while True:
-            beta, residuals, bottom = self._vertex()
-            movable = [j for j, r in enumerate(residuals) if r and self.fixed[j] != self._limit(j, r > 0)]
+            beta, tops, bottom = self._vertex()
+            # After many steps of length zero, Bland's rule of the least index rules out a cycle.
+            is_stuck = stalled > len(self.fixed)
+            # All residuals are dear, so the worst of them are kept on a shortlist until it is used up.
+            if is_stuck or not (movable := self._movable(shortlist, tops, bottom)):
+                movable = self._movable(range(len(self.fixed)), tops, bottom)
+                shortlist = sorted({*self.basis, *nlargest(_SHORTLIST, movable, key=lambda j: abs(movable[j]))})
             if not movable:
                 values = {i: Fraction(int(x.p), int(x.q)) for i, x in zip(self.basis, beta, strict=True)}
                 return tuple(values.get(i, Fraction(x)) / self.scale for i, x in enumerate(self.fixed))
-            # After many steps of length zero, Bland's rule of the least index rules out a cycle.
-            j = movable[0] if stalled > len(self.fixed) else max(movable, key=lambda j: abs(residuals[j]))
-            stalled = 0 if self._move(j, fmpq(residuals[j], bottom), beta) else stalled + 1
+            j = min(movable) if is_stuck else max(movable, key=lambda j: abs(movable[j]))
+            stalled = 0 if self._move(j, fmpq(movable[j], bottom), beta) else stalled + 1
+            self.on_step()
 
     def _limit(self, i: int, upward: bool) -> int | None:
         return self.high[i] if upward else self.low[i]
@@ -82,13 +117,20 @@ class _ActiveSet:
         system = fmpz_mat([*rows, [*(1 for _ in self.basis), 0]])
         return fmpq_mat(system).solve(fmpq_mat([[value] for value in right]))
 
-    def _vertex(self) -> tuple[list[fmpq], list[int], int]:
-        """β on the basis, and all residuals over a common denominator."""
+    def _vertex(self) -> tuple[list[fmpq], list[fmpz], fmpz]:
+        """β on the basis; and β with b over a common denominator."""
         solution = self._solve([*(self.rest[i] for i in self.basis), -sum(self.fixed)])
         tops, bottom = solution.numer_denom()
-        rows = fmpz_mat([*(list(self.column(i)) for i in self.basis), [1] * len(self.rest), self.rest])
-        weights = fmpz_mat([[*(-top for top in tops.entries()), bottom]])
-        return solution.entries()[:-1], [int(r) for r in (weights * rows).entries()], int(bottom)
+        return solution.entries()[:-1], tops.entries(), bottom
+
+    def _movable(self, among: Sequence[int], tops: list[fmpz], bottom: fmpz) -> dict[int, fmpz]:
+        """Those that could move downhill, with their residuals times `bottom`."""
+        if not among:
+            return {}
+        columns = [*map(self.column, self.basis), [1] * len(self.rest), self.rest]
+        rows = fmpz_mat([[column[j] for j in among] for column in columns])
+        residuals = zip(among, (fmpz_mat([[*(-top for top in tops), bottom]]) * rows).entries(), strict=True)
+        return {j: r for j, r in residuals if r and self.fixed[j] != self._limit(j, r > 0)}
 
     def _fix(self, i: int, value: int) -> None:
         if change := value - self.fixed[i]:

@@ -1,10 +1,11 @@
 """Labelled points, and the optimisation problem that is posed on them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, cached_property
 from math import comb
+from operator import mul
 from typing import Any
 
 from generator.errors import InputError
@@ -38,6 +39,14 @@ class Polynomial:
 
     def __call__(self, x: Sequence[Fraction], z: Sequence[Fraction]) -> Fraction:
         return (self.gamma * dot(x, z) + self.coef0) ** self.degree
+
+    def in_integers(self, points: Matrix) -> tuple[list[list[int]], Callable[[list[int], list[int]], int], int]:
+        """The points scaled to integers, the kernel on those, and by what that is to be divided."""
+        unit = denominator(x for point in points for x in point)
+        common = denominator([self.gamma / unit**2, self.coef0])
+        slope, shift, degree = int(self.gamma / unit**2 * common), int(self.coef0 * common), self.degree
+        scaled = [[int(x * unit) for x in point] for point in points]
+        return scaled, lambda x, z: (slope * sum(map(mul, x, z)) + shift) ** degree, common**degree
 
 
 @dataclass(frozen=True)
@@ -120,9 +129,17 @@ class Problem:
         if not self.kernel:
             w = self.weights(alpha)
             return tuple(dot(w, x) for x in points)
-        support = [(a, x) for a, x in zip(self.signed(alpha), self.points, strict=True) if a != 0]
+        support: list[tuple[N, Vector]] = [
+            pair for pair in zip(self.signed(alpha), self.points, strict=True) if pair[0] != 0
+        ]
         beta = times(self.conventions.scale, (a for a, _ in support))
-        return tuple(dot(beta, [self.kernel(x, z) for _, x in support]) for z in points)
+        scaled, kernel, below = self.kernel.in_integers((*(x for _, x in support), *points))
+        # Most multipliers of a large problem equal C. Their terms are summed as integers first.
+        groups: dict[N, list[list[int]]] = {}
+        for value, x in zip(beta, scaled, strict=False):
+            groups.setdefault(value, []).append(x)
+        sums = ([sum(kernel(x, z) for x in group) for group in groups.values()] for z in scaled[len(support) :])
+        return tuple(dot(list(groups), each) * Fraction(1, below) for each in sums)
 
 
 def make_problem(

@@ -1,5 +1,6 @@
 """The exact solution of an SVM problem, certified by the KKT conditions."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import mul
@@ -7,10 +8,13 @@ from operator import mul
 from generator.errors import InputError
 from generator.exact.linear import Rows, echelon, solve_linear
 from generator.exact.quadratic import Bounds, Unbounded, feasible_point, minimise
-from generator.exact.rational import ONE, ZERO, denominator
+from generator.exact.rational import ONE, ZERO
 from generator.exact.vectors import Vector, dot, total
 from generator.families.svm.conditions import Candidate, violations
+from generator.families.svm.estimate import start_for
 from generator.families.svm.problem import Polynomial, Problem
+
+_BY_HAND = 60  # points, up to which the exact method is quick without a guess
 
 
 @dataclass(frozen=True)
@@ -49,22 +53,19 @@ class NotSeparable(InputError):
         )
 
 
-def solve(problem: Problem) -> Solution:
+def solve(problem: Problem, on_step: Callable[[], None] = lambda: None) -> Solution:
     """Solve the dual in βᵢ = yᵢαᵢ, with the Gram matrix scaled to integers."""
-    kernel = problem.kernel or Polynomial(1, 0, 1)
-    unit = denominator(x for point in problem.points for x in point)
-    points = [[int(x * unit) for x in point] for point in problem.points]
-    gamma = kernel.gamma / unit**2
-    common = denominator([gamma, kernel.coef0])
-    slope, shift = int(gamma * common), int(kernel.coef0 * common)
-    factor = int(common**kernel.degree / problem.conventions.scale)
+    points, kernel, below = (problem.kernel or Polynomial(1, 0, 1)).in_integers(problem.points)
+    factor = int(below / problem.conventions.scale)
     cap = problem.C
     try:
         beta = minimise(
-            lambda j: [(slope * sum(map(mul, x, points[j])) + shift) ** kernel.degree for x in points],
+            lambda j: [kernel(x, points[j]) for x in points],
             [y * factor for y in problem.labels],
             [ZERO if y > 0 else cap and -cap for y in problem.labels],
             [cap if y > 0 else ZERO for y in problem.labels],
+            on_step,
+            start_for(problem) if problem.size > _BY_HAND else None,
         )
     except Unbounded as unbounded:
         raise _proof(problem, problem.signed(unbounded.ray)) from None
