@@ -10,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from generator.errors import InputError
+from kktsheets.cli.spelling import SPELLED_OUT
 from kktsheets.system.process import tune_process
 
 app = typer.Typer(
@@ -264,7 +265,7 @@ def main() -> None:
     tune_process()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors=SPELLED_OUT)
     try:
         app(prog_name="kktsheets")
     except (InputError, OSError) as error:
