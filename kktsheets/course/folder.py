@@ -1,11 +1,14 @@
 """Where things are in a course folder."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from generator.errors import InputError
+from kktsheets.course.deadline import Deadline
 from kktsheets.course.settings import CourseSettings, SheetSettings
 from kktsheets.course.style import Style
+from kktsheets.course.times import in_utc
 from kktsheets.course.yaml_file import load
 
 FORMAT = 2  # of the course folder
@@ -25,6 +28,12 @@ class Course:
                     raise InputError(f"{folder / 'course.yaml'} is from a newer kktsheets: upgrade to open it")
                 return Course(folder, settings)
         raise InputError(f"there is no course.yaml in or above {path}; `kktsheets init DIR` makes a course")
+
+    def deadline_at(self, moment: datetime) -> datetime:
+        return in_utc(moment, self.settings.timezone, later=True)
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(self.settings.timezone)
 
     def private_folder(self, name: str) -> Path:
         """If it is new, it is closed to those who may not read the secret: it holds solutions and marks."""
@@ -52,7 +61,16 @@ class Sheet:
     @staticmethod
     def open(path: Path) -> "Sheet":
         settings = load(path, SheetSettings)
-        return Sheet(Course.around(path.parent), path, settings)
+        sheet = Sheet(Course.around(path.parent), path, settings)
+        if (until := sheet.deadline.until) and not (sheet.deadline.due and sheet.deadline.due < until):
+            raise InputError(f"{path}: `late` → `until` must lie after `due`")
+        return sheet
+
+    @property
+    def deadline(self) -> Deadline:
+        due, late = self.settings.due, self.settings.late
+        times = (moment and self.course.deadline_at(moment) for moment in (due, late.until if late else None))
+        return Deadline(next(times), next(times), late.share if late else None)
 
     @property
     def name(self) -> str:

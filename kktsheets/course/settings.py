@@ -1,14 +1,41 @@
 """What course.yaml and a sheet's file may say. The families add their own options."""
 
+from datetime import datetime
+from fractions import Fraction
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
-from pydantic import Field, PlainValidator
+from pydantic import BeforeValidator, Field, PlainValidator
 
+from generator.exact.rational import rational
 from generator.options import Model, Notation, Request, Text, one_of
 from generator.registry import notation_from, request_from
+from kktsheets.course.times import written_time, zone_named
 from templates import Language
 
 MAX_EXERCISES = 30
+
+
+Time = Annotated[datetime, PlainValidator(written_time)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
+
+
+def share_from(given: object) -> Fraction:
+    text = str(given).strip()
+    if not 0 <= (share := rational(text.removesuffix("%")) / (100 if text.endswith("%") else 1)) <= 1:
+        raise ValueError("must be a share such as 1/2 or 50%")
+    return share
+
+
+class Tutor(Model):
+    name: Annotated[Text, Field(min_length=1)]
+    email: Text = ""
+    groups: Texts = ()  # none: all
+
+
+class Late(Model):
+    until: Time | None = None
+    share: Annotated[Fraction, PlainValidator(share_from)]
 
 
 class CourseSettings(Model):
@@ -16,11 +43,17 @@ class CourseSettings(Model):
     title: Text = ""
     language: Annotated[Language, one_of("en", "de", also={"english": "en", "german": "de", "deutsch": "de"})] = "en"
     conventions: Annotated[Notation, PlainValidator(notation_from)] = Field(default_factory=lambda: notation_from({}))
+    timezone: Annotated[ZoneInfo | None, PlainValidator(zone_named)] = None
+    tutors: tuple[
+        Annotated[Tutor, BeforeValidator(lambda given: {"name": given} if isinstance(given, str) else given)], ...
+    ] = ()
     secret: Annotated[str, Field(min_length=1, repr=False)]
 
 
 class SheetSettings(Model):
     title: Text = ""
+    due: Time | None = None
+    late: Late | None = None
     exercises: Annotated[
         list[Annotated[Request, PlainValidator(request_from)]], Field(min_length=1, max_length=MAX_EXERCISES)
     ]

@@ -1,0 +1,36 @@
+"""When a sheet is due, and what a later hand-in is worth."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from fractions import Fraction
+
+from generator.exact.rational import ONE
+
+
+@dataclass(frozen=True)
+class Deadline:
+    """All in UTC."""
+
+    due: datetime | None = None
+    until: datetime | None = None
+    share: Fraction | None = None
+    is_extended: bool = False
+
+    def extended(self, to: datetime) -> "Deadline":
+        """The time for late hand-ins moves with it."""
+        until = self.until and self.due and self.until + (to - self.due)
+        return replace(self, due=to, until=until, is_extended=True)
+
+    def is_missed(self, received: datetime | None, said_late: bool) -> bool:
+        """An LMS may say that a hand-in is late without saying when it came, or say that only to the minute."""
+        if received and self.due:
+            return received > self.due or (said_late and received == self.due and not self.is_extended)
+        return said_late
+
+    def worth(self, received: datetime | None, said_late: bool) -> Fraction | None:
+        """The share of its marks that a hand-in keeps; None if a tutor must say."""
+        if not self.is_missed(received, said_late):
+            return ONE
+        if not received and self.is_extended:
+            return None
+        return self.share if not self.until or (received and received <= self.until) else None

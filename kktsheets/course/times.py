@@ -1,0 +1,93 @@
+"""Times as people and their systems write them. One without a zone is in the course's."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo, available_timezones
+
+from generator.errors import InputError
+from generator.options import nearest
+
+Zone = tzinfo | None  # None: this machine's
+_MONTHS = "jan feb m[aä]r apr ma[iy] jun jul aug sep o[ck]t nov de[cz]"
+_OFFSETS = {
+    "z": 0,
+    "utc": 0,
+    "gmt": 0,
+    "cet": 1,
+    "mez": 1,
+    "cest": 2,
+    "mesz": 2,
+    "eet": 2,
+    "oez": 2,
+    "eest": 3,
+    "oesz": 3,
+}
+_OFFSETS |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+_CLOCK = re.compile(
+    r"(?:,? |t| um )(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?|(?= ?(?:uhr|[ap]\.?m)))"
+    r"(?: ?uhr)?(?: ?(?P<half>[ap])\.? ?m\.?| ?(?P<halb>vorm|nachm)\.?)?"
+    r" ?(?P<zone>[a-z]{1,4})?(?P<offset>[-+]\d\d?(?::?\d\d)?)?$"
+)
+
+
+def zone_named(name: object) -> ZoneInfo:
+    names = {each.casefold(): each for each in available_timezones()}
+    if (key := str(name).strip().casefold().replace(" ", "_")) not in names:
+        close = nearest(key, names).partition("Valid")[0]
+        raise ValueError(f"`{name!s:.50}` is no time zone; {close}write it like Europe/Berlin")
+    return ZoneInfo(names[key])
+
+
+def readings(text: str) -> dict[str, datetime]:
+    """By the order of day and month in which it is read. A day alone ends at midnight."""
+    text = " ".join(text.casefold().split())
+    clock = _CLOCK.search(text)
+    found = {}
+    for order, (year, month, day) in _days(text[: clock.start()] if clock else text).items():
+        with suppress(ValueError):
+            start = datetime(year + 2000 * (year < 100), month, day, tzinfo=clock and _zone(clock))
+            found[order] = start + (_since_midnight(clock) if clock else timedelta(hours=24, seconds=-1))
+    return found
+
+
+def _days(text: str) -> dict[str, tuple[int, int, int]]:
+    numbers = list(map(int, re.findall(r"\d+", text)))
+    months = [n for n, month in enumerate(_MONTHS.split(), 1) if re.search(rf"\b{month}", text)]
+    if len(months) == 1 and len(numbers) == 2:
+        return dict.fromkeys(("dmy", "mdy"), (numbers[1], months[0], numbers[0]))
+    if not re.fullmatch(r"(?:[^\W\d]+\.?,? )?\d{1,4}([-/.]) ?\d\d?\1 ?\d{1,4}", text):
+        return {}
+    first, second, third = numbers
+    if first > 99 or "." in text:
+        return dict.fromkeys(("dmy", "mdy"), (first, second, third) if first > 99 else (third, second, first))
+    return {"mdy": (third, first, second), "dmy": (third, second, first)}
+
+
+def _since_midnight(clock: re.Match[str]) -> timedelta:
+    hour, minute, second = (int(clock[name] or 0) for name in ("hour", "minute", "second"))
+    if half := clock["half"] or clock["halb"]:
+        hour = hour % 12 + 12 * (half in ("p", "nachm"))
+    if minute > 59 or second > 59 or (hour, minute, second) > (24, 0, 0):
+        raise ValueError
+    return timedelta(hours=hour, minutes=minute, seconds=second)
+
+
+def _zone(clock: re.Match[str]) -> Zone:
+    if found := re.fullmatch(r"([-+])(\d\d?):?(\d\d)?", clock["offset"] or ""):
+        return timezone(int(f"{found[1]}1") * timedelta(hours=int(found[2]), minutes=int(found[3] or 0)))
+    return timezone(timedelta(hours=_OFFSETS[clock["zone"]])) if clock["zone"] in _OFFSETS else None
+
+
+def written_time(text: object) -> datetime:
+    """As an instructor states it, which must leave no doubt."""
+    found = set(readings(str(text)).values())
+    if len(found) != 1:
+        raise InputError(f"`{text!s:.50}` is {'ambiguous' if found else 'no time'}; write it like 2027-01-18 10:00")
+    return found.pop()
+
+
+def in_utc(moment: datetime, zone: Zone, later: bool = False) -> datetime:
+    """An hour comes twice when summer time ends, and not at all when it begins. `later` says which way to err."""
+    both = [moment.replace(tzinfo=moment.tzinfo or zone, fold=fold).astimezone(UTC) for fold in (0, 1)]
+    return max(both) if later else min(both)
