@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 from generator.errors import InputError
 from kktsheets.course.student import Student
@@ -26,7 +27,9 @@ class Directory:
         self._index: dict[tuple[str, str], list[str]] = defaultdict(list)
         for s in self.students.values():
             ways = {"id": s.id, "loose": canonical(s.id), "email": s.email, "login": s.login, "canvas": s.canvas}
-            for way, value in (ways | {"mailbox": s.email.partition("@")[0], "name": name_key(s.name)}).items():
+            for way, value in (
+                ways | {"alias": canonical(s.alias), "mailbox": s.email.partition("@")[0], "name": name_key(s.name)}
+            ).items():
                 if value:
                     self._index[way, folded(value)].append(s.id)
 
@@ -36,8 +39,23 @@ class Directory:
 
     def find(self, text: str) -> str | None:
         return (
-            self.by("id", text) or self.by("loose", canonical(text)) or self.by("email", text) or self.by("login", text)
+            self.by("id", text)
+            or self.by("loose", canonical(text))
+            or self.by("alias", canonical(text))
+            or self.by("email", text)
+            or self.by("login", text)
         )
+
+    @cached_property
+    def _groups(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for student in self.students.values():
+            for name in student.groups:
+                found[re.sub(r"[\W_]", "", folded(name))].append(student.id)
+        return found
+
+    def in_group(self, name: str) -> list[str]:
+        return self._groups.get(re.sub(r"[\W_]", "", folded(name)), [])
 
     def require(self, text: str) -> str:
         if not (student := self.find(text)):

@@ -2,41 +2,60 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 
 from generator.errors import InputError
-from kktsheets.course.directory import canonical
+from kktsheets.course.directory import Directory, canonical, name_key
+from kktsheets.course.folder import Course
+from kktsheets.course.settings import Tutor
 from kktsheets.course.student import Student
 from kktsheets.system.files import read_limited
-from kktsheets.system.tables import MAX_BYTES, DateCell, Table, cell, find_tables, squeezed
+from kktsheets.system.tables import MAX_BYTES, DateCell, Table, cell, counts_rows, find_tables, squeezed
 
 MAX_STUDENTS = 20_000
 MAX_FIELD = 200
 # Headings without case, spaces and punctuation, the most telling first.
 ID = (
     *("matrikelnummer", "matrikelnr", "matrnr", "matnr", "matrikel", "mtknr", "matriculationnumber"),
+    *("registrationnumber", "regno", "immatrikulationsnummer", "matrikelno", "enrolmentnumber", "candidatenumber"),
     *("studentid", "studentnumber", "studentno", "idnumber", "idnummer", "sisuserid", "kennung", "id"),
 )
 LOGIN = ("login", "username", "anmeldename", "benutzername", "nutzername", "sisloginid")
-EMAIL = ("email", "emailaddress", "emailadresse", "mail", "mailadresse")
+EMAIL = ("email", "emailaddress", "emailadresse", "mail", "mailadresse", "emailadress", "studentemail")
 NAME = ("name", "fullname", "vollständigername", "studentname")
-FIRST = ("firstname", "vorname", "givenname")
-LAST = ("lastname", "nachname", "surname", "familienname", "familyname")
+FIRST = ("firstname", "vorname", "givenname", "firstnameofstudent")
+LAST = ("lastname", "nachname", "surname", "familienname", "familyname", "familynameofstudent", "lastnameofstudent")
 GROUP = ("group", "groups", "gruppe", "gruppen", "tutorial", "tutorium", "übungsgruppe", "section")
+ROLE = ("role", "roles", "rolle", "rollen")
+STAFF = re.compile(r"(?i)teacher|tutor|trainer|dozent|lehr|manager|instructor|admin|observer|\bta\b")
 PARTICIPANT = re.compile(r"(?:Participant|Teilnehmer/?in) ?(\d+)")
 
 
-def load_roster(course: Path) -> list[Student]:
-    paths = [course / f"roster.{suffix}" for suffix in ("csv", "xlsx", "ods")]
+def roster_path(course: Course) -> Path:
+    paths = [course.root / f"roster.{suffix}" for suffix in ("csv", "xlsx", "ods")]
     present = [path for path in paths if path.exists()]
     if len(present) > 1:
         raise InputError(f"there are two rosters, {present[0]} and {present[1].name}: remove one")
-    path = (present or paths)[0]
+    return (present or paths)[0]
+
+
+def load_roster(course: Course) -> list[Student]:
+    """Without the course's tutors, who are in an LMS's list of participants too."""
+    path = roster_path(course)
     data = read_limited(path, MAX_BYTES)
     try:
-        return _roster(path.name, data)
+        return _without_tutors(_roster(path.name, data), course.settings.tutors)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _without_tutors(people: list[Student], tutors: Sequence[Tutor]) -> list[Student]:
+    directory = Directory(people if tutors else ())
+    staff = {
+        directory.find(tutor.email) if tutor.email else directory.by("name", name_key(tutor.name)) for tutor in tutors
+    }
+    return [person for person in people if person.id not in staff]
 
 
 def _roster(name: str, data: bytes) -> list[Student]:
@@ -55,7 +74,9 @@ def _roster(name: str, data: bytes) -> list[Student]:
             raise InputError(
                 f"row {number}: a spreadsheet has turned the id into {student.id}; format the column as text"
             )
-        if max(map(len, vars(student).values())) > MAX_FIELD or re.search(r"[\x00-\x1f]", student.id):
+        if max(len(str(value)) for value in vars(student).values()) > MAX_FIELD or re.search(
+            r"[\x00-\x1f]", student.id
+        ):
             raise InputError(f"row {number} has a cell of more than {MAX_FIELD} characters, or a line break in its id")
         if (earlier := rows.setdefault(canonical(student.id), number)) != number:
             raise InputError(f"the id {student.id} stands in row {earlier} and again in row {number}")
@@ -72,6 +93,10 @@ def is_canvas(table: Table) -> bool:
     )
 
 
+def _is_staff(roles: str) -> bool:
+    return bool(STAFF.search(roles)) and not re.search(r"(?i)student|teilnehm", roles)
+
+
 def people(table: Table) -> list[tuple[int, Student]]:
     """The rows as students, with their row numbers."""
     canvas = table.column("id") if is_canvas(table) else None
@@ -82,6 +107,7 @@ def people(table: Table) -> list[tuple[int, Student]]:
             for n, row in rows
             if cell(row, canvas) and squeezed("".join(row[:canvas])) not in ("studenttest", "teststudent")
         ]
+    rows = [(n, row) for n, row in rows if not _is_staff(cell(row, table.column(*ROLE)))]
     columns = [table.column(name) for name in (*ID, "student", *LOGIN, *EMAIL)]
     # Moodle's participant numbers change with every assignment, and its ID numbers are often unset.
     usable = [c for c in columns if any(cell(row, c) and not PARTICIPANT.fullmatch(cell(row, c)) for _, row in rows)]
@@ -92,6 +118,7 @@ def people(table: Table) -> list[tuple[int, Student]]:
     if whole is None and usable and usable[0] != table.column("student"):
         whole = table.column("student")
     email, group, login = (table.column(*names) for names in (EMAIL, GROUP, LOGIN))
+    others = [c for c in usable[1:] if c in columns[: len(ID)] and c != canvas and not counts_rows(rows, c)]
 
     def student(number: int, row: list[str]) -> Student:
         if any(row[len(table.header) :]):
@@ -100,7 +127,10 @@ def people(table: Table) -> list[tuple[int, Student]]:
         if first is None and whole is not None:
             name = cell(row, whole)
         name = unicodedata.normalize("NFC", " ".join(name.split()))
-        identity = cell(row, usable[0]) or cell(row, canvas)
-        return Student(identity, name, cell(row, email), cell(row, group), cell(row, login), cell(row, canvas))
+        # Moodle leaves the ID number empty for some. pandas writes 1001.0 if there is any such gap.
+        known = (cell(row, usable[0]), cell(row, canvas), cell(row, login), cell(row, email))
+        identity = re.sub(r"^(\d+)\.0$", r"\1", next(filter(None, known), ""))
+        alias = next((cell(row, c) for c in others if cell(row, c) != identity), "")
+        return Student(identity, name, cell(row, email), cell(row, group), cell(row, login), cell(row, canvas), alias)
 
     return [(number, student(number, row)) for number, row in rows]

@@ -11,9 +11,15 @@ class Student:
     group: str = ""
     login: str = ""
     canvas: str = ""  # Canvas's own user id
+    alias: str = ""  # a second id, where the roster has two
+
+    @property
+    def groups(self) -> list[str]:
+        """Moodle lists several with commas."""
+        return list(filter(None, map(str.strip, self.group.split(","))))
 
     def is_in(self, group: str) -> bool:
-        return group.casefold() in {name.strip().casefold() for name in (self.group, *self.group.split(","))}
+        return group.casefold() in {name.casefold() for name in (self.group, *self.groups)}
 
     def record(self) -> dict[str, str]:
         """As it stands under its id in issued.json."""

@@ -45,7 +45,12 @@ def replacing(path: Path, durable: bool = False) -> Iterator[BinaryIO]:
             if durable:
                 stream.flush()
                 os.fsync(stream.fileno())
-        partial.replace(path)
+        try:
+            partial.replace(path)
+        except PermissionError:  # Windows lets nobody replace a file that is open
+            raise InputError(
+                f"{path} cannot be replaced. If it is open, as in Excel, close it and run this again"
+            ) from None
     finally:
         partial.unlink(missing_ok=True)
 

@@ -45,6 +45,12 @@ def cell(row: Sequence[str], column: int | None) -> str:
     return row[column] if column is not None and column < len(row) else ""
 
 
+def counts_rows(rows: Sequence[Row], column: int | None) -> bool:
+    """Whether the column holds 0, 1, 2, … or 1, 2, 3, …"""
+    cells = [cell(row, column) for _, row in rows]
+    return any(cells == [str(n) for n in range(start, start + len(cells))] for start in (0, 1))
+
+
 def find_tables(name: str, data: bytes, score: Callable[[list[str]], int]) -> list[Table]:
     """Each worksheet's table, under the row that scores best as a header. Rows above it are titles."""
     found = []
@@ -92,7 +98,7 @@ def _worksheets(data: bytes) -> Iterator[Iterable[Sequence[object]]]:
 
 
 def _vetted(data: bytes) -> bytes:
-    """A workbook within the limits, with error cells as text: they would otherwise be read as empty."""
+    """A workbook within the limits, with errors and formulas never worked out as text: they would be read as empty."""
     patched = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(patched, "w") as target:
         if sum(member.file_size for member in source.infolist()) > MAX_UNPACKED:
@@ -103,8 +109,19 @@ def _vetted(data: bytes) -> bytes:
             columns = max((int(letters, 36) - 9 for letters, _ in places), default=0)
             if columns * max((int(row) for _, row in places), default=0) > 10 * MAX_CELLS:
                 raise InputError("its cells are spread over an area beyond the limit")
-            target.writestr(member.filename, content.replace(b' t="e"', b' t="str"'))
+            target.writestr(member.filename, _with_errors_as_text(content))
     return patched.getvalue()
+
+
+def _with_errors_as_text(content: bytes) -> bytes:
+    content = re.sub(rb'<c (r="\w+")[^>]*><f\b[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>', _uncomputed, content)
+    content = re.sub(rb' office:string-value=""(?=[^<>]* calcext:value-type="error")', b"", content)
+    return content.replace(b' t="e"', b' t="str"')
+
+
+def _uncomputed(found: re.Match[bytes]) -> bytes:
+    """A formula whose result is the empty text has been worked out."""
+    return found[0] if b' t="str"' in found[0] else b'<c %s t="str"><v>#FORMULA!</v></c>' % found[1]
 
 
 def _text(value: object) -> str:
