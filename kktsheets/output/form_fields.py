@@ -2,20 +2,38 @@
 
 import io
 from collections.abc import Mapping
+from functools import cache
 
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Object
 
+import templates
+from kktsheets.system.files import digest
+
 _MARKER = "answer:"  # the target of the links with which the template marks the boxes
 _MULTILINE, _READ_ONLY, _NO_SPELLCHECK = 1 << 12, 1, 1 << 22
 _PRINTED, _HIDDEN = 4, 2
-_APPEARANCE = "/Helv 10 Tf 0 0 0.4 rg"
+_APPEARANCE = "/Answer 0 Tf 0 0 0.4 rg"  # size 0: a long answer shrinks to fit
+_FONT = templates.FOLDER / "fonts" / "answer.pdf"
+CARRIED = ("student", "sheet", "issue", "code", "pages")  # the hidden fields
+
+
+def fingerprint(drawn: bytes) -> str:
+    """Of a page's content stream, so that it shows whether anything has been put on the page."""
+    return digest(drawn.strip())[:10]
+
+
+@cache
+def _font() -> pikepdf.Pdf:
+    """Helvetica, which every viewer has, lacks √, − and α."""
+    return pikepdf.open(_FONT)
 
 
 def with_fields(document: bytes, hidden: Mapping[str, str], descriptions: Mapping[str, str]) -> bytes:
     """Turn the marked boxes into text fields named by their keys, and add hidden ones that say whose it is."""
     with pikepdf.open(io.BytesIO(document)) as pdf:
         exercises: dict[str, Object] = {}
+        hidden = {**hidden, "pages": " ".join(fingerprint(page.obj.Contents.read_bytes()) for page in pdf.pages)}
         for page in (page.obj for page in pdf.pages):
             annotations = list(page.get("/Annots", Array()))
             for i, link in enumerate(annotations):
@@ -37,8 +55,7 @@ def with_fields(document: bytes, hidden: Mapping[str, str], descriptions: Mappin
             for name, value in hidden.items()
         ]
         first.Annots = Array([*first.get("/Annots", Array()), *carried])
-        font = Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Helvetica, Encoding=Name.WinAnsiEncoding)
-        resources = Dictionary(Font=Dictionary(Helv=pdf.make_indirect(font)))
+        resources = Dictionary(Font=Dictionary(Answer=pdf.copy_foreign(_font().Root.Font)))
         pdf.Root.AcroForm = pdf.make_indirect(
             Dictionary(Fields=Array([*exercises.values(), *carried]), DA=_APPEARANCE, DR=resources)
         )
