@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from generator.errors import InputError
-from graders.continuation import bears_on, continued
+from graders.continuation import UNREAD, bears_on, continued
+from graders.keyed_tables import without_tables
 from graders.keys import EXERCISE, Slot, Slots
 from graders.reading.question import Sort
 from graders.verdict import Basis
@@ -77,7 +78,7 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
         raise InputError(f"it is over the limit of {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines")
     has_names = any(re.search(rf"(?i)\b{re.escape(s.key)}", text) for s in slots.by_key.values() if len(s.name) > 1)
     scan = _Scan(slots, by_letters=bool(re.search(r"(?im)^\s*\d+\.?a ?[=:]", text)) and not has_names)
-    for line in _tidied(lines, slots):
+    for line in _tidied(list(without_tables(lines, slots)), slots):
         scan.line(line)
     if len(scan.entries) > 10 * len(slots.by_key) + 20:
         raise InputError("it is over the limit of ten answers for each key")
@@ -171,7 +172,7 @@ class _Scan:
             self._comment(line)
         elif header := _HEADER.fullmatch(line.partition(" # ")[0]):
             self.open = None
-            if value := header["value"].strip("\"' "):
+            if value := header["value"].strip(f"\"' {UNREAD}"):
                 self.headers[next(name for name in _HEADERS if header[name])].append(value)
         elif not (self._entry(line) or self._entry(_undecorated(line))):
             self._without_key(line)

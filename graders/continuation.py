@@ -9,6 +9,7 @@ from graders.reading.limits import MAX_LENGTH
 from graders.reading.question import SETS, Sort
 from graders.reading.rewrites import respelled
 
+UNREAD = "▯"  # stands in a text for a picture, or for anything else that was not understood
 _MOST_TRIED = 16  # lines of one answer
 _ALTERING = ("retract", "regret", "changes", "or", "except", "reference", "last", "before")
 _ADDING = ("and", "too", "so", "but", "yields", "answer", "not")
@@ -58,6 +59,8 @@ def _belongs(lines: Sequence[str], i: int, slot: Slot) -> bool:
 
 def _is_note(line: str, slot: Slot, is_apart: bool, is_only: bool) -> bool:
     """`Viele Grüße` is one, and after an empty line so is `Gruppe 3`. `oder 1` and `und dual` are not."""
+    if UNREAD in line:
+        return False
     if not re.search(r"\w", line):
         return not re.search(r"[()\[\]{}∅]", line)
     said = clauses(respelled(line), slot.question) if len(line) <= MAX_LENGTH else []

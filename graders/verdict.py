@@ -19,9 +19,10 @@ Basis = Literal[
     # to review, because of the answer
     "unreadable", "prose", "continued", "elsewhere", "depends", "fault", "copy", "changed",
     # to review, because of the file
-    "twice", "two-files", "addendum", "stray", "date", "no-column", "file", "untouched", "reissued", "which-issue",
+    "twice", "two-files", "addendum", "stray", "date", "no-column", "file", "beside", "untouched", "reissued",
+    "which-issue",
     # to review, because the hand-in as a whole is held back
-    "identity", "other-sheet", "earlier-issue", "released", "draft",
+    "identity", "other-sheet", "earlier-issue", "released", "draft", "late",
 ]  # fmt: skip
 
 

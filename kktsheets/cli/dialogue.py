@@ -29,7 +29,7 @@ class Quit(Exception):
 def review_assignment(sheet: IssuedSheet, assignment: str, position: str) -> None:
     standing = Dossier.of(sheet, assignment).standing
     for held in standing.held:
-        review_hand_in(sheet, held.event, why_held(held), f"student {position}")
+        review_hand_in(sheet, held.event, why_held(sheet, held), f"student {position}")
     if unsure := standing.unsure:
         review_hand_in(sheet, unsure, "it does not say which issue it answers", f"student {position}")
     dossier = Dossier.of(sheet, assignment)

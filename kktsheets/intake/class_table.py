@@ -1,28 +1,39 @@
 """One table for the whole class: typed by tutors from paper, or exported from a form."""
 
 import re
+import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from generator.errors import InputError
-from graders.answer_file import AnswerFile, Doubt, issue_number, parse_answer_file, settle
+from graders.answer_file import AnswerFile, Doubt, issue_number, settle
 from graders.keys import EXERCISE, Slot, Slots
-from kktsheets.course.roster import EMAIL, ID, LOGIN, PARTICIPANT
+from graders.reading.question import ARRAYS
+from kktsheets.course.roster import EMAIL, FIRST, ID, LAST, LOGIN, NAME, PARTICIPANT, is_canvas
+from kktsheets.course.times import readings
+from kktsheets.intake.documents import Document, from_text
+from kktsheets.intake.formats.webpage import html_text
 from kktsheets.intake.own_files import holds_marks
-from kktsheets.intake.text import html_text
-from kktsheets.system.tables import DateCell, Table, cell, find_tables, squeezed
+from kktsheets.system.tables import DateCell, Table, cell, counts_rows, find_tables, squeezed
 
 _TIME = ("completiontime", "fertigstellungszeit", "timestamp", "zeitstempel")
-_DAYS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%m/%d/%Y", "%m/%d/%y", "%d/%m/%Y", "%d/%m/%y")
-_CLOCKS = (" %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p", "")
+_RECEIVED = (
+    "received",
+    "submitted",
+    "lastsubmission",
+    "submissiontime",
+    "abgabezeit",
+    "datumderletztenabgabe",
+    "letzteabgabe",
+)
+_TEXT = ("text", "textsubmission", "textabgabe", "texteingabe")
 _DATE_SERIALS = range(36526, 55000)  # the years 2000 to 2050, as a spreadsheet counts days
 
 
 class HoldsMarks(Exception):
-    """The table is a copy of our own grades."""
+    """The table has marks in place of answers, as a copy of our own grades has."""
 
 
 @dataclass(frozen=True)
@@ -30,8 +41,11 @@ class Entry:
     number: int  # of the row
     account: str  # the address or login in the row, if the table has one
     signed_in: bool  # a form or an LMS recorded that account, so it is more than a claim
-    time: str | None  # when a form received it, in ISO 8601; empty if that cannot be told
+    time: str | None  # when a form or an LMS received it, in ISO 8601; empty if that cannot be told
     file: AnswerFile
+    hints: tuple[str, ...] = ()  # its further ids and addresses; one that nobody has says nothing
+    name: str = ""
+    unread: str | None = None
 
 
 def entries(name: str, data: bytes, slots: Slots, columns_only: bool) -> tuple[list[Entry], list[str]]:
@@ -45,30 +59,44 @@ def entries(name: str, data: bytes, slots: Slots, columns_only: bool) -> tuple[l
     for table in find_tables(name, data, score):
         if holds_marks(table):
             raise HoldsMarks
+        if is_canvas(table):  # its columns are those of assignments, whatever these are called
+            table = Table(["" if re.search(r" \(\d+\)$", each) else each for each in table.header], table.rows)
         columns = slots.for_header(table.header)
+        if _has_only_numbers(table, columns):
+            raise HoldsMarks
         unknown = [h for c, h in enumerate(table.header) if c not in columns and re.fullmatch(r"\d+\.[^\W\d]\w*", h)]
         if unknown:
             raise InputError(
                 f"its column {unknown[0]} is no part of this sheet; the keys are {', '.join(slots.by_key)}"
             )
         if columns and (absent := [key for key, slot in slots.by_key.items() if slot not in columns.values()]):
-            remarks.append(f"it has no column for {', '.join(absent)}; add an empty one to count a part as blank")
+            remarks.append(
+                f"it has no column for {', '.join(absent)}; those parts keep what they have, or go to review"
+            )
         text_column = None if columns or columns_only else _text_column(table, slots)
         if columns or text_column is not None:
             rows += _rows(table, columns, text_column, slots)
     return rows, remarks
 
 
+def _has_only_numbers(table: Table, columns: dict[int, Slot]) -> bool:
+    """Even where vectors are asked for."""
+    cells = [(slot, cell(row, c)) for _, row in table.rows for c, slot in columns.items() if cell(row, c)]
+    vectors = sum(slot.question.sort in ARRAYS and (slot.question.size or 0) > 1 for slot, _ in cells)
+    return vectors > 1 and all(re.fullmatch(r"\d\d?(\.\d\d?|,(25|5|75))?", text) for _, text in cells)
+
+
 def _text_column(table: Table, slots: Slots) -> int | None:
     """A column whose cells are whole answer files, as from a single text box."""
     key = re.compile("|".join(map(re.escape, slots.by_key)), re.IGNORECASE)
-    return next((c for _, row in table.rows for c, text in enumerate(row) if key.search(text) and "=" in text), None)
+    keyed = (c for _, row in table.rows for c, text in enumerate(row) if key.search(text) and "=" in text)
+    return next(keyed, table.column(*_TEXT))
 
 
 def _rows(table: Table, columns: dict[int, Slot], text_column: int | None, slots: Slots) -> Iterator[Entry]:
-    time, sheet, issue = table.column(*_TIME), table.column("sheet", "blatt"), table.column("issue")
+    when, sheet, issue = table.column(*_TIME, *_RECEIVED), table.column("sheet", "blatt"), table.column("issue")
     headings, code = list(map(squeezed, table.header)), table.column("code")
-    if time is not None and headings[0] == "id":
+    if table.column(*_TIME) is not None and headings[0] == "id":
         headings[0] = ""  # Microsoft Forms merely counts its rows there
     asks_for_id = [c for c, text in enumerate(headings) if re.search("matrikel|student(id|n[uo])", text)]
     claim = next(
@@ -77,13 +105,14 @@ def _rows(table: Table, columns: dict[int, Slot], text_column: int | None, slots
     account = table.column(*EMAIL, *LOGIN)
     if claim is None and account is None and code is None:
         raise InputError("it has answers, but no column such as id, Matrikelnummer or Email that says whose")
-    times = _times([cell(row, time) for _, row in table.rows]) if time is not None else None
+    further = [c for c, text in enumerate(headings) if text in (*ID, *EMAIL, *LOGIN) and c not in (claim, account)]
+    further = [c for c in further if not counts_rows(table.rows, c)]
+    times = _times([cell(row, when) for _, row in table.rows]) if when is not None else None
     for i, (number, row) in enumerate(table.rows):
-        if columns:
-            file = _answers(table, row, columns, slots)
-        else:
-            text = cell(row, text_column)
-            file = parse_answer_file(html_text(text) if re.search("<(p|br|div)\\b", text) else text, slots)
+        document = (
+            Document(_answers(table, row, columns, slots)) if columns else _in_one_cell(cell(row, text_column), slots)
+        )
+        file = document.file
         claimed = "" if PARTICIPANT.fullmatch(cell(row, claim)) else cell(row, claim)
         file = replace(
             file,
@@ -93,7 +122,24 @@ def _rows(table: Table, columns: dict[int, Slot], text_column: int | None, slots
             codes=(cell(row, code),) if cell(row, code) else file.codes,
         )
         sender = "" if cell(row, account).lower() in ("anonymous", "anonym") else cell(row, account)
-        yield Entry(number, sender, bool(times) or not columns, times[i] if times else None, file)
+        hints = tuple(filter(None, (cell(row, c) for c in further)))
+        name = " ".join(cell(row, table.column(*names)) for names in (FIRST, (*LAST, *NAME))).strip()
+        yield Entry(
+            number, sender, bool(times) or not columns, times[i] if times else None, file, hints, name, document.unread
+        )
+
+
+def _in_one_cell(text: str, slots: Slots) -> Document:
+    """ILIAS removes the line breaks. Before a key they can be put back, but one within an answer is lost."""
+    if re.search("<(p|br|div)\\b", text):
+        return from_text(html_text(text), slots)
+    starts = "|".join(
+        [*map(re.escape, sorted(slots.by_key, key=len, reverse=True)), "student", "sheet", "issue", "code"]
+    )
+    apart = re.sub(rf"((?:{starts}) ?[=:]|# )", r"\n\1", text)
+    if "\n" in text or not re.search(rf"\S(?:{starts}) ?[=:]", text):
+        return from_text(text, slots)
+    return replace(from_text(apart, slots), unread="its lines were run together")
 
 
 def _answers(table: Table, row: list[str], columns: dict[int, Slot], slots: Slots) -> AnswerFile:
@@ -117,16 +163,14 @@ def _answers(table: Table, row: list[str], columns: dict[int, Slot], slots: Slot
 
 
 def _times(texts: list[str]) -> list[str]:
-    """A form's time stamps in ISO 8601. Whether 12/2 is in December shows from the order of the rows."""
-    readings = [moments for day in _DAYS if all(moments := [_moment(text, day) for text in texts])]
-    in_order = [moments for moments in readings if moments == sorted(moments)]
-    orders = {tuple(sorted(range(len(texts)), key=moments.__getitem__)) for moments in readings}
-    return in_order[0] if in_order else readings[0] if len(orders) == 1 else [""] * len(texts)
+    """In ISO 8601. Whether 12/2 is in December shows from the order of the rows, or else from which lies nearer."""
+    found = list(map(readings, texts))
+    whole = [[each[order] for each in found] for order in ("mdy", "dmy") if all(order in each for each in found)]
 
+    def oddity(moments: list[datetime]) -> tuple[bool, float]:
+        seconds = [moment.timestamp() for moment in moments]
+        return seconds != sorted(seconds), sum(abs(each - time.time()) for each in seconds)
 
-def _moment(text: str, day: str) -> str:
-    text = re.sub(r"\.\d{3,}$| (?![AP]M)[A-Z]{3}.*", "", " ".join(text.split()))
-    for clock in _CLOCKS:
-        with suppress(ValueError):
-            return datetime.strptime(text, day + clock).isoformat()
-    return ""
+    if whole:
+        return [moment.isoformat() for moment in min(whole, key=oddity)]
+    return [next(iter(each.values())).isoformat() if len(set(each.values())) == 1 else "" for each in found]

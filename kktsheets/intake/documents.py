@@ -1,15 +1,22 @@
 """One student's file, in whatever format it was saved, as an answer file."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from generator.errors import InputError
-from graders.answer_file import AnswerFile, issue_number, parse_answer_file, settle
+from graders.answer_file import AnswerFile, Doubt, issue_number, parse_answer_file, settle
+from graders.continuation import UNREAD
 from graders.keys import Slots
-from kktsheets.intake.pdf import read_form
-from kktsheets.intake.text import UNREAD, visible_text
+from kktsheets.course.codes import IN_TEXT, is_intact
+from kktsheets.intake.formats import pdf_pages
+from kktsheets.intake.formats.pdf import FilledForm, Spot, read_form
+from kktsheets.intake.formats.text import visible_text
+from kktsheets.output.form_fields import CARRIED
 
-_PICTURE = re.compile(rb"(?s)\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp")
+PICTURE = re.compile(rb"(?s)\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp")
+_MARGIN = 25  # points below an exercise's last box that still belong to it
+Handouts = Callable[[AnswerFile], bytes | None]  # the sheet that a file answers, as it is handed out
 
 
 @dataclass(frozen=True)
@@ -18,31 +25,89 @@ class Document:
     unread: str | None = None  # why there may be answers in it that were not read
 
 
-def read_document(name: str, data: bytes, slots: Slots) -> Document:
-    if b"%PDF-" in data[:1024]:
-        return _form(data, slots)
-    if _PICTURE.match(data):
+def is_pdf(data: bytes) -> bool:
+    return b"%PDF-" in data[:1024]
+
+
+def read_document(name: str, data: bytes, slots: Slots, handouts: Handouts = lambda file: None) -> Document:
+    if is_pdf(data):
+        return _form(data, slots, handouts)
+    if PICTURE.match(data):
         raise InputError("it is a photo or picture, which cannot be read")
-    text = visible_text(name, data)
+    return from_text(visible_text(name, data), slots)
+
+
+def from_text(text: str, slots: Slots) -> Document:
     file = parse_answer_file(text, slots)
-    if not file.keys:
+    if UNREAD in text:
+        return Document(file, "it holds a picture, a formula or a kind of formatting that cannot be read")
+    # A greeting holds no answer. With more than one number, or a sign, it may.
+    if not file.keys and (len(re.findall(r"\d+", text)) > 1 or re.search(r"[=/]", text) or len(text) > 300):
         return Document(file, f"no answer key such as `{next(iter(slots.by_key))} =` was found in it")
-    return Document(file, "it holds a picture or formula that cannot be read" if UNREAD in text else None)
+    return Document(replace(file, doubts={}) if not file.keys else file)
 
 
-def _form(data: bytes, slots: Slots) -> Document:
+def _form(data: bytes, slots: Slots, handouts: Handouts) -> Document:
     form = read_form(data)
-    typed = {
-        key: [text.replace("\r\n", "\n").replace("\r", "\n").strip()]
-        for key, text in form.values.items()
-        if key in slots.by_key
-    }
-    answers, _ = settle(typed, slots)
-    student, issue = form.values.get("student", "").strip(), issue_number(form.values.get("issue", ""))
-    codes = tuple(filter(None, [form.values.get("code")]))
-    file = AnswerFile(answers, {}, (student,) if student else (), form.values.get("sheet"), issue, codes=codes)
+    student, issue = form.carried("student"), issue_number(form.carried("issue"))
+    codes = [form.carried("code")] if form.carried("code") else []
+    typed = {key: texts for key, texts in form.values.items() if key in slots.by_key}
+    if not (typed or codes):
+        codes = list(dict.fromkeys(filter(is_intact, IN_TEXT.findall(pdf_pages.text_on(data)))))
+    answers, doubts = settle(typed, slots)
+    file = AnswerFile(
+        answers, doubts, (student,) if student else (), form.carried("sheet") or None, issue, codes=tuple(codes)
+    )
     if not typed:
         return Document(file, "it is a scanned or flattened PDF, without form fields")
-    if form.annotated:
-        return Document(file, "it has notes or drawings outside its form fields")
-    return Document(file, None if answers else "all its form fields are empty")
+    others = [name for name, texts in form.values.items() if texts and name not in (*slots.by_key, *CARRIED)]
+    spots = [
+        *form.annotations,
+        *(form.boxes[name] for name in others if name in form.boxes),
+        *_on_pages(data, form, file, handouts),
+    ]
+    concerned = slots.by_key if form.has_attachments else set(_concerned(spots, form.boxes, slots))
+    doubts = {key: Doubt("beside") for key in concerned if key in answers} | doubts
+    if spots or form.has_attachments:
+        return Document(replace(file, doubts=doubts), "it has notes, drawings or pages beside its form fields")
+    return Document(file, None if typed.keys() >= slots.by_key.keys() else "some of its form fields are missing")
+
+
+def _on_pages(data: bytes, form: FilledForm, file: AnswerFile, handouts: Handouts) -> Iterator[Spot]:
+    if not (originals := form.carried("pages").split()):
+        yield from pdf_pages.additions(data)
+        return
+    changed = [page for page, fingerprint in enumerate(form.fingerprints) if fingerprint not in originals]
+    handout = handouts(file) if changed else None
+    ours = read_form(handout) if handout else None
+    for page in changed:
+        on_it = (
+            ours.boxes[key].page for key, box in form.boxes.items() if ours and box.page == page and key in ours.boxes
+        )
+        original = next(on_it, page if len(form.fingerprints) == len(originals) else None)
+        if handout and ours and ours.carried("pages").split() == originals and original is not None:
+            yield from pdf_pages.differences(data, page, handout, original)
+        else:
+            yield pdf_pages.whole(page)
+
+
+def _concerned(spots: Iterable[Spot], boxes: Mapping[str, Spot], slots: Slots) -> Iterator[str]:
+    """The parts of the exercises in which the spots lie. One that lies in none may concern them all."""
+    bands, above = dict[tuple[int, int], Spot](), Spot(-1, 0, 0)
+    for number, row in slots.by_exercise.items():
+        for box in (boxes[slot.key] for slot in row if slot.key in boxes):
+            top = (
+                bands[number, box.page].top
+                if (number, box.page) in bands
+                else above.bottom
+                if above.page == box.page
+                else float("inf")
+            )
+            bands[number, box.page] = above = Spot(box.page, box.bottom, top)
+    for spot in spots:
+        touched = {
+            n
+            for (n, page), band in bands.items()
+            if page == spot.page and spot.top >= band.bottom - _MARGIN and spot.bottom <= band.top
+        }
+        yield from (key for key, slot in slots.by_key.items() if slot.number in touched or not touched)

@@ -1,6 +1,7 @@
 """From files to what may be hand-ins, each read by the keys of the issue that it answers."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from generator.errors import InputError
@@ -9,15 +10,16 @@ from kktsheets.intake import class_table
 from kktsheets.intake.class_table import Entry, HoldsMarks
 from kktsheets.intake.documents import read_document
 from kktsheets.intake.own_files import is_own_output
-from kktsheets.intake.sheet_signs import issue_told
+from kktsheets.intake.sheet_signs import issue_told, origins
 from kktsheets.intake.uploads import Upload
-from kktsheets.lms.accounts import Accounts
+from kktsheets.lms.accounts import PEER_REVIEW, Accounts, lms_list
+from kktsheets.output.documents import sheet_pdf
 from kktsheets.store.facts import Listed
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Piece, Source
 from kktsheets.system.files import digest
 from kktsheets.system.notices import Notice, warning
-from kktsheets.system.tables import TEXT_TABLES, WORKBOOKS
+from kktsheets.system.tables import TEXT_TABLES, WORKBOOKS, Table
 
 
 @dataclass(frozen=True)
@@ -34,14 +36,18 @@ class Finder:
     accounts: Accounts
     issue: int | None = None  # of the files that do not say
     found: list[Found] = field(default_factory=list)
-    lists: list[Listed] = field(default_factory=list)
+    lists: list[tuple[Listed, Table]] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     litter: list[str] = field(default_factory=list)
     ours: list[str] = field(default_factory=list)
+    reviews: list[str] = field(default_factory=list)  # by ILIAS's peers
 
     def take(self, upload: Upload) -> None:
         if upload.is_litter:
             self.litter.append(upload.name)
+            return
+        if PEER_REVIEW.search(upload.name):
+            self.reviews.append(upload.name)
             return
         folder = upload.file.parent.name if upload.file == upload.given else ""
         source = Source(
@@ -53,7 +59,7 @@ class Finder:
             self._add(_unread(source, f"refused: {refusal}", self.issue), upload)
             return
         is_uploaded = bool(self.accounts.uploader(upload.name))
-        if is_own_output(data) and not is_uploaded:
+        if is_own_output(upload.name, data) and not is_uploaded:
             self.ours.append(upload.name)
             return
         # Kept before it is read, so that nothing is lost. A full disk stops the run here.
@@ -77,15 +83,17 @@ class Finder:
         """False if it is neither a table of answers nor an LMS's list."""
         # A table that a student uploaded speaks for that student alone.
         is_personal = bool(self.accounts.uploader(source.name))
-        lms = None if is_personal else self.accounts.learn(source.name, data)
+        lms = None if is_personal else lms_list(source.name, data)
         if lms:
-            self.lists.append(Listed(lms, source.name, source.stored))
+            self.lists.append((Listed(lms[0], source.name, source.stored), lms[1]))
         rows, remarks = _rows(self.sheet, source, data, self.issue, columns_only=bool(lms))
         self.notices += [warning(f"{source.name}: {remark}.") for remark in remarks]
         for each in rows:
             if is_personal:
                 self._add(replace(each, row=None), upload)
-            elif each.row and (not each.row.file.is_empty or each.row.time is not None):  # else just a name on a list
+            elif each.row and (
+                not each.row.file.is_empty or each.row.unread or each.row.time
+            ):  # else just a name on a list
                 self._add(each, upload)
         return bool(rows or lms)
 
@@ -109,11 +117,16 @@ def _unread(source: Source, reason: str, issue: int | None) -> Found:
     return Found(_known_by_content(Piece(source, AnswerFile(), reason)), issue)
 
 
+def _handout(sheet: IssuedSheet, file: AnswerFile) -> bytes | None:
+    latest = [origin for origin in origins(sheet, file) if origin.issue == sheet.issued.issue]
+    return sheet_pdf(sheet.variant(latest[0].assignment)) if latest else None
+
+
 def _document(sheet: IssuedSheet, source: Source, data: bytes, issue: int | None) -> Found:
-    document = read_document(source.name, data, sheet.slots)
+    document = read_document(source.name, data, sheet.slots, partial(_handout, sheet))
     issue = issue_told(sheet, document.file) or issue
     if issue not in (None, sheet.issued.issue):
-        document = read_document(source.name, data, sheet.slots_of(issue or 0))
+        document = read_document(source.name, data, sheet.slots_of(issue or 0), partial(_handout, sheet))
     return Found(_known_by_content(Piece(source, document.file, document.unread)), issue)
 
 
@@ -140,7 +153,7 @@ def _rows(
         place = replace(source, row=row.number)
         place = place if row.time is None else replace(place, clock="form", time=row.time)
         file = own.file if own else replace(row.file, answers={}, doubts={}, covers=None)
-        unread = None if own else f"its columns are not those of issue {told}"
+        unread = own.unread if own else f"its columns are not those of issue {told}"
         found.append(Found(_known_by_content(Piece(place, file, unread)), told, own or row))
     return found, readings[first][1]
 
@@ -153,9 +166,9 @@ def read_again(sheet: IssuedSheet, piece: Piece, issue: int) -> Piece:
     data = sheet.records.read(source.stored)
     try:
         if not source.row:
-            document = read_document(source.name, data, slots)
+            document = read_document(source.name, data, slots, partial(_handout, sheet))
             return Piece(source, document.file, document.unread)
         rows = class_table.entries(source.name, data, slots, columns_only=False)[0]
-        return Piece(source, next(row.file for row in rows if row.number == source.row))
+        return next(Piece(source, row.file, row.unread) for row in rows if row.number == source.row)
     except Exception as error:  # whatever a damaged file sets off in a library
         return Piece(source, AnswerFile(), _reason(error))

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
@@ -39,7 +39,13 @@ class Owners:
     def __init__(self, sheet: IssuedSheet, accounts: Accounts, batch: Iterable[Found]) -> None:
         self._sheet, self._accounts, self._directory = sheet, accounts, sheet.directory
         within: dict[str, set[str]] = defaultdict(set)
+        # Whose sheets each of Moodle's anonymous participants has handed in.
+        self._anonymous: dict[str, set[str]] = defaultdict(set)
+        for student, place in accounts.places["moodle"].items():
+            self._anonymous[place].add(sheet.issued.assignment_of(student))
         for found in batch:
+            if (account := accounts.uploader(found.piece.source.name)) and account.is_anonymous:
+                self._anonymous[account.place].update(self._code(found).assignments or self._claim(found).assignments)
             for folder in _folders(found):
                 within[folder].update(self._claim(found).assignments)
         self._common = {folder for folder, students in within.items() if len(students) > _MOST_IN_OWN_FOLDER}
@@ -60,19 +66,63 @@ class Owners:
         assert found.row
         address = found.row.account
         sender = self._sign("it comes from", [self._directory.find(address) or self._directory.by("mailbox", address)])
+        known = [
+            *map(self._directory.find, found.row.hints),
+            self._namesake(found.row.name, {*claim.assignments, *sender.assignments}),
+        ]
+        further = self._sign("another column says", known)
         if sender.assignments and found.row.signed_in:
-            return _vouched(sender, [claim, code])
-        if not (claim.assignments or claim.unknown or code.assignments or sender.assignments) and address:
+            return _vouched(sender, [claim, code, further])
+        if (
+            claim.unknown
+            and not claim.assignments
+            and (sender.assignments or further.assignments)
+            and not re.search(r"\d{3}", claim.unknown)
+        ):
+            claim = Sign("", ())  # some other kind of id
+        if (
+            not (claim.assignments or claim.unknown or code.assignments or sender.assignments or further.assignments)
+            and address
+        ):
             claim = Sign("it claims the id", (), address)
-        return _agreed([], claim, code, [sender])
+        return _agreed([], claim, code, [replace(sender, says="its address is that of"), further])
+
+    def _namesake(self, name: str, stated: Collection[str]) -> str | None:
+        """A name is no id, but it can show that the id beside it is a slip."""
+        key, issued = name_key(name), self._sheet.issued
+        fits = any(name_key(self._directory.students[s].name) == key for each in stated for s in issued.members(each))
+        return None if fits or not stated else self._directory.by("name", key)
+
+    def _of_group(self, account: Account, members: Sequence[str], claim: Sign, code: Sign) -> Owner:
+        group = self._sign(f"it comes from the group {account.name:.40}, with", members)
+        if len(group.assignments) > 1:
+            return Owner(group.assignments, f"{group}, who are no team on this sheet", is_vouched=True)
+        if group.assignments:
+            return _vouched(group, [claim, code])
+        return Owner(
+            problem=f"it comes from the group {account.name:.40}, whose members are unknown; pass the worksheet",
+            others=_others([claim, code], ()),
+        )
+
+    def _of_anonymous(self, account: Account, claim: Sign, code: Sign) -> Owner:
+        """In blind marking the sheet says whose it is, if participants and sheets match one to one."""
+        sheets = self._anonymous[account.place]
+        owner = _agreed([], claim, code, [Sign("its uploader has handed in the sheet of", tuple(sorted(sheets)))])
+        rivals = [place for place, theirs in self._anonymous.items() if place != account.place and theirs & sheets]
+        problem = owner.problem or (f"{account.place} and {rivals[0]} have both handed in this sheet" if rivals else "")
+        return replace(owner, problem=problem, is_vouched=bool(owner.assignments))
 
     def _of_upload(self, account: Account, claim: Sign, code: Sign) -> Owner:
+        if (members := self._accounts.members(account)) is not None:
+            return self._of_group(account, members, claim, code)
+        if account.is_anonymous and not self._accounts.student(account):
+            return self._of_anonymous(account, claim, code)
         if student := self._accounts.student(account):
             return _vouched(self._sign("it comes from", [student]), [claim, code])
         # The uploader's number is unknown. The file's own word will do only if the uploader's name bears it out.
         owner = _agreed([self._name(account.file)], claim, code)
-        members = [each for assignment in owner.assignments for each in self._sheet.issued.members(assignment)]
-        if any(name_key(self._directory.students[each].name) == name_key(account.name) != "" for each in members):
+        people = [each for assignment in owner.assignments for each in self._sheet.issued.members(assignment)]
+        if any(name_key(self._directory.students[each].name) == name_key(account.name) != "" for each in people):
             return Owner(owner.assignments, owner.problem, owner.others, is_vouched=True)
         uploader = f"its uploader, {account.lms.title()} number {account.number}"
         return Owner(problem=f"{uploader}, {self._accounts.remedy(account)}", others=owner.assignments)

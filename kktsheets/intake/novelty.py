@@ -1,9 +1,9 @@
 """What in a batch the records have already, and what it clears up."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from kktsheets.store.facts import Event, HandIn
+from kktsheets.store.facts import Amendment, Event, HandIn
 from kktsheets.store.standing import applied
 from kktsheets.store.submission import Piece
 from kktsheets.store.view import View
@@ -21,7 +21,7 @@ def settled_by(view: View, arrived: Sequence[HandIn]) -> list[Event[HandIn]]:
 
     standings = [view.standing(assignment) for assignment in view.graded]
     doubtful = [each.event for standing in standings for each in standing.held if each.event.fact.objection]
-    unsure = [event for standing in standings for event in standing.counted if event.fact.is_unsure]
+    unsure = [e for standing in standings for e in standing.counted if e.fact.is_unsure or e.fact.was_told_issue]
     return [event for event in (*view.unowned, *doubtful, *unsure) if is_settled(event.fact)]
 
 
@@ -35,9 +35,36 @@ def _marks(piece: Piece) -> list[tuple[object, ...]]:
 def _clears(new: HandIn, old: HandIn, mark: tuple[object, ...]) -> bool:
     if not old.assignment:
         return True
-    if new.objection or (old.is_unsure and new.is_unsure and not old.objection):
+    if new.objection or old.objection == "draft":  # only the LMS can say that a draft was submitted
         return False
-    return new.assignment == old.assignment or (bool(old.objection) and (new.insists or mark[0] == "mended"))
+    if old.objection:
+        return new.assignment == old.assignment or new.insists or mark[0] == "mended"
+    return new.assignment == old.assignment and not new.is_unsure and (old.is_unsure or new.issue != old.issue)
+
+
+def doubted_by(view: View, new: Sequence[HandIn], arrived: Sequence[HandIn]) -> Iterator[Amendment]:
+    """What counts for one student and has now come for another, as after a slip in an id has been mended."""
+    still = {(each.assignment, content) for each in arrived for content in each.contents}
+    for hand_in in (each for each in new if each.assignment and not each.objection):
+        for source in (piece.source for piece in hand_in.pieces if piece.file.answers or not piece.source.row):
+            for event, old in view.sources.get(source.content, ()):
+                other = event.fact
+                is_same = (old.place, old.row) == (source.place, source.row) if source.row else other.insists
+                if (
+                    is_same
+                    and other.assignment
+                    and (other.assignment, source.content) not in still
+                    and not other.objection
+                ):
+                    why = f"{source} has since come in for {hand_in.assignment}"
+                    yield Amendment(event.number, "identity", why, other.received, assignment=other.assignment)
+
+
+def first_seen(view: View, hand_in: HandIn) -> int | None:
+    withdrawn = (
+        event for event in view.withdrawn.get(hand_in.assignment, ()) if hand_in.contents <= event.fact.contents
+    )
+    return min((event.fact.first_seen or event.number for event in withdrawn), default=None)
 
 
 def unknown_pieces(view: View, hand_in: HandIn, settled: Sequence[Event[HandIn]]) -> tuple[Piece, ...]:
@@ -50,7 +77,7 @@ def unknown_pieces(view: View, hand_in: HandIn, settled: Sequence[Event[HandIn]]
         event
         for event in standing.aside
         if event not in settled
-        and (hand_in.objection or not event.fact.objection or event.fact.objection == "identity")
+        and (hand_in.objection or not event.fact.objection or event.fact.objection in ("identity", "draft"))
         and (event in waiting or not hand_in.insists)
         and (is_doubtful or not event.fact.is_unsure)
     ]

@@ -7,23 +7,28 @@ from kktsheets.course.folder import Course
 from kktsheets.system.tables import Table, squeezed
 
 _COURSE_FILES = re.compile(r"course\.yaml|roster\.\w+|\.gitignore|(sheets|templates|records|\.git)/.*")
+_IN_OUT = re.compile(r"(^|/)(staff/(key|solutions)/|\.(handouts|print|feedback|marked|export-[\w-]+)\.json$)")
 _RESULTS = re.compile(
     rb'\{\s*"format": \d+,\s*"sheet": |<!DOCTYPE html>.{,200}<meta name="generator" content="kktsheets"', re.DOTALL
 )
 
 
 def is_in_course(course: Course, file: Path, given: Path) -> bool:
-    """Anything under an out/, and the course's own files if its whole folder is passed."""
+    """Anything under an out/ or a copy of one, and the course's own files if its whole folder is passed."""
     if any(folder.name == "out" and (folder.parent / "course.yaml").is_file() for folder in file.parents):
         return True
-    if file.is_relative_to((course.root / "out").resolve()):
+    if file.is_relative_to((course.root / "out").resolve()) or any(
+        (each / ".handouts.json").exists() for each in file.parents[:3]
+    ):
         return True
     is_within = course.root.is_relative_to(given) and file.is_relative_to(course.root)
     return is_within and bool(_COURSE_FILES.fullmatch(file.relative_to(course.root).as_posix()))
 
 
-def is_own_output(data: bytes) -> bool:
-    """Feedback, a solution, results.json or one of our pages."""
+def is_own_output(name: str, data: bytes) -> bool:
+    """Feedback, a solution, results.json, one of our pages, or what lies in a zip of out/."""
+    if _IN_OUT.search(name):
+        return True
     return bool(_RESULTS.match(data)) or (
         data.startswith(b"%PDF") and b"/Keywords(kktsheets staff" in data.replace(b" (", b"(")
     )

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from graders.answer_file import AnswerFile
 from kktsheets.course.codes import is_intact, tidied
 from kktsheets.store.issued_sheet import IssuedSheet
-from kktsheets.store.submission import Origin
+from kktsheets.store.submission import Origin, Piece
 from kktsheets.system.tables import squeezed
 
 
@@ -35,12 +35,19 @@ def issue_told(sheet: IssuedSheet, file: AnswerFile) -> int | None:
     return file.issue if file.issue and file.issue <= sheet.issued.issue else None
 
 
-def says_its_sheet(file: AnswerFile) -> bool:
-    return bool(file.codes or file.sheet)
+def says_its_sheet(sheet: IssuedSheet, piece: Piece) -> bool:
+    return bool(piece.file.codes or piece.file.sheet or _recorded_for(sheet, piece))
 
 
-def foreign(sheet: IssuedSheet, file: AnswerFile, trust_lines: bool = True) -> str | None:
+def _recorded_for(sheet: IssuedSheet, piece: Piece) -> str | None:
+    """Two sheets can have a few answers in common, but not a whole file or a row of many."""
+    is_telling = len(piece.file.answers) > 3 or not piece.source.row
+    return sheet.recorded_elsewhere.get(piece.source.content) if is_telling else None
+
+
+def foreign(sheet: IssuedSheet, piece: Piece, trust_lines: bool = True) -> str | None:
     """Why it does not answer this sheet, if it does not."""
+    file = piece.file
     if len(known := origins(sheet, file)) == len(set(map(tidied, file.codes))) and known:
         return None
     if trust_lines and not _is_this(file.sheet, sheet):
@@ -50,7 +57,8 @@ def foreign(sheet: IssuedSheet, file: AnswerFile, trust_lines: bool = True) -> s
         return f"its code {code:.20} {cause}"
     if trust_lines and (file.issue or 0) > sheet.issued.issue:
         return f"it answers issue {file.issue}, which this sheet never had"
-    return None
+    other = trust_lines and not file.sheet and _recorded_for(sheet, piece)
+    return f"it is recorded for {other}; undo that first if it was a slip" if other else None
 
 
 def _is_this(claimed: str | None, sheet: IssuedSheet) -> bool:

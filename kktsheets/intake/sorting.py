@@ -9,7 +9,8 @@ from graders.answer_file import Doubt
 from graders.verdict import Basis
 from kktsheets.intake.finding import Found
 from kktsheets.intake.identity import Owner, Owners
-from kktsheets.intake.sheet_signs import foreign, origins, says_its_sheet
+from kktsheets.intake.receipts import Receipts
+from kktsheets.intake.sheet_signs import foreign, issue_told, origins, says_its_sheet
 from kktsheets.store.facts import HandIn
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Origin, Piece
@@ -20,8 +21,8 @@ def without_other_sheets(sheet: IssuedSheet, found: Sequence[Found]) -> tuple[li
     """Of a folder or zip that is plainly another sheet's, only what bears a code of this one is taken."""
     against: dict[Path, Counter[str | None]] = defaultdict(Counter)
     for each in found:
-        if says_its_sheet(each.piece.file):
-            against[each.given][foreign(sheet, each.piece.file)] += 1
+        if says_its_sheet(sheet, each.piece):
+            against[each.given][foreign(sheet, each.piece)] += 1
     wrong = {path for path, reasons in against.items() if reasons.total() - reasons[None] >= max(2, 3 * reasons[None])}
     taken = [each for each in found if each.given not in wrong or origins(sheet, each.piece.file)]
     left = Counter(each.given for each in found) - Counter(each.given for each in taken)
@@ -51,28 +52,30 @@ def only_rows_of(student: str, found: Sequence[Found], owners: Owners) -> tuple[
     return taken, notices
 
 
-def hand_ins(sheet: IssuedSheet, owned: Sequence[tuple[Found, Owner]], insists: bool) -> list[HandIn]:
-    """The pieces of one assignment go together, unless something speaks against them."""
+def hand_ins(
+    sheet: IssuedSheet, owned: Sequence[tuple[Found, Owner]], receipts: Receipts, insists: bool
+) -> list[HandIn]:
+    """The pieces of one assignment go together, unless different things are known of them."""
     told: dict[tuple[str, ...], set[int]] = defaultdict(set)
     for found, owner in owned:
         told[owner.assignments].update(filter(None, [found.issue]))
-    alone, together = list[HandIn](), defaultdict[HandIn, list[Piece]](list)
+    alone, together = list[HandIn](), defaultdict[tuple[HandIn, bool], list[Piece]](list)
     for found, owner in owned:
         # A photo or a greeting belongs to the issue of the answers beside it.
         if not found.issue and found.piece.file.is_empty and len(told[owner.assignments]) == 1:
             found = replace(found, issue=min(told[owner.assignments]))
         for hand_in in _hand_ins_of(sheet, found, owner, insists):
-            if hand_in.assignment and not hand_in.objection:
-                together[replace(hand_in, pieces=())] += hand_in.pieces
+            if hand_in.assignment:
+                together[replace(receipts.stamped(hand_in), pieces=()), hand_in.is_simulated] += hand_in.pieces
             else:
                 alone.append(hand_in)
-    joined = [replace(hand_in, pieces=tuple(pieces)) for hand_in, pieces in together.items()]
-    return [*sorted(joined, key=lambda hand_in: -hand_in.issue), *alone]
+    joined = [replace(hand_in, pieces=tuple(pieces)) for (hand_in, _), pieces in together.items()]
+    return [*sorted(joined, key=lambda each: (-each.issue, each.received.timestamp() if each.received else 0)), *alone]
 
 
 def _hand_ins_of(sheet: IssuedSheet, found: Found, owner: Owner, insists: bool) -> Iterator[HandIn]:
     piece, issue = found.piece, found.issue or sheet.issued.issue
-    elsewhere = foreign(sheet, piece.file, trust_lines=not insists)
+    elsewhere = foreign(sheet, piece, trust_lines=not insists)
     if not owner.assignments or (elsewhere and not owner.is_vouched):
         why = "; ".join(filter(None, (piece.unread, elsewhere or owner.problem)))
         yield HandIn(issue, (piece,), why=why, others=(*owner.assignments, *owner.others))
@@ -92,6 +95,7 @@ def _hand_ins_of(sheet: IssuedSheet, found: Found, owner: Owner, insists: bool) 
             others=owner.others,
             is_unsure=bool(unsure),
             insists=insists,
+            was_told_issue=bool(found.issue and len(issues) > 1 and not issue_told(sheet, piece.file)),
             assignment=assignment,
         )
 

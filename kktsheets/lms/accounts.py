@@ -6,21 +6,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Self
 
-from kktsheets.course.directory import Directory
-from kktsheets.course.roster import EMAIL, ID, LOGIN, PARTICIPANT, is_canvas, people
+from kktsheets.course.directory import Directory, name_key
+from kktsheets.course.roster import is_canvas, people
+from kktsheets.lms import worksheet
+from kktsheets.lms.worksheet import Participant
 from kktsheets.store.view import View
 from kktsheets.system.tables import Table, cell, find_tables, squeezed
 
 _MOODLE = re.compile(
-    r"(?:^|/)(?P<place>(?P<name>[^/_]*)_(?P<number>\d+))_assignsubmission_(?:file|onlinetext)_?/?(?P<file>.*)"
+    r"(?:^|/)(?P<place>(?P<name>[^/_]*)(?:_(?P<number>\d+))?)_assignsubmission_(?:file|onlinetext)_?/?(?P<file>.*)"
 )
+_LETTER = r"[^\x00-\x60\x7b-\x7f]"  # in lower case, of any script, with its combining marks
 _CANVAS = re.compile(
-    r"(?:^|/)(?P<name>[^/\W_A-Z]*[^/\W\d_A-Z][^/\W_A-Z]*(?:_[^/\W\d_A-Z]+)*?)_(?:(?i:late)_)?(?P<number>\d+)_"
+    rf"(?:^|/)(?P<name>\d*{_LETTER}(?:{_LETTER}|\d)*(?:_{_LETTER}+)*?)_(?P<late>(?i:late)_)?(?P<number>\d+)_"
     r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)$"
 )
-_ILIAS = re.compile(r"(?P<name>[^_]+_.+_.+)_(?P<number>\d+)")
-WORKSHEET_GRADE = ("grade", "bewertung")
-WORKSHEET_MODIFIED = ("lastmodifiedgrade", "zuletztgeändertbewertung")
+_ILIAS = re.compile(r"(?P<name>.+_.+_.+)_(?P<number>\d+)")  # letters beyond ASCII become `_`, also the first
+_ILIAS_LATE = re.compile(r"(?i)(late|verspätet|verspaetet)[^-]* - ")
+PEER_REVIEW = re.compile(r"/to_[^/]+/from_[^/]+/")
 
 
 @dataclass(frozen=True)
@@ -31,29 +34,45 @@ class Account:
     place: str  # how a file for this person is named in a zip that goes back
     file: str = ""
     logins: tuple[str, ...] = ()
+    is_late: bool = False
+    team: str = ""  # ILIAS's number for it
+
+    @property
+    def is_anonymous(self) -> bool:
+        return self.lms == "moodle" and self.name in worksheet.ANONYMOUS
 
 
 def _accounts_in(path: str) -> Iterator[Account]:
     if found := _MOODLE.search(path):
-        yield Account("moodle", found["number"], found["name"], found["place"], found["file"])
+        yield Account("moodle", found["number"] or "", found["name"], found["place"], found["file"])
     *folders, file = path.split("/")
+    team = re.search(r"/Team (\d+)/", path)
     for found in filter(None, map(_ILIAS.fullmatch, folders)):
         # Names and logins may hold `_` themselves, so every split is tried.
         words = found["name"].split("_")
         logins = tuple("_".join(words[i:]) for i in range(2, len(words)))
-        yield Account("ilias", found["number"], " ".join(words[:-1]), found[0], file, logins)
+        yield Account(
+            "ilias",
+            found["number"],
+            " ".join(words[:-1]),
+            found[0],
+            file,
+            logins,
+            bool(_ILIAS_LATE.match(file)),
+            team[1] if team else "",
+        )
     if found := _CANVAS.search(path):
         place = f"{found['name']}_{found['number']}_{found['upload']}" if found["upload"] else ""
-        yield Account("canvas", found["number"], found["name"], place, found["file"] or "")
+        yield Account("canvas", found["number"], found["name"], place, found["file"] or "", is_late=bool(found["late"]))
 
 
 def lms_list(name: str, data: bytes) -> tuple[str, Table] | None:
     """Moodle's grading worksheet or Canvas's gradebook, if this is one."""
-    known = {"identifier", "id", "student", "section", *WORKSHEET_GRADE, *WORKSHEET_MODIFIED}
+    known = {"identifier", "id", "student", "section", *worksheet.GRADE, *worksheet.MODIFIED}
     for table in find_tables(name, data, lambda cells: len(known.intersection(map(squeezed, cells)))):
-        if any(PARTICIPANT.fullmatch(cell(row, table.column("identifier", "id"))) for _, row in table.rows):
+        if any(worksheet.number_in(table, row) for _, row in table.rows[:50]):
             return "moodle", table
-        if is_canvas(table) and not any(re.match(r"\d+\.[^\W\d]", heading) for heading in table.header):
+        if is_canvas(table) and not any(re.fullmatch(r"\d+\.[^\W\d]\w*", heading) for heading in table.header):
             return "canvas", table
     return None
 
@@ -65,22 +84,19 @@ class Accounts:
     numbers: dict[str, dict[str, str | None]] = field(default_factory=dict)  # LMS → its number → student
     places: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))  # LMS → student → in its zips
     ilias_folder: str | None = None
+    participants: dict[str, Participant] = field(default_factory=dict)  # Moodle's, by their numbers
 
     @classmethod
     def recorded(cls, view: View) -> Self:
         accounts = cls(view.sheet.directory)
         for listed in view.lists():
-            if listed.stored:
-                accounts.learn(listed.stored, view.sheet.records.read(listed.stored))
+            if listed.stored and (found := lms_list(listed.stored, view.sheet.records.read(listed.stored))):
+                accounts.learn(*found)
             accounts.places[listed.lms] |= listed.places
             accounts.ilias_folder = listed.folder or accounts.ilias_folder
         return accounts
 
-    def learn(self, name: str, data: bytes) -> str | None:
-        """Take in an LMS's list, and return the LMS; None if the file is no such list."""
-        if not (found := lms_list(name, data)):
-            return None
-        lms, table = found
+    def learn(self, lms: str, table: Table) -> None:
         # Lists may come one for each group. A later row for the same person wins.
         if (earlier := self.tables.get(lms)) and earlier.header == table.header:
             number = table.column("identifier", "id")
@@ -88,19 +104,13 @@ class Accounts:
                 table.header, list({cell(row[1], number): row for row in (*earlier.rows, *table.rows)}.values())
             )
         self.tables[lms] = table
-        self.numbers.setdefault(lms, {}).update(self._worksheet(table) if lms == "moodle" else self._gradebook(table))
-        return lms
+        if lms == "moodle":
+            self.participants |= worksheet.participants(table, self.directory)
+        students = {number: each.student for number, each in self.participants.items()}
+        self.numbers.setdefault(lms, {}).update(students if lms == "moodle" else self._gradebook(table))
 
     def _first_known(self, *values: str) -> str | None:
         return next(filter(None, map(self.directory.find, values)), None)
-
-    def _worksheet(self, table: Table) -> dict[str, str | None]:
-        columns = [table.column(*names) for names in (ID[:-1], EMAIL, LOGIN)]
-        return {
-            found[1]: self._first_known(*(cell(row, column) for column in columns))
-            for _, row in table.rows
-            if (found := PARTICIPANT.fullmatch(cell(row, table.column("identifier", "id"))))
-        }
 
     def _gradebook(self, table: Table) -> dict[str, str | None]:
         def student(canvas: str, identity: str, login: str) -> str | None:
@@ -133,8 +143,26 @@ class Accounts:
         if account.lms == "ilias":
             ways = (self.directory.find(login) or self.directory.by("mailbox", login) for login in account.logins)
             return next(filter(None, ways), None)
+        if self.members(account) is not None:
+            return None
         on_roster = self.directory.by("canvas", account.number) if account.lms == "canvas" else None
         return on_roster or self.numbers.get(account.lms, {}).get(account.number)
+
+    @property
+    def has_groups(self) -> bool:
+        """Whether Moodle's groups hand in together. The numbers in its zips are then theirs, not participants'."""
+        return "moodle" in self.tables and self.tables["moodle"].column(*worksheet.GROUP) is not None
+
+    def members(self, account: Account) -> list[str] | None:
+        """Of the group that it is; None if it is a person."""
+        if account.lms != "moodle":
+            return None
+        name = name_key(account.name)
+        if self.has_groups:
+            in_it = (each for each in self.participants.values() if squeezed(each.group) == squeezed(account.name))
+            return [each.student for each in in_it if each.student]
+        on_roster = self.directory.in_group(account.name)
+        return on_roster if not account.number or (on_roster and not self.directory.by("name", name)) else None
 
     def remedy(self, account: Account) -> str:
         if account.lms == "ilias":

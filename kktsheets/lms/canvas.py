@@ -2,9 +2,21 @@
 
 import re
 from collections.abc import Mapping
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
 
 from generator.errors import InputError
+from generator.exact.rational import rational
+from kktsheets.course.roster import roster_path
+from kktsheets.lms.accounts import Account, lms_list
 from kktsheets.lms.destination import Destination, MarksFile
+from kktsheets.output.feedback import feedback_text
+from kktsheets.store.results import Result
+from kktsheets.system.notices import Notice, warning
+from kktsheets.system.tables import cell, squeezed
+
+_SUFFIXES = (".pdf", ".txt")
 
 
 class Canvas(Destination):
@@ -16,19 +28,59 @@ class Canvas(Destination):
         "Send out the files in handout/, or print.pdf; export the marks after grading"
     )
 
+    @cached_property
+    def _uploads(self) -> dict[str, Account]:
+        """For each student, the upload that feedback can answer. Canvas shows that under the upload's own name."""
+        found, issued = dict[str, Account](), self.view.sheet.issued
+        for assignment in self.view.graded:
+            sources = (source for each in self.view.standing(assignment).history[-1:] for source in each.sources)
+            uploads = [
+                each for each in map(self.accounts.uploader, (s.name for s in sources)) if each and each.lms == self.lms
+            ]
+            fitting = [each for suffix in _SUFFIXES for each in uploads if each.file.lower().endswith(suffix)]
+            found |= dict.fromkeys(issued.members(assignment), fitting[0]) if fitting else {}
+        return found
+
     def prefixes(self) -> dict[str, str]:
-        return {student: f"{place}_" for student, place in self.places.items()}
+        return {student: f"{upload.place}_" for student, upload in self._uploads.items()}
+
+    def why_unaddressed(self) -> str:
+        return "Canvas takes back only a PDF for a PDF, or a text file for a text file"
+
+    def feedback(self, student: str, result: Result) -> dict[str, Path | str]:
+        if student in self._uploads and self._uploads[student].file.lower().endswith(".txt"):
+            sheet = self.view.sheet
+            return {"feedback.txt": feedback_text(sheet.variant(sheet.issued.assignment_of(student)), result)}
+        return super().feedback(student, result)
 
     def marks(self, final: Mapping[str, float]) -> MarksFile:
-        people, title = self.view.sheet.directory.students, self.view.sheet.style.title
+        people = self.view.sheet.directory.students
         numbers = {student.id: student.canvas for student in people.values() if student.canvas} | self.numbers
         if not numbers:
             raise InputError("Canvas's user ids are unknown: pass its gradebook export with --lms-file")
-        table = self.accounts.tables.get(self.lms)
-        existing = [h for h in table.header if re.fullmatch(re.escape(title) + r" \(\d+\)", h)] if table else []
-        rows: list[list[object]] = [["Student", "ID", "SIS Login ID", "Section", (existing or [title])[0]]]
-        rows.append(["    Points Possible", "", "", "", float(self.view.sheet.total)])
-        rows += [
-            [people[s].name, numbers[s], people[s].login, people[s].group, final[s]] for s in final if s in numbers
-        ]
-        return MarksFile("grades.csv", rows, "under Grades: Import", set(numbers))
+        heading, maximum, notices = self._assignment()
+        rows: list[list[object]] = [["Student", "ID", "SIS Login ID", "Section", heading]]
+        rows.append(["    Points Possible", "", "", "", float(maximum)])
+        for student in (student for student in final if student in numbers):
+            person = people[student]
+            rows.append(
+                [person.name, numbers[student], person.login, person.group, self.scaled(final[student], maximum)]
+            )
+        return MarksFile("grades.csv", rows, "under Grades: Import", set(numbers), notices)
+
+    def _assignment(self) -> tuple[str, Fraction, tuple[Notice, ...]]:
+        """Its column and its maximum. Canvas keeps the maximum of one that it has, whatever the import says."""
+        sheet = self.view.sheet
+        roster = roster_path(sheet.course)
+        on_roster = lms_list(roster.name, roster.read_bytes()) if roster.is_file() else None
+        for table in filter(None, (self.accounts.tables.get(self.lms), on_roster and on_roster[1])):
+            possible = next((row for _, row in table.rows if "pointspossible" in map(squeezed, row[:2])), [])
+            for c, heading in enumerate(table.header):
+                title = re.fullmatch(r"(.*) \(\d+\)", heading)
+                if title and squeezed(title[1]) == squeezed(sheet.style.title) and cell(possible, c):
+                    return heading, (maximum := rational(cell(possible, c))), self.on_scaling(maximum)
+        said = (
+            f"No gradebook export here has an assignment `{sheet.style.title}`. If Canvas has one, pass a new "
+            f"export with --lms-file, to scale the marks to its maximum; they are out of {float(sheet.total):g}."
+        )
+        return sheet.style.title, sheet.total, (warning(said),)

@@ -2,15 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 from typing import ClassVar
 
 from generator.errors import InputError
-from kktsheets.lms.accounts import Accounts
+from generator.exact.rational import rational
+from generator.marks import hundredths
+from kktsheets.lms.accounts import Accounts, lms_list
+from kktsheets.lms.vetting import objection, uploaders, with_absentees
+from kktsheets.output.feedback import feedback_path
 from kktsheets.store.facts import Listed
+from kktsheets.store.results import Result
 from kktsheets.store.view import View
-from kktsheets.system.notices import Notice
+from kktsheets.system.notices import Notice, warning
 
 
 @dataclass(frozen=True)
@@ -34,9 +40,15 @@ class Destination(ABC):
 
     def listed(self, path: Path, data: bytes) -> Listed:
         """What the file given with --lms-file says."""
-        if self.accounts.learn(path.name, data) != self.lms:
+        lms, table = lms_list(path.name, data) or (None, None)
+        if lms != self.lms or not table:
             raise InputError(f"{path} is not {self.lms_file}")
-        return Listed(self.lms, path.name, self.view.sheet.records.store(path.name, data))
+        listed = Listed(self.lms, path.name)
+        if why := objection(self.view, self.accounts, listed, table, uploaders(self.view, self.accounts)):
+            raise InputError(
+                f"{path} is the worksheet of another assignment: {why}. If that was the wrong one, undo it"
+            )
+        return with_absentees(self.view, replace(listed, stored=self.view.sheet.records.store(path.name, data)), table)
 
     @property
     def places(self) -> dict[str, str]:
@@ -48,9 +60,25 @@ class Destination(ABC):
         """Each student's number in the LMS's list."""
         return {student: number for number, student in self.accounts.numbers.get(self.lms, {}).items() if student}
 
+    def why_unaddressed(self) -> str:
+        """Why no sheets can be handed out, if there are no prefixes."""
+        return f"to address the students, pass {self.lms_file} with --lms-file"
+
+    def scaled(self, marks: float, maximum: Fraction) -> float:
+        return float(hundredths(rational(marks) * maximum / (self.view.sheet.total or 1)))
+
+    def on_scaling(self, maximum: Fraction) -> tuple[Notice, ...]:
+        total = self.view.sheet.total
+        said = f"{self.lms.title()}'s maximum is {float(maximum):g}, so the marks are scaled from {float(total):g}."
+        return () if maximum == total else (warning(said),)
+
     @abstractmethod
     def prefixes(self) -> dict[str, str]:
         """How each student's file must be named in a zip that goes back, up to the file's own name."""
+
+    def feedback(self, student: str, result: Result) -> dict[str, Path | str]:
+        """The files for them, by the rest of their names."""
+        return {"feedback.pdf": feedback_path(self.view.sheet, student)}
 
     @abstractmethod
     def marks(self, final: Mapping[str, float]) -> MarksFile: ...

@@ -37,8 +37,10 @@ class Ilias(Destination):
             raise InputError(f"ILIAS's user ids are unknown: pass {self.lms_file} with --lms-file")
         rows: list[list[object]] = [[*_HEADER.split(",")]]
         for student in (student for student in final if student in places):
-            last, first, *middle, number = places[student].split("_")
-            login = self.view.sheet.directory.students[student].login or middle[-1]
+            # The folder has `_` for any letter beyond ASCII, so only its last pieces can be told apart.
+            *names, login, number = places[student].split("_")
+            person, (last, first) = self.view.sheet.directory.students[student], ("", "", *filter(None, names))[-2:]
+            login = person.login or login
             rows.append([1, number, login, last, first, "notgraded", final[student], *[""] * 4])
         where = "within the downloaded zip, if your ILIAS has the status-file add-on; plain ILIAS imports no marks"
         return MarksFile("status.csv", rows, where)

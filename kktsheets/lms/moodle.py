@@ -1,16 +1,14 @@
 """Marks and files for a Moodle assignment."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 
 from generator.errors import InputError
 from generator.exact.rational import rational
-from generator.marks import hundredths
-from kktsheets.course.roster import PARTICIPANT
-from kktsheets.lms.accounts import WORKSHEET_GRADE
 from kktsheets.lms.destination import Destination, MarksFile
-from kktsheets.system.notices import warning
+from kktsheets.lms.worksheet import ANONYMOUS, GRADE, number_in
+from kktsheets.system.notices import some, warning
 from kktsheets.system.tables import Table, cell
 
 
@@ -19,43 +17,75 @@ class Moodle(Destination):
     lms_file = "a Moodle grading worksheet"
     where_zip = "in the assignment: Upload multiple feedback files in a zip"
 
+    @property
+    def numbers(self) -> dict[str, str]:
+        """While marking is blind, they are known only from the zip."""
+        anonymous = {
+            s: number
+            for s, place in self.places.items()
+            for name, _, number in [place.rpartition("_")]
+            if name in ANONYMOUS
+        }
+        return {
+            s: number for s, number in anonymous.items() if not self.accounts.numbers.get(self.lms, {}).get(number)
+        } | super().numbers
+
     def prefixes(self) -> dict[str, str]:
         places = self.places
-        for student, number in self.numbers.items():
+        # Where groups hand in together, Moodle would take a participant's number for a group's.
+        for student, number in () if self.accounts.has_groups else self.numbers.items():
             # The worksheet's number counts; the name before it is never checked.
             if not places.get(student, "").endswith(f"_{number}"):
                 places[student] = f"Participant_{number}"
-        return {student: f"{place}_assignsubmission_file_" for student, place in places.items()}
+        return {student: f"{place}_assignsubmission_file_" for student, place in places.items() if "_" in place}
+
+    def why_unaddressed(self) -> str:
+        if self.accounts.has_groups:
+            return "a group's number is known only once it has handed in; hand out sheets in an individual assignment"
+        if self.accounts.participants and not any(each.name for each in self.accounts.participants.values()):
+            return (
+                "the worksheet does not say who is who, as in blind marking; hand out the sheets in another assignment"
+            )
+        return super().why_unaddressed()
 
     def marks(self, final: Mapping[str, float]) -> MarksFile:
         if table := self.accounts.tables.get(self.lms):
-            where = "in the assignment: Upload grading worksheet; tick the box that allows updating newer records"
-            total, limit = self.view.sheet.total, self._maximum(table)
-            scaled = f"Moodle's maximum is {float(limit):g} and the sheet's {float(total):g}, so the marks are scaled."
-            notices = () if limit == total else (warning(scaled),)
-            return MarksFile("grades.csv", list(self._worksheet(table, final)), where, set(self.numbers), notices)
+            return self._worksheet(table, final)
         people = self.view.sheet.directory.students
         rows: list[list[object]] = [["ID number", "Email address", self.view.sheet.style.title]]
         rows += [[student, people[student].email, marks] for student, marks in final.items()]
         where = "under Grades: Import, CSV file (or pass the grading worksheet with --lms-file)"
         return MarksFile("gradebook.csv", rows, where)
 
-    def _maximum(self, table: Table) -> Fraction:
-        limits = {cell(row, table.column("maximumgrade", "bestwertung")) for _, row in table.rows} - {""}
-        return rational(limits.pop()) if limits else self.view.sheet.total
-
-    def _worksheet(self, table: Table, final: Mapping[str, float]) -> Iterator[list[object]]:
-        grade = table.column(*WORKSHEET_GRADE)
+    def _worksheet(self, table: Table, final: Mapping[str, float]) -> MarksFile:
+        """Without the column of comments: whatever stood in it would replace those that tutors have written since."""
+        grade, comment = table.column(*GRADE), table.column("feedbackcomments", "feedbackalskommentar")
         if grade is None or table.column("scale", "skala") is not None:
             raise InputError("the worksheet needs a Grade column in points, not a scale")
-        total, limit = self.view.sheet.total, self._maximum(table)
-        comment = table.column("feedbackcomments", "feedbackalskommentar")
-        yield list(table.header)
+        limits = {cell(row, table.column("maximumgrade", "bestwertung")) for _, row in table.rows} - {""}
+        maximum = rational(limits.pop()) if limits else self.view.sheet.total
+        students, kept = {number: student for student, number in self.numbers.items()}, []
+        rows: list[list[object]] = [[*table.header]]
         for _, row in table.rows:
-            cells: list[object] = [cell(row, c) for c in range(len(table.header))]
-            if comment is not None:  # it is HTML, so it can be kept from being a formula without a visible guard
-                cells[comment] = re.sub("^[-=+@]", lambda m: f"&#{ord(m[0])};", cell(row, comment))
-            number = PARTICIPANT.fullmatch(cell(row, table.column("identifier", "id")))
-            marks = final.get(self.accounts.numbers["moodle"].get(number[1] if number else "") or "")
-            cells[grade] = None if marks is None else float(hundredths(rational(marks) * limit / (total or 1)))
-            yield cells
+            student = students.get(number_in(table, row) or "", "")
+            rows.append([None if c == grade else cell(row, c) for c in range(len(table.header))])
+            if student in final and self._is_a_tutors(student, cell(row, grade), maximum):
+                kept.append(student)
+            elif student in final:
+                rows[-1][grade] = self.scaled(final[student], maximum)
+        said = f"Left alone, as someone has entered another grade in Moodle: {some(kept)}."
+        return MarksFile(
+            "grades.csv",
+            [[each for c, each in enumerate(row) if c != comment] for row in rows],
+            "in the assignment: Upload grading worksheet. Use the language in which you downloaded it, "
+            "and tick the box that allows updating newer records",
+            set(self.numbers),
+            (*self.on_scaling(maximum), *([warning(said)] if kept else [])),
+        )
+
+    def _is_a_tutors(self, student: str, grade: str, maximum: Fraction) -> bool:
+        """Whether Moodle has a grade that never came from here."""
+        if not re.fullmatch(r"[\d.,]+", grade):
+            return False
+        ours = (marks for _, _, marks in self.view.sheet.records.journal.marks_of(student) if marks is not None)
+        return float(rational(grade)) not in {self.scaled(marks, maximum) for marks in ours}

@@ -61,18 +61,26 @@ def whose(variant: Variant) -> dict[str, str]:
     }
 
 
+def sheet_pdf(variant: Variant) -> bytes:
+    questions = {
+        f"{number}.{name}": writer.words(f"ask.{name}")
+        for number, (writer, task) in enumerate(zip(variant.writers(), variant.tasks, strict=True), 1)
+        for name in task.item.marks
+    }
+    return with_fields(typeset(sheet_source(variant), variant.style.overrides), whose(variant), questions)
+
+
 def handout_files(variant: Variant) -> Handout[bytes | str]:
     writer, root = variant.writer(), variant.style.overrides
     head = [f"{name}: {value}" for name, value in whose(variant).items()]
     advice = " ".join(writer.words(section) for section in ("answers.intro", "notation"))
     blank, key = [*head, "", *(f"# {line}" for line in textwrap.wrap(advice, 90, break_on_hyphens=False))], [*head]
-    questions = {}
     for number, (about, exercise) in enumerate(zip(variant.writers(), variant.exercises, strict=True), 1):
         blank += ["", f"# {about.words('word.exercise')} {number}: {about.words('title')}"]
         for part in exercise.parts:
             name = f"{number}.{part.name}"
-            questions[name] = about.words(f"ask.{part.name}")
-            blank += [f"# {questions[name]}", f"{name} = "]
+            blank += [f"# {about.words(f'ask.{part.name}')}", f"{name} = "]
             key.append(f"{name} = {form_of(part).spelled(about, exercise.key(part))}")
-    sheet = with_fields(typeset(sheet_source(variant), root), whose(variant), questions)
-    return Handout(sheet, "\n".join([*blank, ""]), typeset(solution_source(variant), root), "\n".join([*key, ""]))
+    return Handout(
+        sheet_pdf(variant), "\n".join([*blank, ""]), typeset(solution_source(variant), root), "\n".join([*key, ""])
+    )

@@ -1,6 +1,7 @@
 """A student's marks in words: the entry in results.json, and the feedback PDF."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,7 +9,9 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from generator.exact.rational import ONE, ZERO, rational
 from generator.exercise import AnyExercise
+from generator.marks import hundredths
 from generator.render.plain import plain
 from generator.render.typeset import typeset
 from generator.render.writer import Writer
@@ -55,16 +58,23 @@ def _read_as(writer: Writer, verdict: Verdict) -> Markup | None:
 
 
 def result(
-    variant: Variant, marked: Sequence[Sequence[Marked]], waiting: Sequence[str] = (), simulated: bool = False
+    variant: Variant,
+    marked: Sequence[Sequence[Marked]],
+    waiting: Sequence[str] = (),
+    simulated: bool = False,
+    share: Fraction = ONE,
 ) -> Result:
     parts = {
         f"{number}.{each.verdict.part.name}": _part_result(writer, each)
         for number, (writer, row) in enumerate(zip(variant.writers(), marked, strict=True), 1)
         for each in row
     }
-    marks = sum(each.marks for row in marked for each in row)
+    earned = sum((each.marks for row in marked for each in row), ZERO)
+    marks = hundredths(earned * share)
     provisional = bool(waiting) or any(part.status == "review" for part in parts.values())
-    return Result(float(marks), float(variant.total), provisional, parts, list(waiting), simulated)
+    return Result(
+        float(marks), float(variant.total), provisional, parts, list(waiting), simulated, float(earned - marks)
+    )
 
 
 def _part_result(writer: Writer, marked: Marked) -> PartResult:
@@ -132,6 +142,26 @@ def _breakable(text: str) -> str:
     return re.sub(r"(\S{24})(?=\S)", "\\1\u200b", " ".join(text.replace("\n", " ⏎ ").split()))
 
 
+def feedback_text(variant: Variant, entry: Result) -> str:
+    writer = variant.writer()
+
+    def marks(earned: float, most: float) -> str:
+        return writer.words("marks-of", marks=rational(earned), count=rational(most))
+
+    lines = [
+        f"{variant.style.title}: {writer.words('word.feedback')}",
+        f"{variant.student.name} {variant.student.id}".strip(),
+    ]
+    lines += [writer.words("simulated")] if entry.simulated else []
+    lines.append(marks(entry.marks, entry.max_marks))
+    if entry.deduction:
+        lines.append(writer.words("deduction", marks=rational(entry.marks), deduction=rational(entry.deduction)))
+    for key, part in entry.parts.items():
+        lines += ["", f"{key}: {writer.words(f'status.{part.status}')}, {marks(part.marks, part.max_marks)}"]
+        lines += [f"{writer.words('word.typed')}: {part.typed or '–'}", *textwrap.wrap(part.feedback, 100)]
+    return "\ufeff" + "\r\n".join([*lines, ""])
+
+
 def feedback_pdf(variant: Variant, marked: Sequence[Sequence[Marked]], entry: Result) -> bytes:
     exercises = []
     for writer, exercise, row in zip(variant.writers(), variant.exercises, marked, strict=True):
@@ -139,13 +169,13 @@ def feedback_pdf(variant: Variant, marked: Sequence[Sequence[Marked]], entry: Re
         scene = _scene(exercise, verdicts) if any(v.status in ("wrong", "partial") for v in verdicts) else None
         earned = sum((each.marks for each in row), Fraction(0))
         exercises.append(writer.given(marks=earned, rows=rows(writer, exercise, row), scene=scene).inner())
-    everything = [each for row in marked for each in row]
     writer = variant.writer()
     label = f": {writer.words('simulated')}" if entry.simulated else ""
     source = writer.given(course=variant.style.course + label).say(
         "feedback.typ.j2",
         exercises=exercises,
-        marks=sum(each.marks for each in everything),
+        marks=rational(entry.marks),
+        deduction=rational(entry.deduction),
         total=variant.total,
         provisional=entry.provisional,
         waiting=entry.waiting,

@@ -37,5 +37,6 @@ def grade_rows(view: View, results: Mapping[str, Result]) -> Iterator[list[objec
 
 
 def _note(result: Result) -> str:
-    notes = {"simulated": result.simulated, "a further hand-in waits": result.waiting}
+    notes = {"simulated": result.simulated, f"late: {result.deduction:g} deducted": result.deduction}
+    notes |= {f"a hand-in waits: {reason}": True for reason in result.waiting}
     return "; ".join(note for note, applies in notes.items() if applies)

@@ -17,10 +17,11 @@ def _inert(value: object) -> str:
     return f"'{text}" if isinstance(value, str) and re.match(r"\s*(?:[=+@]|-.)|[\t\r]", text, re.DOTALL) else text
 
 
-def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+def csv_bytes(rows: Iterable[Sequence[object]], encoding: str = "utf-8-sig") -> bytes:
+    """Excel takes a file for UTF-8 only if it starts with the byte order mark."""
     text = io.StringIO()
     csv.writer(text).writerows([_inert(value) for value in row] for row in rows)
-    return text.getvalue().encode(errors="replace")
+    return text.getvalue().encode(encoding, errors="replace")
 
 
 def xlsx_bytes(title: str, rows: Sequence[Sequence[object]]) -> bytes:

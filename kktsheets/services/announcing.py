@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from kktsheets.store.facts import Event, HandIn
+from kktsheets.store.facts import Amendment, Event, HandIn, of_kind
+from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.standing import Held
 from kktsheets.store.submission import Piece, Source
 from kktsheets.store.view import View
@@ -16,6 +17,7 @@ _DOUBTS = {
 _HELD = {
     "released": "it came after the feedback was released",
     "earlier-issue": "it answers an earlier issue than the hand-in that counts",
+    "late": "it came late",
 }
 
 
@@ -27,8 +29,14 @@ def sources_of(hand_in: HandIn) -> str:
     return named([piece.source for piece in hand_in.pieces])
 
 
-def why_held(held: Held) -> str:
-    return held.event.fact.why or _HELD[held.reason]
+def why_held(sheet: IssuedSheet, held: Held) -> str:
+    hand_in = held.event.fact
+    when = (
+        f", on {sheet.course.local(hand_in.received):%Y-%m-%d at %H:%M}"
+        if held.reason == "late" and hand_in.received
+        else ""
+    )
+    return hand_in.why or _HELD[held.reason] + when
 
 
 def about_known(view: View, hand_in: HandIn) -> Iterator[Notice]:
@@ -44,6 +52,10 @@ def about_new(before: View, after: View, batch: int) -> Iterator[Notice]:
     events, sheet = [event for event in after.hand_ins if event.batch == batch], after.sheet
     for event in events:
         yield from _about_one(before, after, event)
+    for amendment in (
+        event.fact for event in of_kind(Amendment, after.events) if event.batch == batch and event.fact.why
+    ):
+        yield warning(f"Hand-in {amendment.on} goes to review for {amendment.assignment}: {amendment.why}.")
     counting = [e.fact for e in events if e.fact.assignment and e in after.standing(e.fact.assignment).counted]
     if unsure := [str(each.assignment) for each in counting if each.is_unsure]:
         yield warning(
@@ -63,14 +75,16 @@ def about_new(before: View, after: View, batch: int) -> Iterator[Notice]:
 def _about_one(before: View, after: View, event: Event[HandIn]) -> Iterator[Notice]:
     hand_in, owner, files = event.fact, event.fact.assignment, sources_of(event.fact)
     if not owner:
-        yield warning(f"{files}: not graded: {hand_in.why}.")
+        yield warning(f"{files}: not graded: {hand_in.why} (hand-in {event.number}).")
         return
     standing = after.standing(owner)
-    if held := next((each for each in standing.held if each.event == event), None):
+    if held := next((each for each in standing.held if each.event.number == event.number), None):
         stands = " The earlier hand-in counts meanwhile." if standing.history else ""
-        yield warning(f"{files}: to review for {owner}: {why_held(held)}.{stands}")
+        yield warning(
+            f"{files}: to review for {owner}: {why_held(after.sheet, held)} (hand-in {event.number}).{stands}"
+        )
         return
-    if event not in standing.counted:
+    if event.number not in [each.number for each in standing.counted]:
         yield warning(f"{files}: set aside, as {owner} has handed in the right thing too: {hand_in.why}.")
         return
     for piece in hand_in.pieces:
@@ -83,14 +97,17 @@ def _about_one(before: View, after: View, event: Event[HandIn]) -> Iterator[Noti
     elif not new.has_content:
         yield warning(f"{files}: to review for {owner}: nothing is filled in.")
     elif before.standing(owner).history:
-        yield Notice(f"{files}: replaces the earlier submission of {owner}, which stays in the records.")
+        verb = "adds to" if len(new.sources) > len(hand_in.pieces) else "replaces"
+        yield Notice(f"{files}: {verb} the earlier submission of {owner}, which stays in the records.")
+    if standing.share < 1:
+        yield Notice(f"{files}: late, so {owner} keeps {float(standing.share):.0%} of the marks.")
 
 
 def _about_piece(piece: Piece, owner: str) -> Iterator[Notice]:
     file, source = piece.file, piece.source
     if piece.unread:
-        yield warning(f"{source}: {piece.unread}. Parts that {owner} leaves open go to review.")
+        yield warning(f"{source}: {piece.unread}. What it may concern goes to review for {owner}.")
     if doubts := [f"{key} {_DOUBTS[doubt.reason]}" for key, doubt in file.doubts.items() if doubt.reason in _DOUBTS]:
-        yield warning(f"{source}: to review for {owner}: {'; '.join(doubts)}.")
+        yield warning(f"{source}: to review for {owner}: {some(doubts, 3)}.")
     elif file.strays:
         yield Notice(f"{source}: this line belongs to no key: {file.strays[0][:60]}")

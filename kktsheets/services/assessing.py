@@ -82,7 +82,7 @@ def _assessed(
 
 def _written(case: Case, marked: list[list[Marked]], with_pdf: bool) -> tuple[Result, bytes]:
     def write_up(rows: list[list[Marked]]) -> tuple[Result, bytes]:
-        entry = result(case.variant, rows, case.waiting, case.is_simulated)
+        entry = result(case.variant, rows, case.waiting, case.is_simulated, case.share)
         return entry, feedback_pdf(case.variant, rows, entry) if with_pdf else b""
 
     try:

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import chain
 
+from generator.exact.rational import ONE
 from graders.answer_file import Doubt
 from graders.copies import CopyFinder
 from graders.marks import Decision, Marked, mark
@@ -27,11 +29,12 @@ class Case:
     sources: Sequence[Source] = ()
     waiting: Sequence[Basis] = ()  # why further hand-ins do not count yet
     is_simulated: bool = False
+    share: Fraction = ONE  # of the marks, after a deduction for lateness
     may_be_copy: bool = True  # unless it is marked against another variant than today's, or a tutor has settled that
 
     def marked(self, finder: CopyFinder | None = None) -> list[list[Marked]]:
-        exercises = self.variant.exercises
-        return mark(exercises, self.answers, self.doubts, self.decisions, finder if self.may_be_copy else None)
+        finder, is_wary = finder if self.may_be_copy else None, any(source.is_unread for source in self.sources)
+        return mark(self.variant.exercises, self.answers, self.doubts, self.decisions, finder, is_wary)
 
     def by_key(self, finder: CopyFinder | None = None) -> dict[str, Marked]:
         return dict(zip(self.variant.keys, chain.from_iterable(self.marked(finder)), strict=True))
@@ -42,7 +45,7 @@ class Case:
     def seen(self, key: str) -> Seen:
         doubt = self.doubts.get(key)
         texts = doubt.texts if doubt else (self.answers[key],) if key in self.answers else ()
-        files = tuple(source.stored for source in self.sources) if doubt and doubt.reason == "file" else ()
+        files = tuple(each.stored for each in self.sources if each.is_unread or (doubt and doubt.reason == "file"))
         return Seen(digest(self.task(key).stored), texts, doubt.reason if doubt else None, files)
 
 
@@ -61,14 +64,15 @@ def case_of(sheet: IssuedSheet, assignment: str, standing: Standing) -> Case:
     return replace(
         case,
         decisions=decisions,
-        waiting=[each.reason for each in standing.held] if standing.history else (),
+        waiting=[each.reason for each in standing.held if standing.history or each.reason == "late"],
+        share=standing.share,
         is_simulated=standing.is_simulated,
         may_be_copy=case.may_be_copy and not is_settled,
     )
 
 
 def _submission(sheet: IssuedSheet, assignment: str, standing: Standing) -> Submission:
-    """That which counts; or else the last that waits, with all its parts in doubt."""
+    """That which counts; or else the last that waits, as a rule with all its parts in doubt."""
     if standing.history:
         return standing.history[-1]
     if not standing.held:
@@ -76,6 +80,8 @@ def _submission(sheet: IssuedSheet, assignment: str, standing: Standing) -> Subm
     held = standing.held[-1]
     alone = applied(sheet, [], held.event.fact)
     assert alone
+    if held.reason == "late":  # nothing is in doubt but what it is worth
+        return alone
     doubts = {key: Doubt(held.reason, alone.texts(key)) for key in sheet.slots_of(alone.origin.issue).by_key}
     return replace(alone, answers={}, doubts=doubts)
 

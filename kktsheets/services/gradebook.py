@@ -13,6 +13,7 @@ from kktsheets.course.roster import load_roster
 from kktsheets.course.student import Student
 from kktsheets.output.spreadsheets import csv_bytes, xlsx_bytes
 from kktsheets.services.assessing import assess
+from kktsheets.services.safeguards import check_class
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.journal import Recorded
 from kktsheets.store.opening import all_issued
@@ -40,6 +41,7 @@ class _Column:
     absent: Cell  # of anyone else
     people: Sequence[Student]
     is_simulated: bool
+    not_taking_part: set[str]
 
 
 @dataclass(frozen=True)
@@ -53,17 +55,29 @@ class Gradebook:
 
 
 def gradebook(course: Course, threshold: str | None, watcher: Watcher = UNWATCHED) -> Gradebook:
-    students = {canonical(student.id): student for student in load_roster(course.root)}
+    students = {canonical(student.id): student for student in load_roster(course)}
     notices: list[Notice] = []
     sheets = [column for sheet in all_issued(course) if (column := _column(sheet, notices, watcher))]
+    check_class(course, list(students.values()))
     if not sheets:
         raise InputError("no sheet has been graded yet")
     if made_up := [each.name for each in sheets if each.is_simulated]:
         sheets = [each for each in sheets if not each.is_simulated] or sheets
         outcome = "nobody is admitted by them" if sheets[0].is_simulated else "they are left out"
         notices.append(warning(f"The hand-ins of {some(made_up)} are simulated, so {outcome}."))
-    for person in (person for each in sheets for person in each.people):
-        students.setdefault(canonical(person.id), person)
+    gone = {
+        canonical(person.id): person
+        for each in sheets
+        for person in each.people
+        if canonical(person.id) not in students
+    }
+    if gone:
+        notices.append(
+            warning(f"Listed with their marks, though not on the roster: {some([s.id for s in gone.values()])}.")
+        )
+    lists = [each.not_taking_part for each in sheets if each.not_taking_part]
+    staff = set.intersection(*lists).difference(*(each.cells for each in sheets)) if lists else set()
+    students = {key: student for key, student in students.items() if key not in staff} | gone
     possible, names = sum((each.total for each in sheets), ZERO), tuple(each.name for each in sheets)
     needed = None if threshold is None else _marks_needed(threshold, possible)
     header = ["id", "name", "email", "group", *names, "total", "max_marks", "percent", "status"]
@@ -93,6 +107,7 @@ def _column(sheet: IssuedSheet, notices: list[Notice], watcher: Watcher) -> _Col
         Cell(None, ZERO, at_best),
         [sheet.directory.students[student] for student in results],
         any(result.simulated for result in results.values()),
+        set(map(canonical, view.absent)),
     )
 
 

@@ -24,7 +24,7 @@ from kktsheets.store.issued import Entry, Issued, as_texts
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.matching import differences, matched
 from kktsheets.store.opening import issued_so_far
-from kktsheets.store.records import Locked
+from kktsheets.store.records import Locked, Records
 from kktsheets.system.notices import Notice, Watcher, counted, some
 from kktsheets.system.workers import in_parallel
 
@@ -53,7 +53,7 @@ def changes(sheet: Sheet, issued: Issued) -> list[str]:
 
 def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()) -> tuple[IssuedSheet, list[Notice]]:
     """Bring issued.json up to the roster."""
-    records, roster = locked.records, load_roster(sheet.course.root)
+    records, roster = locked.records, load_roster(sheet.course)
     old = issued_so_far(sheet, records)
     changed = changes(sheet, old) if old else []
     if changed and not leave.reissue:
@@ -64,7 +64,9 @@ def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()
     if not leave.anyway:
         check_course(sheet, roster, is_new=old is None)
     sheet, notices = with_private_secret(sheet)
-    issued = _drawn(sheet, _enrolled(_next(sheet, old, bool(changed)), roster), old, watcher)
+    issued = _drawn(
+        sheet, _enrolled(_next(sheet, old, _deleted(records, old) if changed else None), roster), old, watcher
+    )
     if old and changed:
         locked.save(old, is_earlier=True)
         notices.append(Notice(f"Reissued. The earlier record is kept as {records.issued_path(old.issue)}."))
@@ -74,14 +76,25 @@ def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()
     return IssuedSheet(sheet.course, sheet.path, sheet.settings, records, issued), notices
 
 
-def _next(sheet: Sheet, old: Issued | None, is_reissue: bool) -> Issued:
-    """With the exercises of the sheet's file, and as yet the old variants."""
+def _deleted(records: Records, old: Issued | None) -> list[Entry]:
+    """The exercises that only earlier issues have. One that is put back is the same again."""
+    earlier = (Issued.load(records.issued_path(n)) for n in range(1, old.issue if old else 1))
+    present = {entry.id for entry in old.exercises} if old else set()
+    return list(
+        {entry.id: entry for issued in earlier for entry in issued.exercises if entry.id not in present}.values()
+    )
+
+
+def _next(sheet: Sheet, old: Issued | None, deleted: list[Entry] | None) -> Issued:
+    """With the exercises of the sheet's file, and as yet the old variants. `deleted` is None unless it is a reissue."""
     path, conventions = sheet.path.resolve(), dict(sheet.course.settings.conventions.numbers)
     file = path.relative_to(sheet.course.root).as_posix() if path.is_relative_to(sheet.course.root) else path.name
     old = old or Issued(1, file, conventions, ())
-    number, requests = old.issue + is_reissue, sheet.settings.exercises
+    number, requests = old.issue + (deleted is not None), sheet.settings.exercises
     entries: list[Entry] = []
-    for position, (match, request) in enumerate(zip(matched(old.exercises, requests), requests, strict=True), 1):
+    for position, (continued, request) in enumerate(zip(matched(old.exercises, requests), requests, strict=True), 1):
+        back = (each for each in deleted or () if each.is_for(request) and each.id not in [e.id for e in entries])
+        match = continued or next(back, None)
         if match and match.is_for(request):
             entries.append(replace(match, options=request.as_set, marks=as_texts(match.item(request).marks)))
             continue

@@ -3,18 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from generator.errors import InputError
+from kktsheets.course.times import in_utc
 from kktsheets.intake.finding import Finder, Found
 from kktsheets.intake.identity import Owner, Owners
-from kktsheets.intake.novelty import is_news, settled_by, unknown_pieces
+from kktsheets.intake.novelty import doubted_by, first_seen, is_news, settled_by, unknown_pieces
 from kktsheets.intake.own_files import is_in_course
+from kktsheets.intake.receipts import Receipts
 from kktsheets.intake.sorting import hand_ins, only_rows_of, without_other_sheets
 from kktsheets.intake.uploads import uploads
 from kktsheets.lms.accounts import Accounts
+from kktsheets.lms.vetting import objection, uploaders, with_absentees
 from kktsheets.services.announcing import about_known, about_new
-from kktsheets.store.facts import Batch, Decided, HandIn, Listed, Release, Ruling, Undo
+from kktsheets.store.facts import Batch, Decided, Fact, HandIn, Listed, Release, Ruling, Undo
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Source
 from kktsheets.store.view import View
@@ -30,17 +34,21 @@ def receive(
     view = View(sheet)
     finder = _search(view, paths, issue, watcher)
     found, notices = without_other_sheets(sheet, finder.found)
-    lists = [each for each in finder.lists if (found or not notices) and _is_new_list(view, each)]
+    lists = _lists(view, finder, found, notices) if found or not notices else []
+    receipts = Receipts(view, finder.accounts, is_fresh=any(each.lms == "moodle" for each in lists))
+    lists = [each for each in lists if _is_new_list(view, each)]
     owners = Owners(sheet, finder.accounts, found)
     if student:
         found, about_rows = only_rows_of(sheet.issued.assignment_of(student), found, owners)
         notices += about_rows
     owned = [(each, owners.named(student, each) if student else owners.of(each)) for each in found]
-    owned, replaced = _latest_rows(owned)
-    arrived, simulated = _apart_from_simulated(view, hand_ins(sheet, owned, insists=bool(student)))
+    owned, replaced = _latest_rows(sheet, owned)
+    arrived, simulated = _apart_from_simulated(view, hand_ins(sheet, owned, receipts, insists=bool(student)))
     lists += _new_places(view, finder.accounts, owned)
-    recorded = record(View(sheet), arrived, lists, tuple(path.name or str(path) for path in paths))
-    return [*finder.notices, *notices, *replaced, *simulated, *recorded]
+    recorded = record(
+        View(sheet), arrived, (*lists, *receipts.amendments()), [path.name or str(path) for path in paths]
+    )
+    return [*finder.notices, *notices, *replaced, *simulated, *recorded, *receipts.on_gaps(View(sheet))]
 
 
 def _search(view: View, paths: Sequence[Path], issue: int | None, watcher: Watcher) -> Finder:
@@ -59,24 +67,49 @@ def _search(view: View, paths: Sequence[Path], issue: int | None, watcher: Watch
         finder.notices.append(
             warning(f"Not taken for answers, as the course's own files or kktsheets' output: {some(finder.ours, 5)}")
         )
-    finder.notices += [
-        Notice(f"{each.name}: taken as {each.lms.title()}'s list of participants.") for each in finder.lists
-    ]
+    if finder.reviews:
+        finder.notices.append(Notice(f"Skipped as peer reviews: {some(finder.reviews, 5)}"))
     return finder
+
+
+def _lists(view: View, finder: Finder, found: Sequence[Found], notices: list[Notice]) -> list[Listed]:
+    """Those that belong to this sheet. The finder's accounts learn them."""
+    accounts, taken = finder.accounts, []
+    zipped = [*filter(None, (accounts.uploader(each.piece.source.name) for each in found))]
+    for listed, table in finder.lists:
+        if why := objection(view, accounts, listed, table, zipped or uploaders(view, accounts)):
+            notices.append(warning(f"{listed.name}: not used, as the worksheet of another assignment: {why}."))
+            continue
+        accounts.learn(listed.lms, table)
+        taken.append(with_absentees(view, listed, table))
+        notices.append(Notice(f"{listed.name}: taken as {listed.lms.title()}'s list of participants."))
+        if absent := taken[-1].absent:
+            notices.append(Notice(f"Not in it, and so not counted as missing: {some(absent)}."))
+    if any(each.lms == "moodle" for each in zipped) and not any(each.lms == "moodle" for each in taken):
+        notices.append(warning("Pass today's grading worksheet too: only that tells drafts and late hand-ins."))
+    return taken
 
 
 def _is_new_list(view: View, listed: Listed) -> bool:
     return [each.stored for each in view.lists(listed.lms) if each.stored][-1:] != [listed.stored]
 
 
-def _latest_rows(owned: Sequence[tuple[Found, Owner]]) -> tuple[list[tuple[Found, Owner]], list[Notice]]:
-    """Of the rows that a form has from one sender, the last counts."""
+def _latest_rows(
+    sheet: IssuedSheet, owned: Sequence[tuple[Found, Owner]]
+) -> tuple[list[tuple[Found, Owner]], list[Notice]]:
+    """Of the rows that a form has from one sender, the last counts. A late one does not push out one in time."""
+
+    def is_late(source: Source) -> bool:
+        received = in_utc(datetime.fromisoformat(source.time), sheet.course.settings.timezone)
+        return sheet.deadline.is_missed(received, said_late=False)
+
     sent: dict[Owner, list[Source]] = defaultdict(list)
     for found, owner in owned:
         sent[owner] += [found.piece.source] if owner.assignments and found.piece.source.clock == "form" else []
     kept, notices = [], []
     for found, owner in owned:
-        if any(other.later_than(found.piece.source) for other in sent[owner]):
+        own = found.piece.source
+        if any(other.later_than(own) and is_late(other) == is_late(own) for other in sent[owner]):
             notices.append(Notice(f"{found.piece.source}: a later row from {owner.assignments[0]} counts instead."))
         else:
             kept.append((found, owner))
@@ -87,10 +120,12 @@ def _new_places(view: View, accounts: Accounts, owned: Sequence[tuple[Found, Own
     places: dict[str, dict[str, str]] = defaultdict(dict)
     for found, owner in owned:
         account = accounts.uploader(found.piece.source.name)
-        if account and account.place and owner.is_vouched:
-            student = accounts.student(account) or owner.assignments[0]
-            if accounts.places[account.lms].get(student) != account.place:
-                places[account.lms][student] = account.place
+        uploader = account and accounts.student(account)
+        # Canvas's places go by the upload. A place that several share must be that of one assignment.
+        if account and account.lms != "canvas" and (uploader or (owner.is_vouched and not owner.problem)):
+            for student in [uploader] if uploader else view.sheet.issued.members(owner.assignments[0]):
+                if accounts.places[account.lms].get(student) != account.place:
+                    places[account.lms][student] = account.place
     return (Listed(lms, places=new) for lms, new in places.items())
 
 
@@ -124,20 +159,22 @@ def withdraw_simulated(view: View) -> list[Notice]:
     return [Notice(f"Withdrew {counted(len(made_up), 'simulated hand-in')}, since there is a real one now.")]
 
 
-def record(view: View, arrived: Sequence[HandIn], lists: Sequence[Listed], names: tuple[str, ...]) -> list[Notice]:
+def record(view: View, arrived: Sequence[HandIn], further: Sequence[Fact], names: Sequence[str]) -> list[Notice]:
     sheet = view.sheet
     settled = settled_by(view, arrived)
     new, notices = list[HandIn](), list[Notice]()
     for hand_in in arrived:
         unknown = replace(hand_in, pieces=unknown_pieces(view, hand_in, settled))
         if unknown.pieces and is_news(view, unknown, settled):
-            new.append(unknown)
+            new.append(replace(unknown, first_seen=first_seen(view, unknown)))
         else:
             notices += about_known(view, hand_in)
     known = f"; {len(arrived) - len(new)} had been recorded before" if len(arrived) > len(new) else ""
     summary = f"Recorded {counted(sum(bool(each.assignment) for each in new), 'new submission')}{known}"
-    if not (new or lists or settled):
+    if not (new or further or settled):
         return [*notices, Notice(f"{summary}.")]
     rulings = [Ruling(event.number, "it was passed again", assignment=event.fact.assignment) for event in settled]
-    number = sheet.records.journal.append(Batch(names), *lists, *rulings, *new)
+    number = sheet.records.journal.append(
+        Batch(tuple(names)), *further, *rulings, *doubted_by(view, new, arrived), *new
+    )
     return [*notices, *about_new(view, View(sheet), number), Notice(f"{summary}. This is event {number}.")]

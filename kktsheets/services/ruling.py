@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
 from generator.errors import InputError
+from generator.exact.rational import HALF
 from graders.marks import Marked
 from kktsheets.intake.finding import read_again
 from kktsheets.intake.sheet_signs import origins
@@ -23,11 +25,13 @@ class Way:
 
     assignment: str
     origin: Origin
+    share: Fraction | None = None  # of the marks, for a late one
 
     def described(self, sheet: IssuedSheet) -> str:
         whose = "" if self.origin.assignment == self.assignment else f" against the sheet of {self.origin.assignment}"
         issue = f" as answers to issue {self.origin.issue}" if sheet.issued.issue > 1 else ""
-        return f"counts for {self.assignment}{whose}{issue}"
+        share = "" if self.share is None else f" with {float(self.share):.0%} of its marks"
+        return f"counts for {self.assignment}{whose}{issue}{share}"
 
 
 def ways(sheet: IssuedSheet, hand_in: HandIn) -> Iterator[Way]:
@@ -40,12 +44,16 @@ def ways(sheet: IssuedSheet, hand_in: HandIn) -> Iterator[Way]:
         if sheet.issued.members(assignment):
             others = coded if assignment == hand_in.assignment else []
             yield from (Way(assignment, origin) for origin in dict.fromkeys((*own, *others)))
+        if assignment == hand_in.assignment and sheet.deadline.is_missed(hand_in.received, hand_in.is_said_late):
+            yield Way(assignment, own[0], sheet.deadline.share or HALF)
 
 
 def way_for(sheet: IssuedSheet, hand_in: HandIn, student: str | None, issue: int | None, sheet_of: str | None) -> Way:
     assignment, variant = (
         who and sheet.issued.assignment_of(sheet.directory.require(who)) for who in (student, sheet_of)
     )
+    if hand_in.objection == "identity" and not (student or sheet_of):
+        raise InputError(f"{hand_in.why}. Say whose it is with --student, or whose sheet it answers with --sheet-of")
     if not (assignment := assignment or hand_in.assignment):
         raise InputError("it is not known whose this is: name them with --student ID")
     issues = sheet.issues_of(variant or assignment)
@@ -67,6 +75,8 @@ def accepted(sheet: IssuedSheet, hand_in: HandIn, way: Way) -> HandIn:
         others=hand_in.others,
         insists=not any(piece.unread for piece in hand_in.pieces),
         is_accepted=True,
+        received=hand_in.received,
+        share=way.share,
         is_whole=hand_in.is_whole and bool(is_as_read),
         assignment=way.assignment,
     )
@@ -81,7 +91,8 @@ def tried(sheet: IssuedSheet, hand_in: HandIn, way: Way) -> dict[str, Marked]:
 
 def hand_in_numbered(view: View, number: int) -> Event[HandIn]:
     if event := next((event for event in view.hand_ins if event.number == number), None):
-        return event
+        standing = view.standing(event.fact.assignment or "")
+        return next((each for each in (*standing.counted, *standing.aside) if each.number == number), event)
     raise InputError(f"event {number} is no hand-in, or is withdrawn; `kktsheets log` lists them")
 
 
@@ -91,7 +102,9 @@ def rule(sheet: IssuedSheet, event: Event[HandIn], way: Way | None) -> int:
     def check(events: list[Event[Fact]]) -> None:
         for other in of_kind(Ruling, events):
             if other.fact.on == event.number and not other.is_withdrawn:
-                raise Overtaken(f"{other.author} has ruled on this already, in event {other.number}")
+                raise Overtaken(
+                    f"{other.author} has ruled on this already, in event {other.number}; `undo` takes that back"
+                )
 
     ruling = Ruling(event.number, way.described(sheet) if way else "does not count", assignment=event.fact.assignment)
     if way and not event.fact.assignment and not event.fact.is_simulated:

@@ -44,14 +44,15 @@ def with_private_secret(sheet: Sheet) -> tuple[Sheet, list[Notice]]:
 
 def check_course(sheet: Sheet, roster: Sequence[Student], is_new: bool) -> None:
     everything = Records.all(sheet.course)
-    _check_class(sheet.course, everything, roster)
+    check_class(sheet.course, roster)
     names = {path.stem for path in sheet.course.sheet_files}
     for records in (each for each in everything if is_new and each.name not in names):
         _check_not_renamed(sheet, records.name, Issued.load(records.issued_path()))
 
 
-def _check_class(course: Course, everything: Sequence[Records], roster: Sequence[Student]) -> None:
+def check_class(course: Course, roster: Sequence[Student]) -> None:
     """Of those who have handed in and were on the roster at the last build, most must still be on it."""
+    everything = Records.all(course)
     if not (handed_in := {each.name: each.journal.with_real_hand_ins() for each in everything}):
         return
     enrolled = {canonical(student.id) for student in roster}

@@ -5,7 +5,21 @@ from dataclasses import dataclass
 
 from generator.errors import InputError
 from kktsheets.services.announcing import sources_of, why_held
-from kktsheets.store.facts import Batch, Decided, Event, Fact, HandIn, Issue, Listed, Release, Ruling, Undo
+from kktsheets.store.facts import (
+    Amendment,
+    Batch,
+    Decided,
+    Event,
+    Excuse,
+    Extension,
+    Fact,
+    HandIn,
+    Issue,
+    Listed,
+    Release,
+    Ruling,
+    Undo,
+)
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.view import View
 from kktsheets.system.notices import counted, some
@@ -44,6 +58,12 @@ def described(view: View, event: Event[Fact]) -> str:
         case HandIn():
             whose = f"{'simulated ' if fact.is_simulated else ''}hand-in of {fact.assignment or 'an unknown owner'}"
             return "; ".join([f"{whose}: {sources_of(fact)}", *_state(view, event.number, fact)])
+        case Amendment():
+            return f"hand-in {fact.on}: {fact.why or ('submitted late' if fact.is_said_late else 'submitted')}"
+        case Extension():
+            return f"extension for {fact.assignment} until {view.sheet.course.local(fact.until):%Y-%m-%d %H:%M}"
+        case Excuse():
+            return f"excused {some(fact.students)}: {fact.reason}"
         case Ruling():
             return f"hand-in {fact.on}: {fact.why}"
         case Decided():
@@ -66,7 +86,9 @@ def _state(view: View, number: int, hand_in: HandIn) -> Iterator[str]:
         yield hand_in.why
         return
     yield from (
-        f"waits: {why_held(each)}" for each in view.standing(hand_in.assignment).held if each.event.number == number
+        f"waits: {why_held(view.sheet, each)}"
+        for each in view.standing(hand_in.assignment).held
+        if each.event.number == number
     )
 
 

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from generator.errors import InputError
 from kktsheets.course.folder import Sheet
-from kktsheets.lms.accounts import Accounts
+from kktsheets.intake.receipts import Receipts
+from kktsheets.lms.accounts import Accounts, lms_list
 from kktsheets.lms.canvas import Canvas
 from kktsheets.lms.destination import Destination
 from kktsheets.lms.ilias import Ilias
 from kktsheets.lms.moodle import Moodle
 from kktsheets.output.documents import handout_paths
 from kktsheets.output.exports import export_folder
-from kktsheets.output.feedback import feedback_path
 from kktsheets.output.spreadsheets import csv_bytes
 from kktsheets.services.building import make_handouts
 from kktsheets.services.grading import publish
@@ -50,7 +50,10 @@ def _destination(sheet: IssuedSheet, lms: str, lms_file: Path | None) -> Destina
     view = View(sheet)
     to = _DESTINATIONS[lms](view, Accounts.recorded(view))
     if lms_file and (listed := to.listed(lms_file, read_limited(lms_file, MAX_BYTES))) not in view.lists(lms)[-1:]:
-        sheet.records.journal.append(listed)
+        accounts = Accounts.recorded(view)
+        if listed.stored and (found := lms_list(listed.stored, sheet.records.read(listed.stored))):
+            accounts.learn(*found)
+        sheet.records.journal.append(listed, *Receipts(view, accounts, is_fresh=lms == "moodle").amendments())
         return _destination(sheet, lms, None)
     return to
 
@@ -59,10 +62,10 @@ def _sheets(to: Destination, locked: Locked, watcher: Watcher) -> Iterator[Notic
     if to.why_no_sheets:
         raise InputError(to.why_no_sheets)
     if not to.prefixes():
-        raise InputError(f"to address the students, pass {to.lms_file} with --lms-file")
+        raise InputError(to.why_unaddressed())
     sheet = to.view.sheet
     make_handouts(sheet, locked, watcher)
-    paths = {student: handout_paths(sheet, student) for student in sheet.issued.roster}
+    paths = {student: handout_paths(sheet, student) for student in sheet.issued.roster if student not in to.view.absent}
     files = {student: {path.name: path for path in (each.sheet, each.answers)} for student, each in paths.items()}
     return _zip(to, export_folder(sheet, to.lms) / "sheets.zip", files)
 
@@ -82,12 +85,12 @@ def _marks_and_feedback(to: Destination, locked: Locked, watcher: Watcher) -> It
     yield from marks.notices
     # Moodle's parser takes a backslash before a quote for an escape.
     rows = ([re.sub(r'\\(?="|$)', "&#92;", c) if isinstance(c, str) else c for c in row] for row in marks.rows)
-    write(folder / marks.name, csv_bytes(rows))
+    write(folder / marks.name, csv_bytes(rows, "utf-8"))
     yield Notice(f"Upload {folder / marks.name} {marks.where}.")
     if marks.listed is not None and (absent := [student for student in final if student not in marks.listed]):
         yield warning(f"Graded, but not in the LMS's list ({len(absent)}): {some(absent)}")
     yield from _release(to, sorted(final.keys() & to.prefixes().keys()))
-    yield from _zip(to, folder / "feedback.zip", {s: {"feedback.pdf": feedback_path(sheet, s)} for s in final})
+    yield from _zip(to, folder / "feedback.zip", {s: to.feedback(s, graded.results[s]) for s in final})
 
 
 def _release(to: Destination, students: Sequence[str]) -> Iterator[Notice]:
@@ -97,15 +100,15 @@ def _release(to: Destination, students: Sequence[str]) -> Iterator[Notice]:
         yield Notice(f"Their feedback counts as released (event {number}): a later hand-in waits for a tutor.")
 
 
-def _zip(to: Destination, path: Path, files: Mapping[str, Mapping[str, Path]]) -> Iterator[Notice]:
+def _zip(to: Destination, path: Path, files: Mapping[str, Mapping[str, Path | str]]) -> Iterator[Notice]:
     prefixes = to.prefixes()
     if unknown := [student for student in files if student not in prefixes]:
-        why = f"since their {to.lms.title()} account is unknown"
-        yield warning(f"Not in {path.name}, {why} ({len(unknown)}): {some(unknown)}")
+        yield warning(f"Not in {path.name} ({len(unknown)}): {some(unknown)}; {to.why_unaddressed()}.")
     if len(unknown) == len(files):
         return
+    # A team that has one place there gets its files once.
+    named = {prefixes[s] + name: file for s, own in files.items() if s in prefixes for name, file in own.items()}
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
-        for student in (student for student in files if student in prefixes):
-            for name, file in files[student].items():
-                archive.writestr(zipfile.ZipInfo(prefixes[student] + name), file.read_bytes())
+        for name, file in named.items():
+            archive.writestr(zipfile.ZipInfo(name), file.read_bytes() if isinstance(file, Path) else file)
     yield Notice(f"Upload {path} {to.where_zip}.")

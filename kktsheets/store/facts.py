@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Generic, TypeVar, cast
 
 from generator.options import Rational
@@ -38,6 +39,11 @@ class HandIn(Fact):
     is_unsure: bool = False  # it does not say which issue it answers
     insists: bool = False  # it replaces what there is, however the two are dated
     is_accepted: bool = False  # by a tutor, so nothing holds it back
+    received: datetime | None = None  # in UTC, where an LMS, a form or the portal says
+    is_said_late: bool = False  # by an LMS
+    share: Rational | None = None  # of its marks, if a tutor has accepted it with a deduction
+    was_told_issue: bool = False  # by the instructor, not by the file
+    first_seen: int | None = None  # the event in which it came before, if that was withdrawn
     is_whole: bool = False  # from format 1: its first piece has all that counted, merged already
 
     @property
@@ -51,6 +57,28 @@ class HandIn(Fact):
     @property
     def contents(self) -> set[str]:
         return {piece.source.content for piece in self.pieces}
+
+
+@dataclass(frozen=True)
+class Amendment(Fact):
+    """What has become known of a hand-in since it was recorded."""
+
+    on: int
+    objection: Basis | None = None
+    why: str = ""
+    received: datetime | None = None
+    is_said_late: bool = False
+
+
+@dataclass(frozen=True)
+class Extension(Fact):
+    until: datetime
+
+
+@dataclass(frozen=True)
+class Excuse(Fact):
+    students: tuple[str, ...]
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -104,6 +132,7 @@ class Listed(Fact):
     stored: str | None = None  # its worksheet or gradebook
     places: Mapping[str, str] = field(default_factory=dict)  # each student's place in its zips
     folder: str | None = None  # the top one of ILIAS's multi-feedback zip
+    absent: tuple[str, ...] | None = None  # who is on the roster but takes no part, if the list is of the whole class
 
 
 @dataclass(frozen=True)
@@ -117,6 +146,9 @@ KINDS: Mapping[str, type[Fact]] = {
     "issue": Issue,
     "batch": Batch,
     "hand-in": HandIn,
+    "amendment": Amendment,
+    "extension": Extension,
+    "excuse": Excuse,
     "ruling": Ruling,
     "decision": Decided,
     "release": Release,

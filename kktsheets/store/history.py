@@ -68,8 +68,10 @@ class _Arrival:
 
     @property
     def settles_conflict(self) -> bool:
-        """Only some of the conflicting files are handed in."""
-        return len(self.along) < len(self.counting) and (self.current.conflicting or self.insist)
+        """Of the conflicting files in one folder, some are picked out and passed by themselves."""
+        folders = {source.name.rpartition("/")[0] for source in self.current.sources}
+        is_picked = len(folders) == 1 and "" not in folders and all(piece.source.folder for piece in self.along)
+        return len(self.along) < len(self.counting) and ((self.current.conflicting and is_picked) or self.insist)
 
     @property
     def is_doubtful(self) -> bool:
@@ -139,7 +141,12 @@ def _joined(pieces: Sequence[Piece], along: Sequence[Piece], slots: Slots, origi
             doubts[key] = Doubt("untouched")
         elif key not in _covered(everything, slots):
             doubts[key] = Doubt("no-column")
-    return _ordered(Submission(origin, tuple(piece.source for piece in everything), answers, doubts), slots)
+    return _ordered(
+        Submission(
+            origin, tuple(replace(piece.source, is_unread=bool(piece.unread)) for piece in everything), answers, doubts
+        ),
+        slots,
+    )
 
 
 def _covered(pieces: Sequence[Piece], slots: Slots) -> set[str]:
@@ -162,9 +169,11 @@ def _sparing(current: Submission, new: Submission, pieces: Sequence[Piece], slot
     named = {key for piece in pieces for key in (slots.by_key if piece.file.keys is None else piece.file.keys)}
     earlier = [key for key in slots.by_key if current.texts(key)]
     silent = [key for key in earlier if key not in named and not new.texts(key)]
-    if 2 * len(silent) <= len(earlier):
-        return new
-    doubts = {key: Doubt("addendum", current.texts(key)) for key in silent}
+    return new if 2 * len(silent) <= len(earlier) else with_addenda(current, new, silent, slots)
+
+
+def with_addenda(current: Submission, new: Submission, keys: Sequence[str], slots: Slots) -> Submission:
+    doubts = {key: Doubt("addendum", current.texts(key)) for key in keys if not new.texts(key)}
     return _ordered(replace(new, doubts=doubts | dict(new.doubts)), slots)
 
 

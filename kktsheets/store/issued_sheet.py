@@ -1,6 +1,6 @@
 """A sheet together with all that was issued of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -63,7 +63,7 @@ class IssuedSheet(Sheet):
         """Everyone who was issued a sheet, with today's name and address where the roster can be read."""
         today: dict[str, Student] = {}
         with suppress(InputError):
-            today = {canonical(student.id): student for student in load_roster(self.course.root)}
+            today = {canonical(student.id): student for student in load_roster(self.course)}
         people = ((student, today.get(canonical(student))) for student in self.issued.people)
         return Directory(replace(now, id=student) if now else self.issued.person(student) for student, now in people)
 
@@ -120,6 +120,10 @@ class IssuedSheet(Sheet):
             return from_json(stored, self.style.notation, self.items[position].marks)
 
         return CopyFinder(list(self.issued.codes), exercise)
+
+    @cached_property
+    def recorded_elsewhere(self) -> Mapping[str, str]:
+        return self.records.journal.contents_elsewhere()
 
     def stored_path(self, stored: str) -> Path:
         return self.records.folder / stored

@@ -59,6 +59,14 @@ class Journal:
         with transaction(self.path) as database:
             return [assignment for (assignment,) in database.execute(query, [self.sheet])]
 
+    def contents_elsewhere(self) -> dict[str, str]:
+        """What other sheets have recorded as answers, each with such a sheet."""
+        query = """SELECT json_extract(value, '$.source.content'), sheet FROM log, json_each(content, '$.pieces')
+            WHERE kind = 'hand-in' AND sheet != ? AND assignment IS NOT NULL AND NOT withdrawn
+            AND json_extract(content, '$.objection') IS NULL AND json_extract(value, '$.file.answers') IS NOT NULL"""
+        with transaction(self.path) as database:
+            return dict(database.execute(query, [self.sheet]))
+
     def append(self, head: Fact, *members: Fact, check: Callable[[list[Event[Fact]]], None] | None = None) -> int:
         """Store them together, and return the head's number.
 

@@ -37,6 +37,7 @@ class Result:
     parts: Mapping[str, PartResult]
     waiting: list[str] = field(default_factory=list)  # why a hand-in does not count yet
     simulated: bool = False
+    deduction: float = 0  # for lateness; `marks` is what is left, while the parts have what they earned
 
     def to_json(self) -> Json:
         parts = {key: vars(part) | {"violated": list(map(vars, part.violated))} for key, part in self.parts.items()}

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
+from generator.exact.rational import ONE
 from graders.answer_file import Doubt
 from graders.verdict import Basis
-from kktsheets.store.facts import Decided, Event, Fact, HandIn, Release, Ruling, of_kind
-from kktsheets.store.history import updated
+from kktsheets.course.deadline import Deadline
+from kktsheets.store.facts import Amendment, Decided, Event, Extension, Fact, HandIn, Release, Ruling, of_kind
+from kktsheets.store.history import updated, with_addenda
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Origin, Submission
 
@@ -26,6 +29,8 @@ class Standing:
     held: Sequence[Held]
     aside: Sequence[Event[HandIn]]  # all that do not count, also those that wait no longer
     decisions: Sequence[Event[Decided]]
+    deadline: Deadline
+    share: Fraction  # of the marks, after a deduction for lateness
 
     @property
     def is_simulated(self) -> bool:
@@ -43,30 +48,58 @@ class Standing:
 
 def standing_of(sheet: IssuedSheet, events: Sequence[Event[Fact]], released_after: int | None) -> Standing:
     """`events` are the assignment's own, without those that are withdrawn."""
-    ruled = {event.fact.on for event in of_kind(Ruling, events)}
-    history, counted, held = list[Submission](), list[Event[HandIn]](), list[Held]()
-    hand_ins = of_kind(HandIn, events)
+    ruled, deadline = {event.fact.on for event in of_kind(Ruling, events)}, sheet.deadline
+    for extension in of_kind(Extension, events)[-1:]:
+        deadline = deadline.extended(extension.fact.until)
+    history, counted, held, share = list[Submission](), list[Event[HandIn]](), list[Held](), ONE
+    hand_ins = _amended(events)
     for event in (event for event in hand_ins if event.number not in ruled):
-        if reason := _held_for(event, history, released_after):
+        worth = _worth(event.fact, deadline)
+        # A deduction must not cost what was handed in on time, unless a tutor says so.
+        is_late = worth is None or (worth < share and bool(history) and not event.fact.is_accepted)
+        if reason := _held_for(event, history, released_after, is_late):
             held.append(Held(event, reason))
             continue
         counted.append(event)
-        history += filter(None, [applied(sheet, history, event.fact)])
+        if new := applied(sheet, history, event.fact):
+            history, share = [*history, new], ONE if worth is None else worth
     latest = max((event.batch or event.number for event in counted), default=0)
     held = [each for each in held if each.reason not in _MENDED_BY_THE_NEXT or (each.event.batch or 0) > latest]
     aside = [event for event in hand_ins if event not in counted]
-    return Standing(history, counted, held, aside, of_kind(Decided, events))
+    return Standing(history, counted, held, aside, of_kind(Decided, events), deadline, share)
 
 
-def _held_for(event: Event[HandIn], history: Sequence[Submission], released_after: int | None) -> Basis | None:
+def _amended(events: Sequence[Event[Fact]]) -> list[Event[HandIn]]:
+    known = {event.fact.on: event.fact for event in of_kind(Amendment, events)}
+
+    def amended(hand_in: HandIn, new: Amendment) -> HandIn:
+        return replace(
+            hand_in, objection=new.objection, why=new.why, received=new.received, is_said_late=new.is_said_late
+        )
+
+    hand_ins = of_kind(HandIn, events)
+    return [replace(e, fact=amended(e.fact, known[e.number])) if e.number in known else e for e in hand_ins]
+
+
+def _worth(hand_in: HandIn, deadline: Deadline) -> Fraction | None:
+    if hand_in.is_accepted:
+        return ONE if hand_in.share is None else hand_in.share
+    return deadline.worth(hand_in.received, hand_in.is_said_late)
+
+
+def _held_for(
+    event: Event[HandIn], history: Sequence[Submission], released_after: int | None, is_late: bool
+) -> Basis | None:
     hand_in = event.fact
     if hand_in.is_accepted or hand_in.is_whole:
         return None
     if hand_in.objection:
         return hand_in.objection
-    if released_after is not None and event.number > released_after:
+    if released_after is not None and (hand_in.first_seen or event.number) > released_after:
         return "released"
-    return "earlier-issue" if history and hand_in.issue < history[-1].origin.issue else None
+    if history and hand_in.issue < history[-1].origin.issue:
+        return "earlier-issue"
+    return "late" if is_late else None
 
 
 def released_after(releases: Sequence[Event[Release]], assignment: str) -> int | None:
@@ -79,9 +112,13 @@ def applied(sheet: IssuedSheet, history: Sequence[Submission], hand_in: HandIn) 
     if hand_in.is_whole:
         file = hand_in.pieces[0].file
         return Submission(hand_in.origin, tuple(piece.source for piece in hand_in.pieces), file.answers, file.doubts)
-    if history and history[-1].origin != hand_in.origin:
-        history = [*history[:-1], _carried(sheet, history[-1], hand_in.origin)]
-    return updated(history, hand_in.pieces, sheet.slots_of(hand_in.issue), hand_in.origin, hand_in.insists)
+    slots, origin = sheet.slots_of(hand_in.issue), hand_in.origin
+    if not history or history[-1].origin == origin:
+        return updated(history, hand_in.pieces, slots, origin, hand_in.insists)
+    carried = _carried(sheet, history[-1], origin)
+    new = updated([*history[:-1], carried], hand_in.pieces, slots, origin, hand_in.insists)
+    # After a reissue, a student may well hand in only what is new.
+    return new and (new if hand_in.insists else with_addenda(carried, new, list(carried.answers), slots))
 
 
 def _carried(sheet: IssuedSheet, submission: Submission, to: Origin) -> Submission:

@@ -27,6 +27,7 @@ class Source:
     content: str = ""  # a digest, equal for the same hand-in wherever it turns up again
     place: str = ""  # a digest of where it lay
     folder: str = ""  # the one around it, if it was passed by itself
+    is_unread: bool = False  # in part or as a whole
 
     def __str__(self) -> str:
         return self.name if self.row is None else f"{self.name}, row {self.row}"
@@ -34,7 +35,8 @@ class Source:
     def later_than(self, other: "Source", by: timedelta = timedelta()) -> bool:
         if self.clock != other.clock or not (self.time and other.time):
             return False
-        return datetime.fromisoformat(self.time) - datetime.fromisoformat(other.time) > by
+        mine, theirs = (datetime.fromisoformat(each.time).timestamp() for each in (self, other))
+        return mine - theirs > by.total_seconds()
 
 
 @dataclass(frozen=True)

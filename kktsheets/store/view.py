@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from kktsheets.store.facts import Event, Fact, HandIn, Listed, Release, Ruling, of_kind
+from kktsheets.store.facts import Event, Excuse, Fact, HandIn, Listed, Release, Ruling, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.standing import Standing, released_after, standing_of
 from kktsheets.store.submission import Source
@@ -40,8 +40,28 @@ class View:
         return [event.fact for event in of_kind(Listed, self._about[None]) if lms in (None, event.fact.lms)]
 
     @cached_property
+    def absent(self) -> set[str]:
+        """Those on the roster who take no part in the LMS's assignment, such as teachers."""
+        return set(next((each.absent for each in reversed(self.lists()) if each.absent is not None), ()))
+
+    @cached_property
+    def excused(self) -> dict[str, str]:
+        """Each with the reason."""
+        return {
+            student: each.fact.reason for each in of_kind(Excuse, self._about[None]) for student in each.fact.students
+        }
+
+    @cached_property
     def hand_ins(self) -> list[Event[HandIn]]:
         return [event for event in of_kind(HandIn, self.events) if not event.is_withdrawn]
+
+    @cached_property
+    def withdrawn(self) -> Mapping[str | None, list[Event[HandIn]]]:
+        """The hand-ins that are, by assignment."""
+        found = defaultdict(list)
+        for event in (event for event in of_kind(HandIn, self.events) if event.is_withdrawn):
+            found[event.fact.assignment].append(event)
+        return found
 
     @cached_property
     def sources(self) -> Mapping[str, list[tuple[Event[HandIn], Source]]]:
@@ -71,7 +91,13 @@ class View:
     @property
     def missing(self) -> list[str]:
         graded, issued = set(self.graded), self.sheet.issued
-        return [student for student in issued.roster if issued.assignment_of(student) not in graded]
+        return [
+            student
+            for student in issued.roster
+            if issued.assignment_of(student) not in graded
+            and student not in self.absent
+            and student not in self.excused
+        ]
 
     def by_student(self, by_assignment: Mapping[str, T]) -> dict[str, T]:
         issued = self.sheet.issued

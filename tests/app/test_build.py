@@ -12,8 +12,10 @@ import pytest
 import xlsxwriter
 
 from generator.render import environment
+from kktsheets.course.folder import Course as Folder
 from kktsheets.course.folder import Sheet
 from kktsheets.course.roster import load_roster
+from kktsheets.course.settings import CourseSettings
 from kktsheets.course.student import Student
 from kktsheets.output.documents import handout_files, solution_source
 from kktsheets.store.opening import open_issued
@@ -191,6 +193,13 @@ JOERG = Student("00123", "Jörg Muster", "j@example.org", "A")
             JOERG,
         ),
         ("ID\n00123\n", "ascii", Student("00123")),
+        ("id,name,role\n1001.0,A,Student\n7,B,Teacher\n", "ascii", Student("1001", "A")),
+        ("id,Matrikelnummer\nab12,00123\n", "ascii", Student("00123", alias="ab12")),
+        (
+            '"FAMILY_NAME_OF_STUDENT";"FIRST_NAME_OF_STUDENT";"REGISTRATION_NUMBER"\n"One";"Sample";"03001001"\n',
+            "ascii",
+            Student("03001001", "Sample One"),
+        ),
         (
             "Vorname,Nachname,ID-Nummer,E-Mail-Adresse\nJörg,Muster,,j@example.org\n",
             "utf-8",
@@ -208,11 +217,11 @@ JOERG = Student("00123", "Jörg Muster", "j@example.org", "A")
             Student("S001", "One, Student", "", "A", "sone", "101"),
         ),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_rosters(tmp_path, text, encoding, student):
     (tmp_path / "roster.csv").write_bytes(text.encode(encoding))
-    assert load_roster(tmp_path) == [student]
+    assert load_roster(Folder(tmp_path, CourseSettings(secret="x"))) == [student]
 
 
 def test_a_duplicate_id_names_both_rows(course):

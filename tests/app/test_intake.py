@@ -131,7 +131,12 @@ def test_bad_files_are_named_and_the_rest_is_graded(course):
     )
     assert (course.statuses("1001"), set(course.statuses("1003").values())) == ({}, {"review"})
     assert "Missing (1): 1002" in printed
-    assert next(row for row in csv.DictReader((course.out / "grades.csv").open()) if row["id"] == "1002")["marks"] == ""
+    assert (
+        next(
+            row for row in csv.DictReader((course.out / "grades.csv").open(encoding="utf-8-sig")) if row["id"] == "1002"
+        )["marks"]
+        == ""
+    )
     assert files["unknown.txt"].encode() in tree(course.records).values()
     run("grade", course.sheet, course.root / "inbox" / "unknown.txt", "--student", "1002")
     assert course.statuses("1002") == {}

@@ -62,9 +62,9 @@ def test_moodle_round_trip(course, language, joint):
     assert "comes from 1003 but claims the id 1001" in printed
     assert "provisional (1): 1003" in run("export", course.sheet, "--to", "moodle")
     rows = exported(course, "moodle", "grades.csv")
-    assert rows[0] == WORKSHEETS[language][0].split(",")
-    assert [(row[0][-2:], row[4], row[6], row[7]) for row in rows[1:]] == [
-        (f"7{n}", marks, "-", "old comment") for n, marks in ((1, "32"), (2, "29"), (3, ""))
+    assert rows[0] == WORKSHEETS[language][0].split(",")[:-1]  # without the comments, which it would overwrite
+    assert [(row[0][-2:], row[4], row[6]) for row in rows[1:]] == [
+        (f"7{n}", marks, "-") for n, marks in ((1, "32"), (2, "29"), (3, ""))
     ]
     feedback = exported(course, "moodle", "feedback.zip")
     assert list(feedback) == [f"Same Name_7{n}_assignsubmission_file_feedback.pdf" for n in (1, 2)]
@@ -104,15 +104,15 @@ def test_canvas_round_trip(course, as_roster):
         + "</div>"
     )
     download = zipped(
-        {"müllerone_LATE_501_9001_my_answers_1003.txt": anonymous(course.key("1001")), "two_502_text.html": online}
+        {"müllerone_501_9001_my_answers_1003.txt": anonymous(course.key("1001")), "two_502_text.html": online}
     )
     gradebook = course.put("roster.csv" if as_roster else "gradebook.csv", GRADEBOOK)
     run("grade", course.sheet, course.put("submissions.zip", download), *([] if as_roster else [gradebook]))
     run("export", course.sheet, "--to", "canvas")
     rows = exported(course, "canvas", "grades.csv")
-    assert rows[0] == ["Student", "ID", "SIS Login ID", "Section", "Duality and KKT" + " (321)" * (not as_roster)]
+    assert rows[0] == ["Student", "ID", "SIS Login ID", "Section", "Duality and KKT (321)"]
     assert [(row[1], row[4]) for row in rows[1:]] == [("", "16"), ("501", "16"), ("502", "16")]
-    assert list(exported(course, "canvas", "feedback.zip")) == ["müllerone_501_9001_feedback.pdf"]
+    assert list(exported(course, "canvas", "feedback.zip")) == ["müllerone_501_9001_feedback.txt"]
 
 
 def test_ilias_round_trip(course):

@@ -64,7 +64,7 @@ def test_a_copy_goes_to_review_with_evidence_that_the_student_does_not_see(cours
 def test_gradebook(course):
     course.grade({"a.txt": course.key("1001"), "b.txt": course.key("1002", alpha="hm", width="17")})
     run("gradebook", course.root, "--threshold", "90%")
-    rows = list(csv.DictReader((course.root / "out" / "gradebook.csv").open()))
+    rows = list(csv.DictReader((course.root / "out" / "gradebook.csv").open(encoding="utf-8-sig")))
     assert [(row["week01"], row["status"], row["admitted"]) for row in rows] == [
         ("16", "final", "yes"),
         ("11.5", "provisional", "open"),
