@@ -39,13 +39,13 @@ class Owners:
     def __init__(self, sheet: IssuedSheet, accounts: Accounts, batch: Iterable[Found]) -> None:
         self._sheet, self._accounts, self._directory = sheet, accounts, sheet.directory
         within: dict[str, set[str]] = defaultdict(set)
-        # Whose sheets each of Moodle's anonymous participants has handed in.
-        self._anonymous: dict[str, set[str]] = defaultdict(set)
+        # Whose sheets each uploader has handed in.
+        self._sheets: dict[str, set[str]] = defaultdict(set)
         for student, place in accounts.places["moodle"].items():
-            self._anonymous[place].add(sheet.issued.assignment_of(student))
+            self._sheets[place].add(sheet.issued.assignment_of(student))
         for found in batch:
-            if (account := accounts.uploader(found.piece.source.name)) and account.is_anonymous:
-                self._anonymous[account.place].update(self._code(found).assignments or self._claim(found).assignments)
+            if account := accounts.uploader(found.piece.source.name):
+                self._sheets[account.place].update(self._code(found).assignments or self._claim(found).assignments)
             for folder in _folders(found):
                 within[folder].update(self._claim(found).assignments)
         self._common = {folder for folder, students in within.items() if len(students) > _MOST_IN_OWN_FOLDER}
@@ -106,9 +106,9 @@ class Owners:
 
     def _of_anonymous(self, account: Account, claim: Sign, code: Sign) -> Owner:
         """In blind marking the sheet says whose it is, if participants and sheets match one to one."""
-        sheets = self._anonymous[account.place]
+        sheets = self._sheets[account.place]
         owner = _agreed([], claim, code, [Sign("its uploader has handed in the sheet of", tuple(sorted(sheets)))])
-        rivals = [place for place, theirs in self._anonymous.items() if place != account.place and theirs & sheets]
+        rivals = [place for place, theirs in self._sheets.items() if place != account.place and theirs & sheets]
         problem = owner.problem or (f"{account.place} and {rivals[0]} have both handed in this sheet" if rivals else "")
         return replace(owner, problem=problem, is_vouched=bool(owner.assignments))
 
@@ -120,7 +120,8 @@ class Owners:
         if student := self._accounts.student(account):
             return _vouched(self._sign("it comes from", [student]), [claim, code])
         # The uploader's number is unknown. The file's own word will do only if the uploader's name bears it out.
-        owner = _agreed([self._name(account.file)], claim, code)
+        beside = Sign("its uploader has handed in the sheet of", tuple(sorted(self._sheets[account.place])))
+        owner = _agreed([self._name(account.file)], claim, code, [beside] if account.place else [])
         people = [each for assignment in owner.assignments for each in self._sheet.issued.members(assignment)]
         if any(name_key(self._directory.students[each].name) == name_key(account.name) != "" for each in people):
             return Owner(owner.assignments, owner.problem, owner.others, is_vouched=True)
