@@ -1,13 +1,10 @@
 """From an LMS's download to its upload."""
 
-import csv
-import io
 import re
-import zipfile
 
 import pytest
 
-from tests.support.app import pdf_text, run, zipped
+from tests.support.app import exported, pdf_text, run, zipped
 
 WORKSHEETS = {
     "en": (
@@ -36,14 +33,6 @@ def worksheet(course, language):
 
 def anonymous(key):
     return key.partition("\n")[2]
-
-
-def exported(course, lms, name):
-    data = (course.out / "export" / lms / name).read_bytes()
-    if name.endswith(".csv"):
-        return list(csv.reader(io.StringIO(data.decode())))
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {member: archive.read(member) for member in archive.namelist()}
 
 
 @pytest.mark.parametrize(("language", "joint"), [("en", "/"), ("de", "_"), ("de", "_/")])
@@ -147,3 +136,35 @@ def test_a_worksheet_may_hold_answers(course):
     header, first, *_ = worksheet(course, "de").read_text(encoding="utf-8").splitlines()
     course.grade({"w.csv": f"{header},3.b\n{first},{course.answers('1001')['3.b']}"})
     assert course.results["1001"]["marks"] == 2
+
+
+def test_canvas_scales_to_its_maximum_and_takes_no_other_column_for_answers(course):
+    gradebook = GRADEBOOK.replace("(321)", "(321),1.Übungsblatt (412),Problem 3b (413)").replace("16.00", "100,5,5")
+    download = zipped(
+        {"नमूनाएक_501_9001_a.txt": anonymous(course.key("1001")), "two_LATE_502_9002_a.txt": course.key("1002")}
+    )
+    run(
+        "grade", course.sheet, course.put("s.zip", download), course.put("g.csv", gradebook.replace("A,\n", "A,,3,4\n"))
+    )
+    assert course.marks == {"1001": 16, "1002": "16?"}
+    run("export", course.sheet, "--to", "canvas")
+    assert [(row[1], row[4]) for row in exported(course, "canvas", "grades.csv")[1:]] == [("", "100"), ("501", "100")]
+
+
+def test_ilias_has_odd_folders_peer_reviews_and_texts_in_one_cell(course):
+    files = {
+        "Blatt 1/Abgaben/__ahin___ukasz_student1_6001/a.txt": anonymous(course.key("1001")),
+        "Blatt 1/Abgaben/Two_Sample_student2_6002/to_student2/from_student1/review.txt": "3.b = 0",
+        "Blatt 1/Blatt 1.csv": "Nachname;Vorname;Benutzername;Datum der letzten Abgabe;Textabgabe\n"
+        f'3;Sample Student;student3;2026-05-04 10:00;"{course.key("1003").replace(chr(10), "")}"',
+    }
+    assert "Skipped as peer reviews" in run("grade", course.sheet, course.put("Blatt 1.zip", zipped(files)))
+    assert course.marks == {"1001": 16, "1003": 16}
+
+
+def test_a_grade_that_a_tutor_entered_in_moodle_stays(course):
+    run("grade", course.sheet, course.keys())
+    path = worksheet(course, "en")
+    course.edit(path.name, "student2@example.org,x,,", "student2@example.org,x,7.00,")
+    assert "Left alone" in run("export", course.sheet, "--to", "moodle", "--lms-file", path)
+    assert [row[4] for row in exported(course, "moodle", "grades.csv")[1:]] == ["32", "", "32"]

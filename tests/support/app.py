@@ -44,6 +44,14 @@ def zipped(files):
     return stream.getvalue()
 
 
+def exported(course, lms, name):
+    data = (course.out / "export" / lms / name).read_bytes()
+    if name.endswith(".csv"):
+        return list(csv.reader(io.StringIO(data.decode())))
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {member: archive.read(member) for member in archive.namelist()}
+
+
 def tree(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
@@ -51,18 +59,19 @@ def tree(folder):
 @dataclass
 class Course:
     root: Path
+    name: str = "week01"  # of the sheet
 
     @property
     def sheet(self):
-        return self.root / "sheets" / "week01.yaml"
+        return self.root / "sheets" / f"{self.name}.yaml"
 
     @property
     def out(self):
-        return self.root / "out" / "week01"
+        return self.root / "out" / self.name
 
     @property
     def records(self):
-        return self.root / "records" / "week01"
+        return self.root / "records" / self.name
 
     def key(self, student, **changes):
         """A student's key as text. `alpha="0"` replaces that part's answer."""
