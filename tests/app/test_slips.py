@@ -208,3 +208,49 @@ def test_after_release_a_hand_in_waits_and_the_marks_stand(course, by_export):
     assert course.gradebook("--threshold", "15")["1001"]["admitted"] == "open"
     run("accept", course.sheet, course.events("waits")[0])
     assert course.marks["1001"] == 16
+
+
+def test_an_outdated_file_passed_again_and_again_replaces_nothing(course):
+    course.grade({"a.txt": course.key("1001", width="17")})
+    course.grade({"a.txt": course.key("1001")}, folder="late")
+    for _ in range(2):
+        run("grade", course.sheet, course.root / "inbox")
+        assert course.marks == {"1001": 16}
+
+
+def test_a_row_whose_id_is_mended_counts_no_longer_for_the_other(course):
+    answers = course.answers("1001")
+    for student in ("1002", "1001"):
+        course.grade({"class.csv": f"id;{';'.join(answers)}\n{student};{';'.join(answers.values())}"})
+    assert course.marks == {"1001": 16, "1002": "0?"}
+
+
+def test_a_doubt_about_identity_is_not_accepted_without_saying_whose(course):
+    course.grade({"1001.txt": course.key("1002")})
+    number = course.events("hand-in of 1001")[0]
+    assert "Say whose it is" in run("accept", course.sheet, number, status=2)
+    run("accept", course.sheet, number, "--student", "1002")
+    assert course.marks == {"1002": 16}
+
+
+def test_a_copy_of_out_and_a_trimmed_table_of_marks_are_no_answers(course, tmp_path):
+    run("grade", course.sheet, course.keys())
+    rows = [[row[key] for key in ("id", *course.answers("1001"))] for row in course.table("week01/grades.csv")]
+    trimmed = course.put("marks.csv", "\n".join(map(";".join, [["id", *course.answers("1001")], *rows])))
+    run("undo", course.sheet)
+    run("grade", course.sheet, trimmed, shutil.copytree(course.out, tmp_path / "copy"))
+    assert course.marks == {}
+
+
+def test_what_came_before_the_release_counts_again_after_an_undo(course):
+    course.grade({"a.txt": course.key("1001")})
+    run("release", course.sheet)
+    run("undo", course.sheet, course.events("graded inbox")[0])
+    run("grade", course.sheet, course.root / "inbox")
+    assert course.marks == {"1001": 16}
+
+
+def test_a_file_without_a_code_that_another_sheet_has_is_not_graded(course):
+    run("build", other := course.put("sheets/week04.yaml", course.sheet.read_text(encoding="utf-8")))
+    course.grade({"a.txt": re.sub("(?m)^(sheet|issue): .*", "", course.bare("1001"))})
+    assert "it is recorded for week01" in run("grade", other, course.root / "inbox")
