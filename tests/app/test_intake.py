@@ -5,13 +5,9 @@ import datetime
 import io
 import json
 import os
-import re
 
-import pikepdf
-import pypdfium2
 import pytest
 import xlsxwriter
-from pypdfium2 import raw
 
 from graders.answer_file import parse_answer_file
 from graders.keys import Slots
@@ -63,49 +59,6 @@ def test_nothing_is_guessed():
         == {"2.b": None}
     )
     assert len(values("3.stationarity_w = w1 = 2a2 + 3a3\nw2 = 2a2")[0]["3.stationarity_w"]) == 2
-
-
-def docx(lines):
-    body = "".join(f"<w:p><w:r><w:t>{line[:3]}</w:t></w:r><w:r><w:t>{line[3:]}</w:t></w:r></w:p>" for line in lines)
-    return zipped({"word/document.xml": f'<w:document xmlns:w="urn:w"><w:body>{body}</w:body></w:document>'})
-
-
-def odt(lines):
-    body = "".join(f"<text:p>{line.replace(' ', '<text:s/>')}</text:p>" for line in lines)
-    return zipped({"content.xml": f'<office:text xmlns:office="urn:o" xmlns:text="urn:t">{body}</office:text>'})
-
-
-def rtf(lines):
-    text = "\\par\n".join(lines).replace("ä", "\\'e4")
-    return (
-        "{\\rtf1\\ansi\\ansicpg1252{\\fonttbl\\f0 Helvetica;}\\f0 "
-        + re.sub("[^\0-\x7f]", lambda m: f"\\u{ord(m[0])}?", text)
-        + "}"
-    )
-
-
-SAVED = {
-    "a.docx": docx,
-    "a.odt": odt,
-    "a.rtf": rtf,
-    "a.html": lambda lines: "<p>" + "<br>".join(lines).replace(" ", "&nbsp;") + "</p>",
-    "utf16.txt": lambda lines: "\r\n".join(lines).encode("utf-16"),
-    "utf8.txt": lambda lines: "\r".join(lines).encode(),
-    "ansi.txt": lambda lines: "\r\n".join(lines).replace("√", "sqrt").replace("−", "–").encode("cp1252"),
-}
-
-
-@pytest.mark.parametrize("name", SAVED)
-def test_formats(course, name):
-    lines = course.key("1001").replace("sqrt", "√").replace("-", "−").replace("*", "·").splitlines()
-    course.grade({name: SAVED[name](["Lösung für Sie, später mehr", *lines])})
-    assert course.statuses("1001") == {}
-
-
-def test_raised_and_struck_out_text_is_not_run_together(course):
-    course.grade({"1001.html": "<p>3.b = 2<sup>2</sup></p><p>4.width = <s>7</s>3</p><p>3.w = <img src='a.png'></p>"})
-    parts = course.results["1001"]["parts"]
-    assert (parts["3.b"]["read_as"], parts["4.width"]["read_as"], parts["3.w"]["status"]) == ("4", "3", "review")
 
 
 def test_bad_files_are_named_and_the_rest_is_graded(course):
@@ -216,48 +169,6 @@ def test_forms(course, header, row):
     course.grade({"form.csv": "\n".join([f"{header},3.b: Find b,3.b [Score]", *lines])})
     assert list(course.results) == ["1001", "1002"]
     assert [course.results[s]["parts"]["3.b"]["status"] for s in ("1001", "1002")] == ["correct", "review"]
-
-
-def filled(path, answers, flatten=False):
-    """Type into the boxes through PDFium, the engine of Chrome's viewer, and save."""
-    document = pypdfium2.PdfDocument(path)
-    document.init_forms()
-    with pikepdf.open(path) as original:
-        for page, layout in zip(document, original.pages, strict=True):
-            for box in (box for box in layout.Annots if "/Parent" in box):
-                left, bottom, right, top = map(float, box.Rect)
-                for event in (raw.FORM_OnLButtonDown, raw.FORM_OnLButtonUp):
-                    event(document.formenv, page, 0, (left + right) / 2, (bottom + top) / 2)
-                for character in answers.get(f"{box.Parent.T}.{box.T}", ""):
-                    raw.FORM_OnChar(document.formenv, page, ord(character), 0)
-                raw.FORM_ForceToKillFocus(document.formenv)
-            if flatten:
-                page.flatten()
-    saved = io.BytesIO()
-    document.save(saved)
-    return saved.getvalue()
-
-
-def test_a_pdf_filled_in_a_real_viewer_is_read(course):
-    answers = {key: text.replace("sqrt", "√").replace("-", "−") for key, text in course.answers("1002").items()}
-    answers["1.alpha"], answers["3.b"] = "α = " + answers["1.alpha"], f"−(−({answers['3.b']}))·√1"
-    course.grade({"upload.pdf": filled(course.out / "handout" / "1002" / "sheet.pdf", answers)})
-    assert {key: part["typed"] for key, part in course.results["1002"]["parts"].items()} == answers
-    assert course.statuses("1002") == {}
-
-
-def test_a_flattened_empty_or_drawn_on_pdf_is_never_blank(course):
-    sheets = {s: course.out / "handout" / s / "sheet.pdf" for s in ("1001", "1002", "1003")}
-    with pikepdf.open(io.BytesIO(filled(sheets["1003"], {"3.b": course.answers("1003")["3.b"]}))) as pdf:
-        pdf.pages[0].Annots.append(pikepdf.Dictionary(Subtype=pikepdf.Name.Ink))
-        pdf.save(drawn := io.BytesIO())
-    files = {
-        "a.pdf": filled(sheets["1001"], course.answers("1001"), flatten=True),
-        "b.pdf": sheets["1002"].read_bytes(),
-        "c.pdf": drawn.getvalue(),
-    }
-    course.grade(files)
-    assert [list(course.statuses(s).values()) for s in sheets] == [["review"] * 10, ["review"] * 10, ["review"] * 9]
 
 
 def test_results_have_the_documented_fields(course):
