@@ -18,7 +18,8 @@ MAX_LINES = 3000
 SIMULATED = "# Simulated by kktsheets."  # the first line of a made-up file
 
 _HEADERS = {
-    "student": r"student(?:[ _-]?(?:id|number|no\.?))?|id|matrikel(?:nummer|[ -]?nr\.?)?|matr\.?[ -]?nr\.?|kennung",
+    "student": r"student(?:[ _-]?(?:id|number|no\.?))?|id|matrikel(?:nummer|[ -]?nr\.?)?|matr\.?[ -]?nr\.?|kennung"
+    r"|students|ids|matrikelnummern",
     "sheet": r"sheet|blatt",
     "issue": r"issue",
     "code": r"code(?= ?[:=] ?[\"']?(?=\w+[ –-]?\w*\W*$)(?:\w{7,9}|\w{3,5}[ –-]\w{3,5})\b)",

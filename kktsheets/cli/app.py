@@ -41,6 +41,7 @@ Cost = Annotated[str | None, Option("--C", metavar="NUMBER", help="Solve the sof
 Kernel = Annotated[
     str | None, Option(metavar="poly:DEGREE,COEF0,GAMMA", help="A polynomial kernel; `poly` is poly:2,1,1.")
 ]
+Who = Annotated[str, Argument(metavar="STUDENT", help="A student's id, or a team's name.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -75,12 +76,13 @@ def build(
         bool, Option("--reissue", help="Issue changed exercises anew; the earlier record is kept.")
     ] = False,
     anyway: Annotated[bool, Option("--anyway", help="Go on, though the roster or the name looks like a slip.")] = False,
+    new_teams: Annotated[bool, Option("--new-teams", help="Take the teams from today's roster.")] = False,
 ) -> None:
     """Make each student's sheet, answer file, worked solution and key."""
-    from kktsheets.cli.build import build
+    from kktsheets.cli import build
     from kktsheets.services.issuing import Leave
 
-    build(sheet, Leave(reissue, anyway))
+    build.build(sheet, Leave(reissue, anyway, new_teams))
 
 
 @app.command()
@@ -92,11 +94,13 @@ def grade(
     ] = None,
     issue: Annotated[int | None, Option(min=1, metavar="N", help="Files that do not say answer this issue.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Say what would happen, and record nothing.")] = False,
+    received: Annotated[str | None, Option(metavar="TIME", help="When the files came, if no LMS says so.")] = None,
 ) -> None:
     """Take in submissions and mark them. With no path, regrade the records."""
     from kktsheets.cli.grade import grade
+    from kktsheets.services.receiving import Told
 
-    grade(sheet, paths or [], student, issue, dry_run)
+    grade(sheet, paths or [], Told(student, issue, received), dry_run)
 
 
 @app.command()
@@ -105,6 +109,39 @@ def release(sheet: SheetFile) -> None:
     from kktsheets.cli.grade import release
 
     release(sheet)
+
+
+@app.command()
+def extend(
+    sheet: SheetFile, student: Who, date: Annotated[list[str], Argument(help="Such as 2027-01-20 10:00.")]
+) -> None:
+    """Give a student or team more time."""
+    from kktsheets.cli.arrange import extend
+
+    extend(sheet, student, " ".join(date))
+
+
+@app.command()
+def excuse(
+    sheet: SheetFile, student: Who, reason: Annotated[str, Option(help="For the log and the gradebook.")]
+) -> None:
+    """Leave the sheet out of a student's or team's total."""
+    from kktsheets.cli.arrange import excuse
+
+    excuse(sheet, student, reason)
+
+
+@app.command()
+def move(
+    sheet: SheetFile,
+    student: str,
+    team: Annotated[str | None, Argument(metavar="[TEAM]", help="Its name, or a member's id.")] = None,
+    alone: Annotated[bool, Option("--alone", help="They get a sheet of their own.")] = False,
+) -> None:
+    """Move one student to another team, for this sheet."""
+    from kktsheets.cli.arrange import move
+
+    move(sheet, student, team, alone)
 
 
 @app.command()
@@ -135,11 +172,12 @@ def accept(
     student: Annotated[str | None, Option(metavar="ID", help="It is this student's.")] = None,
     issue: Annotated[int | None, Option(min=1, metavar="N", help="It answers this issue.")] = None,
     sheet_of: Annotated[str | None, Option(metavar="ID", help="It answers this other student's sheet.")] = None,
+    share: Annotated[str | None, Option(help="Of its marks, such as 1/2. By default, all.")] = None,
 ) -> None:
     """Let a hand-in count that waits for a tutor."""
     from kktsheets.cli.review import accept
 
-    accept(sheet, number, student, issue, sheet_of)
+    accept(sheet, number, student, issue, sheet_of, share)
 
 
 @app.command()

@@ -9,14 +9,13 @@ from kktsheets.course.folder import Sheet
 from kktsheets.output.report import Tally, Wording
 from kktsheets.services import grading, releasing
 from kktsheets.services.grading import Graded
+from kktsheets.services.receiving import Told
 from kktsheets.store.opening import open_issued
 from kktsheets.system.notices import counted, some
 
 
-def grade(
-    path: Path, paths: Sequence[Path] = (), student: str | None = None, issue: int | None = None, dry_run: bool = False
-) -> Graded:
-    graded = grading.grade(Sheet.open(path), paths, student, issue, dry_run, console.WATCHER)
+def grade(path: Path, paths: Sequence[Path] = (), told: Told = Told(), dry_run: bool = False) -> Graded:
+    graded = grading.grade(Sheet.open(path), paths, told, dry_run, console.WATCHER)
     if dry_run:
         console.say("A dry run. This is what would happen:", "bold")
     console.tell(graded.notices)

@@ -1,11 +1,13 @@
 """kktsheets review, override, accept, log and undo"""
 
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from kktsheets.cli import console
 from kktsheets.cli.dialogue import Quit, review_assignment, review_hand_in
 from kktsheets.course.folder import Sheet
+from kktsheets.course.settings import share_from
 from kktsheets.services import deciding, ruling, undoing
 from kktsheets.services.grading import regrade
 from kktsheets.store.issued_sheet import IssuedSheet
@@ -40,10 +42,13 @@ def review(path: Path, group: str | None) -> None:
     bring_up_to_date(sheet)
 
 
-def accept(path: Path, number: int, student: str | None, issue: int | None, sheet_of: str | None) -> None:
+def accept(
+    path: Path, number: int, student: str | None, issue: int | None, sheet_of: str | None, share: str | None
+) -> None:
     sheet = open_issued(Sheet.open(path))
     event = ruling.hand_in_numbered(View(sheet), number)
     way = ruling.way_for(sheet, event.fact, student, issue, sheet_of)
+    way = replace(way, share=share_from(share)) if share else way
     console.say(f"Hand-in {number} {way.described(sheet)}. This is event {ruling.rule(sheet, event, way)}.")
     bring_up_to_date(sheet)
 
@@ -66,6 +71,8 @@ def undo(path: Path, number: int | None) -> None:
 
 
 def bring_up_to_date(sheet: IssuedSheet) -> None:
+    if not (View(sheet).hand_ins or (sheet.out / "results.json").exists() or View(sheet).graded):
+        return
     try:
         graded = regrade(sheet, console.WATCHER, wait=False)
     except Busy:

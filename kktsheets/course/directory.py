@@ -19,6 +19,12 @@ def canonical(student: str) -> str:
     return found[1] if (found := re.fullmatch(r"0*(\d+)([.,]0+)?", folded(student))) else folded(student)
 
 
+def team_key(name: str) -> str:
+    """The same for `Team 03`, `team3` and `3`."""
+    bare = re.sub(r"^team[\W_]*(?=.)", "", folded(name))
+    return " ".join(word.lstrip("0") or "0" for word in re.findall(r"\d+|[^\W\d_]+", bare)) or bare
+
+
 class Directory:
     """Finds a student by whatever identifies exactly one."""
 
@@ -46,6 +52,20 @@ class Directory:
             or self.by("login", text)
         )
 
+    def find_any(self, text: str) -> str | None:
+        """A student, or else a member of the team of that name."""
+        return self.find(text) or next(iter(self.in_team(text)), None)
+
+    @cached_property
+    def _teams(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for student in (student for student in self.students.values() if student.team):
+            found[team_key(student.team)].append(student.id)
+        return found
+
+    def in_team(self, name: str) -> list[str]:
+        return self._teams.get(team_key(name), [])
+
     @cached_property
     def _groups(self) -> dict[str, list[str]]:
         found = defaultdict(list)
@@ -55,11 +75,12 @@ class Directory:
         return found
 
     def in_group(self, name: str) -> list[str]:
-        return self._groups.get(re.sub(r"[\W_]", "", folded(name)), [])
+        """As an LMS names it: a team, or else a tutorial group."""
+        return self.in_team(name) or self._groups.get(re.sub(r"[\W_]", "", folded(name)), [])
 
     def require(self, text: str) -> str:
-        if not (student := self.find(text)):
-            raise InputError(f"no sheet was issued to a student {text!r}")
+        if not (student := self.find_any(text)):
+            raise InputError(f"no sheet was issued to a student or team {text!r}")
         return student
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from generator.errors import InputError
@@ -27,6 +28,8 @@ NAME = ("name", "fullname", "vollständigername", "studentname")
 FIRST = ("firstname", "vorname", "givenname", "firstnameofstudent")
 LAST = ("lastname", "nachname", "surname", "familienname", "familyname", "familynameofstudent", "lastnameofstudent")
 GROUP = ("group", "groups", "gruppe", "gruppen", "tutorial", "tutorium", "übungsgruppe", "section")
+TEAM = ("team", "abgabegruppe", "teamname", "abgabeteam", "teamnr", "teamnumber", "submissiongroup", "groupname")
+_ALONE = re.compile(r"(?i)\W*|none|keine?s?|n/?a|nan|alone|allein|einzel(abgabe)?|solo")
 ROLE = ("role", "roles", "rolle", "rollen")
 STAFF = re.compile(r"(?i)teacher|tutor|trainer|dozent|lehr|manager|instructor|admin|observer|\bta\b")
 PARTICIPANT = re.compile(r"(?:Participant|Teilnehmer/?in) ?(\d+)")
@@ -59,7 +62,7 @@ def _without_tutors(people: list[Student], tutors: Sequence[Tutor]) -> list[Stud
 
 
 def _roster(name: str, data: bytes) -> list[Student]:
-    known = {*ID, *LOGIN, *EMAIL, *NAME, *FIRST, *LAST, *GROUP, "student"}
+    known = {*ID, *LOGIN, *EMAIL, *NAME, *FIRST, *LAST, *GROUP, *TEAM, "student"}
     tables = find_tables(name, data, lambda cells: len(known.intersection(map(squeezed, cells))))
     if not tables:
         raise InputError("no header row found; it needs a column such as id, Matrikelnummer or Email address")
@@ -97,6 +100,10 @@ def _is_staff(roles: str) -> bool:
     return bool(STAFF.search(roles)) and not re.search(r"(?i)student|teilnehm", roles)
 
 
+def _whole(text: str) -> str:
+    return re.sub(r"^(\d+)\.0$", r"\1", text)
+
+
 def people(table: Table) -> list[tuple[int, Student]]:
     """The rows as students, with their row numbers."""
     canvas = table.column("id") if is_canvas(table) else None
@@ -117,7 +124,7 @@ def people(table: Table) -> list[tuple[int, Student]]:
     whole = table.column(*NAME) if canvas is None else table.column("student")
     if whole is None and usable and usable[0] != table.column("student"):
         whole = table.column("student")
-    email, group, login = (table.column(*names) for names in (EMAIL, GROUP, LOGIN))
+    email, group, login, teams = (table.column(*names) for names in (EMAIL, GROUP, LOGIN, TEAM))
     others = [c for c in usable[1:] if c in columns[: len(ID)] and c != canvas and not counts_rows(rows, c)]
 
     def student(number: int, row: list[str]) -> Student:
@@ -129,8 +136,9 @@ def people(table: Table) -> list[tuple[int, Student]]:
         name = unicodedata.normalize("NFC", " ".join(name.split()))
         # Moodle leaves the ID number empty for some. pandas writes 1001.0 if there is any such gap.
         known = (cell(row, usable[0]), cell(row, canvas), cell(row, login), cell(row, email))
-        identity = re.sub(r"^(\d+)\.0$", r"\1", next(filter(None, known), ""))
+        identity, team = map(_whole, (next(filter(None, known), ""), " ".join(cell(row, teams).split())))
         alias = next((cell(row, c) for c in others if cell(row, c) != identity), "")
-        return Student(identity, name, cell(row, email), cell(row, group), cell(row, login), cell(row, canvas), alias)
+        further = (cell(row, column) for column in (email, group, login, canvas))
+        return replace(Student(identity, name, *further), alias=alias, team="" if _ALONE.fullmatch(team) else team)
 
     return [(number, student(number, row)) for number, row in rows]

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field, PlainValidator
 
+from generator.errors import InputError
 from generator.exact.rational import rational
 from generator.options import Model, Notation, Request, Text, one_of
 from generator.registry import notation_from, request_from
@@ -23,7 +24,7 @@ Texts = Annotated[tuple[Text, ...], BeforeValidator(lambda given: given if isins
 def share_from(given: object) -> Fraction:
     text = str(given).strip()
     if not 0 <= (share := rational(text.removesuffix("%")) / (100 if text.endswith("%") else 1)) <= 1:
-        raise ValueError("must be a share such as 1/2 or 50%")
+        raise InputError("a share must be from 0 to 1, such as 1/2 or 50%")
     return share
 
 
@@ -54,6 +55,7 @@ class SheetSettings(Model):
     title: Text = ""
     due: Time | None = None
     late: Late | None = None
+    teams: bool = True
     exercises: Annotated[
         list[Annotated[Request, PlainValidator(request_from)]], Field(min_length=1, max_length=MAX_EXERCISES)
     ]

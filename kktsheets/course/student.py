@@ -12,6 +12,7 @@ class Student:
     login: str = ""
     canvas: str = ""  # Canvas's own user id
     alias: str = ""  # a second id, where the roster has two
+    team: str = ""
 
     @property
     def groups(self) -> list[str]:

@@ -69,6 +69,7 @@ class Variant:
     tasks: Sequence[Task]
     issue: int = 1
     code: str = ""
+    members: Sequence[Student] = ()
 
     @property
     def exercises(self) -> list[AnyExercise]:
@@ -84,9 +85,10 @@ class Variant:
 
     def writer(self, target: Target = "pdf", notation: Notation | None = None) -> Writer:
         student, style = self.student, replace(self.style, notation=notation or self.style.notation)
-        footer = " · ".join(filter(None, (style.title, student.id, self.code)))
+        footer = " · ".join(filter(None, (style.title, student.team or student.id, self.code)))
         writer = style.writer(target).across(self.exercises)
-        return writer.given(id=student.id, name=student.name, group=student.group, footer=footer, code=self.code)
+        who = {"id": student.id, "name": student.name, "group": student.group, "team": student.team}
+        return writer.given(**who, members=self.members, footer=footer, code=self.code)
 
     def writers(self, target: Target = "pdf") -> list[Writer]:
         """One for each exercise. One that was answered before a reissue has the conventions of its time."""

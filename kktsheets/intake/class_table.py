@@ -11,7 +11,7 @@ from generator.errors import InputError
 from graders.answer_file import AnswerFile, Doubt, issue_number, settle
 from graders.keys import EXERCISE, Slot, Slots
 from graders.reading.question import ARRAYS
-from kktsheets.course.roster import EMAIL, FIRST, ID, LAST, LOGIN, NAME, PARTICIPANT, is_canvas
+from kktsheets.course.roster import EMAIL, FIRST, ID, LAST, LOGIN, NAME, PARTICIPANT, TEAM, is_canvas
 from kktsheets.course.times import readings
 from kktsheets.intake.documents import Document, from_text
 from kktsheets.intake.formats.webpage import html_text
@@ -50,7 +50,7 @@ class Entry:
 
 def entries(name: str, data: bytes, slots: Slots, columns_only: bool) -> tuple[list[Entry], list[str]]:
     """The rows, and remarks on the table as a whole. Nothing, if it is not a table of answers."""
-    identifying = {*ID, *EMAIL, *LOGIN, "student", "code", "maxmarks"}
+    identifying = {*ID, *EMAIL, *LOGIN, *TEAM, "student", "code", "maxmarks"}
 
     def score(cells: list[str]) -> int:
         return (sum(squeezed(text) in identifying for text in cells) + len(slots.for_header(cells))) * (len(cells) > 1)
@@ -103,6 +103,7 @@ def _rows(table: Table, columns: dict[int, Slot], text_column: int | None, slots
         (headings.index(name) for name in (*ID, "student") if name in headings), min(asks_for_id, default=None)
     )
     account = table.column(*EMAIL, *LOGIN)
+    claim = table.column(*TEAM) if claim is None and account is None else claim
     if claim is None and account is None and code is None:
         raise InputError("it has answers, but no column such as id, Matrikelnummer or Email that says whose")
     further = [c for c, text in enumerate(headings) if text in (*ID, *EMAIL, *LOGIN) and c not in (claim, account)]

@@ -134,12 +134,21 @@ class Owners:
     def _claim(self, found: Found) -> Sign:
         students, unknown = list[str | None](), list[str]()
         for claim in found.piece.file.students:
-            words = [claim] if self._directory.find(claim) else re.split(r"[\s,;/&()]+", claim)
-            known = {word: self._directory.find(word) for word in words}
+            words = [claim] if self._directory.find_any(claim) else re.split(r"[\s,;/&()]+", claim)
+            known = {word: (self._directory.find if words[1:] else self._directory.find_any)(word) for word in words}
             students += known.values()
             ids = [word for word, student in known.items() if not student and re.search(r"\d{3}", word)]
             unknown += ids if any(known.values()) else [claim]
-        return self._sign("it claims the id", students, next(iter(unknown), ""))
+        return self._sign(
+            "it claims the id", self._without_former(list(filter(None, students)), found), next(iter(unknown), "")
+        )
+
+    def _without_former(self, students: list[str], found: Found) -> list[str]:
+        """A team's handout goes on naming a member who has been moved."""
+        issued = self._sheet.issued
+        teams = {issued.assignment_of(student) for student in students} & {*self._code(found).assignments}
+        left = {each for team in teams for each in issued.former.get(team, ()) if issued.assignment_of(each) != team}
+        return [student for student in students if student not in left]
 
     def _code(self, found: Found) -> Sign:
         return Sign(

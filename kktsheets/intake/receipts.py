@@ -20,19 +20,20 @@ class Receipts:
     view: View
     accounts: Accounts
     is_fresh: bool  # Moodle's worksheet came with this run
+    told: datetime | None = None  # by the instructor
 
     def stamped(self, hand_in: HandIn) -> HandIn:
         source = hand_in.pieces[0].source
         if source.clock == "form" and source.time:
             return replace(hand_in, received=self._in_utc(datetime.fromisoformat(source.time)))
         if not (account := self.accounts.uploader(source.name)):
-            return hand_in
+            return replace(hand_in, received=self.told)
         participant = self._participant(account)
         # An older worksheet speaks of the hand-in before this one, if there is such.
         if not participant or not (
             self.is_fresh or participant.state == "draft" or not self._from_moodle(hand_in.assignment or "")
         ):
-            return replace(hand_in, is_said_late=account.is_late)
+            return replace(hand_in, received=self.told, is_said_late=account.is_late)
         known = self._known(0, participant)
         objection, why = (hand_in.objection, hand_in.why) if hand_in.objection else (known.objection, known.why)
         return replace(hand_in, objection=objection, why=why, received=known.received, is_said_late=known.is_said_late)

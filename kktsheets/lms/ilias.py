@@ -11,6 +11,7 @@ from kktsheets.lms.destination import Destination, MarksFile
 from kktsheets.store.facts import Listed
 
 _HEADER = "update,usr_id,login,lastname,firstname,status,mark,notice,comment,plagiarism,plag_comment"
+_TEAM_HEADER = "update,team_id,logins,status,mark,notice,comment,plagiarism,plag_comment"
 
 
 class Ilias(Destination):
@@ -33,6 +34,9 @@ class Ilias(Destination):
         return {student: f"{root}/{place}/" for student, place in self.places.items()}
 
     def marks(self, final: Mapping[str, float]) -> MarksFile:
+        where = "within the downloaded zip, if your ILIAS has the status-file add-on; plain ILIAS imports no marks"
+        if teams := self._team_numbers():
+            return MarksFile("status.csv", self._team_rows(teams, final), where)
         if not (places := self.places):
             raise InputError(f"ILIAS's user ids are unknown: pass {self.lms_file} with --lms-file")
         rows: list[list[object]] = [[*_HEADER.split(",")]]
@@ -42,5 +46,19 @@ class Ilias(Destination):
             person, (last, first) = self.view.sheet.directory.students[student], ("", "", *filter(None, names))[-2:]
             login = person.login or login
             rows.append([1, number, login, last, first, "notgraded", final[student], *[""] * 4])
-        where = "within the downloaded zip, if your ILIAS has the status-file add-on; plain ILIAS imports no marks"
         return MarksFile("status.csv", rows, where)
+
+    def _team_numbers(self) -> dict[str, str]:
+        """ILIAS's, for each assignment that one of its teams has handed in."""
+        events = (event for assignment in self.view.graded for event in self.view.standing(assignment).counted)
+        found = ((e.fact.assignment, self.accounts.uploader(p.source.name)) for e in events for p in e.fact.pieces)
+        return {assignment: each.team for assignment, each in found if assignment and each and each.team}
+
+    def _team_rows(self, teams: Mapping[str, str], final: Mapping[str, float]) -> list[list[object]]:
+        rows: list[list[object]] = [[*_TEAM_HEADER.split(",")]]
+        for assignment, number in teams.items():
+            members = self.view.sheet.members(assignment)
+            if members[0].id in final and [*teams.values()].count(number) == 1:
+                logins = ", ".join(each.login or each.email.partition("@")[0] for each in members)
+                rows.append([1, number, logins, "notgraded", final[members[0].id], *[""] * 4])
+        return rows

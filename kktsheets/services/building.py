@@ -49,21 +49,23 @@ def make_handouts(sheet: IssuedSheet, locked: Locked, watcher: Watcher) -> int:
     wanted = {s: digest(shared, sheet.holder(a), issued.codes[a], issued.variant(a)) for s, a in assignments.items()}
     stamps, printed = Stamps(sheet.out, "handouts"), Stamps(sheet.out, "print")
     due = stamps.stale(wanted, lambda student: all(path.exists() for path in handout_paths(sheet, student)))
-    for student in issued.students.keys() - wanted.keys():
+    for student in issued.people.keys() - wanted.keys():
         _remove(sheet, student)
     whole = {"print.pdf": digest(list(wanted.values()))}
     if not (printed.stale(whole, lambda name: (sheet.out / name).exists()) or due):
         return 0
-    made, waiting = in_parallel(handout_files, (sheet.variant(assignments[s]) for s in due), len(due)), set(due)
+    waiting, variants = set(due), dict.fromkeys(assignments[student] for student in due)
+    made = in_parallel(handout_files, map(sheet.variant, variants), len(variants))
     try:
         # One pass does both, so that the workers go on while a sheet is copied for printing.
         with print_file(sheet.out / "print.pdf") as printer:
             for student in watcher.progress(wanted, "Typesetting", len(wanted)):
-                paths = handout_paths(sheet, student)
                 if student in waiting:
-                    _write(paths, next(made))
-                    waiting.remove(student)
-                printer.add(paths.sheet)
+                    contents = next(made)
+                    for member in waiting.intersection(issued.members(assignments[student])):
+                        _write(handout_paths(sheet, member), contents)
+                        waiting.remove(member)
+                printer.add(handout_paths(sheet, student).sheet)
         printed.save(whole)
     finally:  # what is done stays done, also after Ctrl-C
         stamps.save({student: stamp for student, stamp in wanted.items() if student not in waiting})

@@ -71,7 +71,7 @@ class Overridden:
 
 
 def override(sheet: IssuedSheet, who: str, part: str, marks: str, reason: str) -> Overridden:
-    dossier = Dossier.of(sheet, sheet.issued.assignment_of(sheet.directory.require(who)))
+    dossier = Dossier.of(sheet, sheet.assignment_for(who))
     slots = Slots(dossier.case.variant.exercises)
     if not (slot := slots.for_heading(part)):
         raise InputError(f"there is no part {part!r}; the parts are {', '.join(slots.by_key)}")

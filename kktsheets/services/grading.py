@@ -11,7 +11,7 @@ from kktsheets.output.results import grade_rows, results_json
 from kktsheets.output.spreadsheets import csv_bytes
 from kktsheets.services.assessing import assess, assess_with_feedback
 from kktsheets.services.issuing import changes
-from kktsheets.services.receiving import receive
+from kktsheets.services.receiving import Told, receive
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.journal import Recorded
 from kktsheets.store.opening import open_issued
@@ -36,23 +36,17 @@ class Graded:
 
 
 def grade(
-    sheet: Sheet,
-    paths: Sequence[Path] = (),
-    student: str | None = None,
-    issue: int | None = None,
-    dry_run: bool = False,
-    watcher: Watcher = UNWATCHED,
+    sheet: Sheet, paths: Sequence[Path] = (), told: Told = Told(), dry_run: bool = False, watcher: Watcher = UNWATCHED
 ) -> Graded:
     issued = open_issued(sheet)
-    student = student and issued.directory.require(student)
     if dry_run:
         with issued.records.scratch() as records:
             trial = replace(issued, records=records)
-            received = receive(trial, paths, student, issue, watcher) if paths else []
+            received = receive(trial, paths, told, watcher) if paths else []
             results = assess(view := View(trial), watcher)
             graded = Graded(view, results, tuple(moved(records.journal.marks(), results, "would move")))
     else:
-        received = receive(issued, paths, student, issue, watcher) if paths else []
+        received = receive(issued, paths, told, watcher) if paths else []
         graded = regrade(issued, watcher)
     unissued = [warning(f"Grading what was issued, although {change}.") for change in changes(sheet, issued.issued)[:1]]
     return replace(graded, notices=(*unissued, *received, *graded.notices))

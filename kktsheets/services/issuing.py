@@ -18,6 +18,7 @@ from kktsheets.course.folder import Sheet
 from kktsheets.course.roster import load_roster
 from kktsheets.course.student import Student
 from kktsheets.course.variant import marks_for
+from kktsheets.services import teams
 from kktsheets.services.safeguards import check_course, with_private_secret
 from kktsheets.store.facts import Issue
 from kktsheets.store.issued import Entry, Issued, as_texts
@@ -35,6 +36,7 @@ class Leave:
 
     reissue: bool = False
     anyway: bool = False  # though it looks like a slip
+    new_teams: bool = False
 
 
 def seed(sheet: Sheet, draw: int, options: Json, assignment: str) -> bytes:
@@ -64,9 +66,9 @@ def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()
     if not leave.anyway:
         check_course(sheet, roster, is_new=old is None)
     sheet, notices = with_private_secret(sheet)
-    issued = _drawn(
-        sheet, _enrolled(_next(sheet, old, _deleted(records, old) if changed else None), roster), old, watcher
-    )
+    issued = _enrolled(_next(sheet, old, _deleted(records, old) if changed else None), roster)
+    issued = drawn(sheet, _in_teams(sheet, records, issued, old, leave), old, watcher)
+    notices += teams.on_differences(sheet, issued, teams.on_roster(sheet, issued))
     if old and changed:
         locked.save(old, is_earlier=True)
         notices.append(Notice(f"Reissued. The earlier record is kept as {records.issued_path(old.issue)}."))
@@ -116,13 +118,23 @@ def _enrolled(issued: Issued, roster: Sequence[Student]) -> Issued:
     return replace(issued, roster=list(known), people={**issued.people, **known})
 
 
-def _drawn(sheet: Sheet, issued: Issued, old: Issued | None, watcher: Watcher) -> Issued:
+def _in_teams(sheet: Sheet, records: Records, issued: Issued, old: Issued | None, leave: Leave) -> Issued:
+    listed, new = teams.on_roster(sheet, issued), issued.people.keys() - (old.people if old else ())
+    if not (leave.anyway or (old and not leave.new_teams)):
+        teams.check_names(issued, listed)
+    if clash := new & {*issued.codes, *issued.teams.values()}:
+        raise InputError(f"the id {min(clash)} is the name of a team on this sheet")
+    handed_in = records.journal.with_real_hand_ins() if listed or leave.new_teams else []
+    if not leave.new_teams:
+        return teams.with_newcomers(issued, listed, new, handed_in)
+    if handed_in:
+        raise InputError(f"{sheet.name} has hand-ins, so its teams stay. `kktsheets move` moves a single student")
+    return teams.regrouped(issued, listed)
+
+
+def drawn(sheet: Sheet, issued: Issued, old: Issued | None, watcher: Watcher) -> Issued:
     is_reissue = bool(old and old.issue < issued.issue)
-    due = [
-        each
-        for each in dict.fromkeys(map(issued.assignment_of, issued.people))
-        if is_reissue or each not in issued.codes
-    ]
+    due = [each for each in {**issued.codes, **issued.assignments} if is_reissue or each not in issued.codes]
     before = old.exercises if old and old.conventions == issued.conventions else ()
     positions = {(entry.id, json.dumps(entry.drawn_with)): position for position, entry in enumerate(before)}
 
@@ -134,8 +146,8 @@ def _drawn(sheet: Sheet, issued: Issued, old: Issued | None, watcher: Watcher) -
     requests = [request_from(entry.drawn_with) for entry in issued.exercises]
     draw = partial(stored_variant, requests, sheet.course.settings.conventions)
     try:
-        drawn = watcher.progress(in_parallel(draw, map(kept_or_seeds, due), len(due)), "Drawing exercises", len(due))
-        variants = dict(zip(due, drawn, strict=True))
+        made = watcher.progress(in_parallel(draw, map(kept_or_seeds, due), len(due)), "Drawing exercises", len(due))
+        variants = dict(zip(due, made, strict=True))
     except InputError as error:
         raise InputError(f"{sheet.path}, {error}") from None
     codes, secret = dict(issued.codes), sheet.course.settings.secret
@@ -144,7 +156,7 @@ def _drawn(sheet: Sheet, issued: Issued, old: Issued | None, watcher: Watcher) -
         options = (code_for(secret, sheet.name, issued.issue, assignment, variant, n) for n in count())
         codes[assignment] = next(code for code in options if code not in taken)
         taken.add(codes[assignment])
-    return replace(issued, codes=codes, students={**issued.students, **variants})
+    return replace(issued, codes=codes, variants={**issued.variants, **variants})
 
 
 def _note(old: Issued | None, new: Issued, changed: Sequence[str]) -> str:
@@ -153,8 +165,11 @@ def _note(old: Issued | None, new: Issued, changed: Sequence[str]) -> str:
     joined, left = (sorted(set(a.roster) - set(b.roster)) for a, b in ((new, old), (old, new)))
     pairs = enumerate(zip(old.exercises, new.exercises, strict=False), 1)
     reweighted = [] if changed else [f"exercise {n} has new marks" for n, (a, b) in pairs if a.marks != b.marks]
-    moves = (f"{some(students)} {verb}" for students, verb in ((joined, "joined"), (left, "left")) if students)
-    return "; ".join([*changed, *reweighted, *moves])
+    regrouped = [student for student in old.people if old.assignment_of(student) != new.assignment_of(student)]
+    moves = {"joined": joined, "left": left, "changed teams": regrouped}
+    return "; ".join(
+        [*changed, *reweighted, *(f"{some(students)} {verb}" for verb, students in moves.items() if students)]
+    )
 
 
 def shared_datasets(sheet: IssuedSheet) -> Iterator[tuple[int, int]]:

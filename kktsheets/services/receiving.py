@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
 from generator.errors import InputError
-from kktsheets.course.times import in_utc
+from kktsheets.course.times import in_utc, written_time
 from kktsheets.intake.finding import Finder, Found
 from kktsheets.intake.identity import Owner, Owners
 from kktsheets.intake.novelty import doubted_by, first_seen, is_news, settled_by, unknown_pieces
@@ -25,17 +25,25 @@ from kktsheets.store.view import View
 from kktsheets.system.notices import Notice, Watcher, counted, some, warning
 
 
-def receive(
-    sheet: IssuedSheet, paths: Sequence[Path], student: str | None, issue: int | None, watcher: Watcher
-) -> list[Notice]:
-    """Record the hand-ins in `paths`: as `student`'s if one is named, and as answers to `issue` unless they say."""
+@dataclass(frozen=True)
+class Told:
+    """What the instructor says of the files."""
+
+    student: str | None = None
+    issue: int | None = None  # unless they say so themselves
+    received: str | None = None  # unless an LMS says
+
+
+def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watcher) -> list[Notice]:
+    student, issue = told.student and sheet.directory.require(told.student), told.issue
+    received = in_utc(written_time(told.received), sheet.course.settings.timezone) if told.received else None
     if issue and issue > sheet.issued.issue:
         raise InputError(f"{sheet.name} has no issue {issue}; the latest is {sheet.issued.issue}")
     view = View(sheet)
     finder = _search(view, paths, issue, watcher)
     found, notices = without_other_sheets(sheet, finder.found)
     lists = _lists(view, finder, found, notices) if found or not notices else []
-    receipts = Receipts(view, finder.accounts, is_fresh=any(each.lms == "moodle" for each in lists))
+    receipts = Receipts(view, finder.accounts, any(each.lms == "moodle" for each in lists), received)
     lists = [each for each in lists if _is_new_list(view, each)]
     owners = Owners(sheet, finder.accounts, found)
     if student:

@@ -49,9 +49,7 @@ def ways(sheet: IssuedSheet, hand_in: HandIn) -> Iterator[Way]:
 
 
 def way_for(sheet: IssuedSheet, hand_in: HandIn, student: str | None, issue: int | None, sheet_of: str | None) -> Way:
-    assignment, variant = (
-        who and sheet.issued.assignment_of(sheet.directory.require(who)) for who in (student, sheet_of)
-    )
+    assignment, variant = (who and sheet.assignment_for(who) for who in (student, sheet_of))
     if hand_in.objection == "identity" and not (student or sheet_of):
         raise InputError(f"{hand_in.why}. Say whose it is with --student, or whose sheet it answers with --sheet-of")
     if not (assignment := assignment or hand_in.assignment):

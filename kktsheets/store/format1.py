@@ -150,7 +150,7 @@ def _hand_in(records: Records, student: str, submission: Json, issues: Mapping[i
     doubts = {key: Doubt(doubt["reason"], tuple(doubt["texts"])) for key, doubt in submission["doubts"].items()}
     whole = AnswerFile(submission["answers"], doubts, is_simulated=is_simulated)
     pieces = tuple(Piece(source, AnswerFile() if i else whole) for i, source in enumerate(sources))
-    had = [number for number, issued in issues.items() if student in issued.students]
+    had = [number for number, issued in issues.items() if student in issued.people]
     issue = min(had, key=lambda number: abs(number - submission["issue"]))
     return HandIn(issue, pieces, is_whole=True, assignment=student)
 

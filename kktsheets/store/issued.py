@@ -64,16 +64,29 @@ class Issued:
     roster: Sequence[str] = ()  # who was enrolled at the last build
     people: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     codes: Mapping[str, str] = field(default_factory=dict)  # of each assignment's variant
-    students: Mapping[str, Sequence[Json]] = field(default_factory=dict)  # the exercises that each one works
+    variants: Mapping[str, Sequence[Json]] = field(default_factory=dict)  # also those that nobody has now
+    teams: Mapping[str, str] = field(default_factory=dict)  # of each student who is in one
+    former: Mapping[str, Sequence[str]] = field(default_factory=dict)  # who has left each team
 
     def variant(self, assignment: str) -> Sequence[Json]:
-        return self.students[assignment]
+        return self.variants[assignment]
 
     def assignment_of(self, student: str) -> str:
-        return student
+        return self.teams.get(student, student)
+
+    @cached_property
+    def assignments(self) -> Mapping[str, Sequence[str]]:
+        """Those that somebody works, each with its members."""
+        found: dict[str, list[str]] = {}
+        for student in self.people:
+            found.setdefault(self.assignment_of(student), []).append(student)
+        return found
 
     def members(self, assignment: str) -> Sequence[str]:
-        return [assignment]
+        return self.assignments.get(assignment, ())
+
+    def is_team(self, assignment: str) -> bool:
+        return assignment not in self.people
 
     def person(self, student: str) -> Student:
         return Student(student, **self.people[student])
@@ -81,6 +94,9 @@ class Issued:
     def to_bytes(self) -> bytes:
         exercises = [{name: getattr(entry, name) for name in Entry.__annotations__} for entry in self.exercises]
         content = {name: getattr(self, name) for name in Issued.__annotations__} | {"exercises": exercises}
+        # Scripts find a student's exercises under their id, be they a team's or not.
+        content["students"] = {student: self.variant(self.assignment_of(student)) for student in self.people}
+        content["variants"] = {a: each for a, each in self.variants.items() if self.is_team(a) or a in self.teams}
         return json_lines({"format": FORMAT, **content}).encode(errors="replace")
 
     @staticmethod
@@ -89,6 +105,8 @@ class Issued:
         try:
             del content["format"]
             content["exercises"] = [Entry(**entry) for entry in content["exercises"]]
+            content["variants"] = content.pop("students") | content["variants"]
+            content["variants"] = {assignment: content["variants"][assignment] for assignment in content["codes"]}
             issued = Issued(**content)
         except (KeyError, TypeError) as error:
             raise damaged(path, error) from None

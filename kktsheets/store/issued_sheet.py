@@ -65,11 +65,27 @@ class IssuedSheet(Sheet):
         with suppress(InputError):
             today = {canonical(student.id): student for student in load_roster(self.course)}
         people = ((student, today.get(canonical(student))) for student in self.issued.people)
-        return Directory(replace(now, id=student) if now else self.issued.person(student) for student, now in people)
+        return Directory(
+            replace(now or self.issued.person(student), id=student, team=self.issued.teams.get(student, ""))
+            for student, now in people
+        )
+
+    def assignment_for(self, who: str) -> str:
+        return self.issued.assignment_of(self.directory.require(who))
+
+    def members(self, assignment: str) -> tuple[Student, ...]:
+        """Of one that nobody has now, those who had it."""
+        ids = self.issued.members(assignment) or self.issued.former.get(assignment) or [assignment]
+        return tuple(self.directory.students[student] for student in ids)
 
     def holder(self, assignment: str) -> Student:
-        """As documents name them."""
-        return self.directory.students[assignment]
+        """A team is like one student with all their ids and names."""
+        members = self.members(assignment)
+        if not self.issued.is_team(assignment):
+            return members[0]
+        ids, names, groups = zip(*((each.id, each.name, each.group) for each in members), strict=True)
+        name, group = (", ".join(filter(None, texts)) for texts in (names, dict.fromkeys(groups)))
+        return Student(", ".join(ids), name, group=group, team=assignment)
 
     def issue(self, number: int) -> Issued:
         if number != self.issued.issue and number not in self._issues:
@@ -96,11 +112,12 @@ class IssuedSheet(Sheet):
 
     def variant(self, assignment: str) -> Variant:
         tasks, issued = self.tasks(self.latest(assignment)), self.issued
-        return Variant(self.style, self.holder(assignment), tasks, issued.issue, issued.codes[assignment])
+        members = self.members(assignment)
+        return Variant(self.style, self.holder(assignment), tasks, issued.issue, issued.codes[assignment], members)
 
     @cached_property
     def any_variant(self) -> Variant:
-        return self.variant(self.issued.assignment_of(next(iter(self.issued.students))))
+        return self.variant(next(iter(self.issued.assignments)))
 
     def slots_of(self, issue: int) -> Slots:
         if issue not in self._slots:

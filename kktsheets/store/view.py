@@ -84,9 +84,9 @@ class View:
         def has_marks(standing: Standing) -> bool:
             return bool(standing.history or standing.held or any(not each.fact.on for each in standing.decisions))
 
-        issued = self.sheet.issued
-        worked = dict.fromkeys(map(issued.assignment_of, issued.students))
-        return [each for each in worked if each in self._about and has_marks(self.standing(each))]
+        return [
+            each for each in self.sheet.issued.assignments if each in self._about and has_marks(self.standing(each))
+        ]
 
     @property
     def missing(self) -> list[str]:
@@ -101,7 +101,7 @@ class View:
 
     def by_student(self, by_assignment: Mapping[str, T]) -> dict[str, T]:
         issued = self.sheet.issued
-        return {s: by_assignment[a] for s in issued.students if (a := issued.assignment_of(s)) in by_assignment}
+        return {s: by_assignment[a] for s in issued.people if (a := issued.assignment_of(s)) in by_assignment}
 
     @property
     def not_graded(self) -> dict[str, str]:

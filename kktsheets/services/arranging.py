@@ -1,0 +1,85 @@
+"""Arrangements for one student or team: another team, more time, or being excused."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from generator.errors import InputError
+from kktsheets.course.times import written_time
+from kktsheets.output.documents import handout_paths
+from kktsheets.output.exports import prune, remove_gradebook
+from kktsheets.services import teams
+from kktsheets.services.building import make_handouts
+from kktsheets.services.issuing import drawn
+from kktsheets.store.facts import Excuse, Extension, Issue
+from kktsheets.store.issued import Issued
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.view import View
+from kktsheets.system.notices import UNWATCHED, Notice, Watcher, some, warning
+
+
+def extend(sheet: IssuedSheet, who: str, until: str) -> tuple[Notice, ...]:
+    assignment, time = sheet.assignment_for(who), sheet.course.deadline_at(written_time(until))
+    if (due := sheet.deadline.due) and time <= due:
+        raise InputError(f"that is no extension: the sheet is due on {sheet.course.local(due):%Y-%m-%d at %H:%M}")
+    number = sheet.records.journal.append(Extension(time, assignment=assignment))
+    whose = f"{assignment} ({sheet.holder(assignment).id})" if sheet.issued.is_team(assignment) else assignment
+    return (Notice(f"{whose} may hand in until {sheet.course.local(time):%Y-%m-%d %H:%M %Z}. This is event {number}."),)
+
+
+def excuse(sheet: IssuedSheet, who: str, reason: str) -> tuple[Notice, ...]:
+    """A student's id excuses them alone; a team's name all its members."""
+    if not reason.strip():
+        raise InputError("--reason must not be empty")
+    student = sheet.directory.find(who)
+    students = (student,) if student else tuple(sheet.issued.members(sheet.assignment_for(who)))
+    number = sheet.records.journal.append(Excuse(students, reason))
+    said = f"Excused {some(students)}: the gradebook leaves {sheet.name} out for them. This is event {number}."
+    return Notice(said), *remove_gradebook(sheet.course)
+
+
+def move(sheet: IssuedSheet, who: str, to: str | None, watcher: Watcher = UNWATCHED) -> tuple[Notice, ...]:
+    """`to` is a team, or a student whom they join. With None, they work alone."""
+    if not (student := sheet.directory.find(who)):
+        raise InputError(f"no sheet was issued to a student {who!r}")
+    with sheet.records.locked("issuing", watcher) as locked:
+        old = Issued.load(sheet.records.issued_path())
+        before = IssuedSheet(sheet.course, sheet.path, sheet.settings, sheet.records, old)
+        was, team = old.assignment_of(student), to and _team_for(before, to)
+        if was == (team or student):
+            raise InputError(f"{student} is {f'in {was}' if team else 'alone'} already")
+        issued = drawn(sheet, teams.moved(old, [student], team), old, watcher)
+        locked.save(issued)
+        sheet.records.journal.append(
+            Issue(issued.issue, f"{student} moved from {_named(old, was)} to {team or 'alone'}")
+        )
+        after = replace(before, issued=issued)
+        pruned = list(prune(after))
+        make_handouts(after, locked, watcher)
+    return *_on_moving(View(after), student, was), *pruned
+
+
+def _named(issued: Issued, assignment: str) -> str:
+    return assignment if issued.is_team(assignment) else "alone"
+
+
+def _team_for(sheet: IssuedSheet, name: str) -> str:
+    issued = sheet.issued
+    team = name if name in issued.codes and issued.is_team(name) else sheet.assignment_for(name)
+    if not issued.is_team(team):
+        raise InputError(f"{team} is in no team on this sheet; a hand-in of theirs can count for another by `accept`")
+    return team
+
+
+def _on_moving(view: View, student: str, was: str) -> Iterator[Notice]:
+    sheet, issued = view.sheet, view.sheet.issued
+    now, handout = issued.assignment_of(student), handout_paths(sheet, student).sheet.parent
+    company = f"in {now} ({sheet.holder(now).id})" if issued.is_team(now) else "alone"
+    marks = (
+        "and gets the marks for what has been handed in for it" if now in view.graded else "which is not handed in yet"
+    )
+    yield Notice(f"{student} now works {company}, on the sheet in {handout}, {marks}.")
+    if view.standing(was).history or view.standing(was).held:
+        stays = f"still counts for {some(issued.members(was))}" if issued.members(was) else "counts for nobody now"
+        yield warning(f"The hand-in of {was} {stays}.")
+    back = f'"{was}"' if issued.is_team(was) else "--alone"
+    yield Notice(f"To take it back: kktsheets move {sheet.path} {student} {back}")
