@@ -42,7 +42,7 @@ def exercises(student: int) -> list[Exercise]:
 
 
 def variant(student: int) -> Variant:
-    tasks = [Task(Item.of(request(each.kind.name)), to_json(each), USUAL) for each in exercises(student)]
+    tasks = [Task(Item("", request(each.kind.name), each.marks), to_json(each), USUAL) for each in exercises(student)]
     return Variant(STYLE, Student(str(student), f"Sample Student {student}"), tasks, code="K7Q2-9XF4")
 
 

@@ -33,7 +33,10 @@ the part's marks that it keeps. This page is made by `python -m docs.pictures`.
 def variant(*kinds: str) -> Variant:
     requests = [request_from({"kind": kind}) for kind in kinds]
     stored = [to_json(make_exercise(request, STYLE.notation, request.kind.encode())) for request in requests]
-    tasks = [Task(Item.of(request), each, STYLE.notation) for request, each in zip(requests, stored, strict=True)]
+    tasks = [
+        Task(Item("", request, KINDS[request.kind].asked(request)), each, STYLE.notation)
+        for request, each in zip(requests, stored, strict=True)
+    ]
     return Variant(STYLE, Student("1001", "Sample Student 1"), tasks, code="K7Q2-9XF4")
 
 

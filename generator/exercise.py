@@ -10,8 +10,8 @@ from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
 
 from generator.conditions import Claim
 from generator.exact.vectors import Matrix
-from generator.marks import Split
-from generator.options import ConventionOptions, Difficulty, Notation, Request
+from generator.marks import Split, worth_split
+from generator.options import ConventionOptions, Difficulty, Notation, Request, nearest
 from generator.part import AnyPart
 from generator.values import Json, Own, Value
 from generator.vocabulary import Vocabulary
@@ -87,6 +87,7 @@ class Family(ABC, Generic[Instance]):
 class Kind(ABC, Generic[Instance]):
     family: ClassVar[Family[Any]]
     version: ClassVar[int] = 1  # it rises when an earlier release would misread what `stored` gives
+    is_sampled: ClassVar[bool] = True  # if not, its solution is that of every sheet
     name: str
     summary: str
 
@@ -95,6 +96,28 @@ class Kind(ABC, Generic[Instance]):
 
     def weights(self, difficulty: Difficulty) -> Split:
         return {part.name: Fraction(part.marks) for part in self.parts(difficulty)}
+
+    def asked(self, request: Request) -> Split:
+        """The weights of the parts that it asks for."""
+        weights = self.weights(request.difficulty)
+        return {name: weight for name, weight in weights.items() if not request.parts or name in request.parts}
+
+    def options(self) -> type[Request]:
+        return self.family.options
+
+    def check(self, request: Request) -> None:
+        for name in request.parts or ():
+            if name not in (known := self.weights(request.difficulty)):
+                raise ValueError(
+                    f"parts: {self.name} has no part `{name[:50]}` at {request.difficulty}; {nearest(name, known)}"
+                )
+        for name in request.marks if isinstance(request.marks, dict) else ():
+            if name not in (asked := self.asked(request)):
+                raise ValueError(f"marks: no part `{name[:50]}` is asked for; {nearest(name, asked)}")
+
+    def adjusted(self, instance: Instance, request: Request) -> Instance:
+        """With today's values of the options that need no reissue."""
+        return instance
 
     @abstractmethod
     def draw(self, request: Request, notation: Notation, rng: Random, pool: Pool) -> Instance: ...
@@ -124,6 +147,7 @@ class Exercise(Generic[Instance]):
     difficulty: Difficulty
     instance: Instance
     issued: Split | None = field(default=None, hash=False)  # the parts that a sheet asks for, with their marks
+    request: Request | None = field(default=None, hash=False)
 
     @property
     def family(self) -> Family[Instance]:
@@ -135,7 +159,24 @@ class Exercise(Generic[Instance]):
 
     @cached_property
     def marks(self) -> Split:
-        return self.issued or self.kind.weights(self.difficulty)
+        if self.issued or not self.request:
+            return self.issued or self.kind.weights(self.difficulty)
+        return worth_split(self.request.worth, self.kind.asked(self.request))
+
+    @cached_property
+    def given(self) -> tuple[AnyPart, ...]:
+        """The parts that are left out though a later one needs them, unless they would give an asked one away."""
+        if not (self.request and self.request.parts):
+            return ()
+        parts, telling = self.kind.parts(self.difficulty), set(self.marks)
+        for part in parts:
+            telling |= {part.name} if telling.intersection(part.needs) else set()
+        needed = {name for part in self.parts for name in part.needs}
+        return tuple(part for part in parts if part.name in needed - telling)
+
+    @property
+    def known(self) -> Collection[str]:
+        return [*self.kind.known(), *(part.name for part in self.given)]
 
     def key(self, part: AnyPart) -> Value:
         if part.name not in self._keys:

@@ -18,6 +18,12 @@ def hundredths(marks: Fraction) -> Fraction:
     return Fraction(floor(marks * 100 + HALF), 100)
 
 
+def worth_split(worth: Fraction | Split | None, weights: Split) -> Split:
+    if isinstance(worth, Fraction):
+        return split(worth, weights)
+    return {name: (worth or {}).get(name, weight) for name, weight in weights.items()}
+
+
 def split(total: Fraction, weights: Split) -> Split:
     """They add up exactly. Where it can be done, equal parts are equal, and all are in quarters."""
     ideal = {name: total * weight / (sum(weights.values()) or 1) for name, weight in weights.items()}

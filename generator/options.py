@@ -1,17 +1,18 @@
 """What an instructor may ask for. Errors name the key and the nearest valid spelling."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, PlainValidator, model_validator
 
 from generator.exact.rational import rational
 from generator.values import Json
+from generator.wording import Wording
 
 Difficulty = Literal["easy", "medium", "hard"]
 
@@ -49,11 +50,24 @@ def _marks(given: object) -> Fraction:
 Rational = Annotated[Fraction, PlainValidator(rational), PlainSerializer(str)]
 Positive = Annotated[Fraction, PlainValidator(_positive), PlainSerializer(str)]
 Marks = Annotated[Fraction, PlainValidator(_marks), PlainSerializer(str)]
+Worth: TypeAlias = Fraction | dict[str, Fraction]  # of a whole exercise, or of its parts
 Text = Annotated[str, Field(max_length=300)]
 
 
 def spelled_key(key: object) -> str:
     return re.sub(r"[ -]", "_", str(key).strip().lower())
+
+
+def _worth(given: object) -> Worth:
+    return {spelled_key(k): _marks(v) for k, v in given.items()} if isinstance(given, Mapping) else _marks(given)
+
+
+def _worth_as_text(worth: Worth) -> object:
+    return {name: str(marks) for name, marks in worth.items()} if isinstance(worth, dict) else str(worth)
+
+
+def _part_names(given: object) -> list[str]:
+    return sorted({spelled_key(name) for name in (given if isinstance(given, list) else str(given).split(","))})
 
 
 class Model(BaseModel):
@@ -76,11 +90,18 @@ class Model(BaseModel):
 class Request(Model):
     """One entry of a sheet's `exercises`. A family adds its own options."""
 
-    adjustable: ClassVar[tuple[str, ...]] = ("id", "marks")  # these can change with no reissue
+    adjustable: ClassVar[tuple[str, ...]] = ("id", "marks", "title", "bonus")  # these can change with no reissue
 
     kind: str
     id: Text | None = Field(default=None, description="any name, by which the exercise is known through all edits")
-    marks: Marks | None = Field(default=None, description="for the whole exercise; split among its parts as above")
+    title: Wording | None = Field(default=None, description="in place of the kind's")
+    parts: Annotated[tuple[str, ...], BeforeValidator(_part_names), Field(min_length=1)] | None = Field(
+        default=None, description="those to ask for; by default all"
+    )
+    marks: Annotated[Worth, PlainValidator(_worth), PlainSerializer(_worth_as_text)] | None = Field(
+        default=None, description="for the whole exercise, split among its parts as above; or for each part"
+    )
+    bonus: bool = Field(default=False, description="its marks count, but not towards the maximum")
     difficulty: Annotated[Difficulty, one_of("easy", "medium", "hard")] = Field(
         default="medium", description="easy, medium (the default) or hard"
     )
@@ -89,6 +110,18 @@ class Request(Model):
     def has_own_data(self) -> bool:
         """Whether all students get the same."""
         return False
+
+    @property
+    def worth(self) -> Worth | None:
+        return self.marks
+
+    def inherits(self, name: str, successor: "Request") -> bool:
+        """Whether an adjustable option of the exercise that has replaced this one holds for answers to this one too."""
+        return name == "bonus"
+
+    def texts(self) -> Iterator[tuple[str, Wording]]:
+        """All that the instructor has written in Markdown, each with its key."""
+        yield from [("title", self.title)] if self.title else []
 
     @cached_property
     def as_issued(self) -> Json:

@@ -12,6 +12,7 @@ from generator.exact.surd import Real
 from generator.exact.vectors import Matrix, Spans
 from generator.values import Own, Value
 from generator.vocabulary import Naming
+from generator.wording import Wording, in_language
 
 Given = TypeVar("Given", contravariant=True)  # a family's instance
 V = TypeVar("V", bound=Value)
@@ -47,6 +48,18 @@ class mistake:
 
 
 @dataclass(frozen=True)
+class Criterion:
+    """Of a rubric. One with negative marks is a deduction."""
+
+    wording: Wording
+    marks: Fraction
+
+    @property
+    def name(self) -> str:
+        return " ".join(in_language(self.wording, "en").split())
+
+
+@dataclass(frozen=True)
 class Part(Generic[Given, V]):
     """Its name is its key in the answer file and in the wording; `form` names a class in graders/forms."""
 
@@ -64,6 +77,8 @@ class Part(Generic[Given, V]):
     # An equation that the student may have used to simplify a polynomial or a system.
     modulo: Callable[[Given], Poly] | None = None
     all_or_nothing: bool = False  # no half marks for one slip, since guessing would get there
+    credit: Callable[[Given, V], Fraction] | None = None  # of a wrong answer, where the sheet states its own rule
+    rubric: Callable[[Given], Sequence[Criterion]] = lambda given: ()  # by which a tutor marks it
 
     # Follow-through: the values that follow from the student's answers to the parts in `needs`.
     needs: tuple[str, ...] = ()

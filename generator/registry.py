@@ -9,7 +9,7 @@ from pydantic import create_model
 from generator.exercise import Kind
 from generator.options import ConventionOptions, Notation, Request, chosen, spelled_key
 
-_FOLDERS = ("svm", "program")
+_FOLDERS = ("svm", "program", "written")
 
 KINDS: Mapping[str, Kind[Any]] = {
     kind.name: kind for folder in _FOLDERS for kind in import_module(f"generator.families.{folder}.kinds").KINDS
@@ -30,7 +30,9 @@ def request_from(entry: object) -> Request:
         kind = KINDS[chosen(entry[key], KINDS)]
     except ValueError as error:
         raise ValueError(f"kind: {error}") from None
-    return kind.family.options.model_validate({**entry, key: kind.name})
+    request = kind.options().model_validate({**entry, key: kind.name})
+    kind.check(request)
+    return request
 
 
 def notation_from(conventions: object) -> Notation:

@@ -13,7 +13,7 @@ Names: TypeAlias = frozenset[str]
 Equations: TypeAlias = tuple[Poly, ...]  # each equals 0
 Square: TypeAlias = tuple[Reals, ...]
 Numeric: TypeAlias = Real | Reals | Square
-Value: TypeAlias = Numeric | Points | Names | bool | Poly | Equations
+Value: TypeAlias = Numeric | Points | Names | bool | str | Poly | Equations
 Json: TypeAlias = dict[str, Any]
 T = TypeVar("T", Points, Poly, Equations)
 

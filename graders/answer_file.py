@@ -10,11 +10,12 @@ from generator.errors import InputError
 from graders.continuation import UNREAD, bears_on, continued
 from graders.keyed_tables import without_tables
 from graders.keys import EXERCISE, Slot, Slots
-from graders.reading.question import Sort
+from graders.reading.question import WRITTEN, Sort
 from graders.verdict import Basis
 
 MAX_CHARACTERS = 100_000
 MAX_LINES = 3000
+_LONGEST_GREETING = 8  # words
 SIMULATED = "# Simulated by kktsheets."  # the first line of a made-up file
 
 _HEADERS = {
@@ -87,7 +88,11 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
     for entry in sorted(scan.entries, key=lambda entry: not entry.keyed):
         value, spare = continued(entry.lines, entry.slot)
         scan.strays += [(entry.slot.number, line) for line in spare]
-        is_working = not entry.keyed and texts[entry.slot.key] and entry.slot.refusal(value) == "no-value"
+        is_working = (
+            not (entry.keyed or entry.slot.is_by_hand)
+            and texts[entry.slot.key]
+            and entry.slot.refusal(value) == "no-value"
+        )
         if value and not is_working:
             texts[entry.slot.key].append(value)
     answers, doubts = settle(texts, slots)
@@ -95,7 +100,10 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
     for slot in slots.by_key.values():
         # Where its key is nowhere in the file, a line in any place may be meant for a part.
         strays = tuple(line for number, line in scan.strays if number in (None, slot.number) or slot.key not in keys)
+        if slot.is_by_hand and len(" ".join(scan.loose).split()) > _LONGEST_GREETING:
+            strays += tuple(scan.loose)
         if slot.key not in keys:
+            strays += tuple(scan.in_texts)
             strays += tuple(text for doubt in doubts.values() if doubt.reason == "twice" for text in doubt.texts)
         if strays and slot.is_blank(answers.get(slot.key, "")) and slot.key not in doubts:
             doubts[slot.key] = Doubt("stray", strays[:5])
@@ -121,11 +129,13 @@ def settle(
     texts: Mapping[str, Sequence[str]], slots: Slots, reason: Basis = "twice"
 ) -> tuple[dict[str, str], dict[str, Doubt]]:
     """One answer for each key, or a doubt where its texts have different values."""
-    answers, doubts = {}, {}
+    answers, doubts = dict[str, str](), {}
     for key, given in texts.items():
         slot = slots.by_key[key]
         distinct = [text for text in dict.fromkeys(given) if not slot.is_blank(text)]
-        if len(distinct) > 1 and len({r.value if (r := slot.reading(t)) else t for t in distinct}) > 1:
+        if slot.is_by_hand:
+            answers |= {key: "\n\n".join(distinct)} if distinct else {}
+        elif len(distinct) > 1 and len({r.value if (r := slot.reading(t)) else t for t in distinct}) > 1:
             doubts[key] = Doubt(reason, tuple(distinct))
         elif distinct or any(given):
             answers[key] = (distinct or given)[0]
@@ -160,15 +170,20 @@ class _Scan:
     entries: list[_Entry] = field(default_factory=list)
     headers: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     strays: list[tuple[int | None, str]] = field(default_factory=list)
+    loose: list[str] = field(default_factory=list)  # all lines without a key, be they notes or working
+    in_texts: list[str] = field(default_factory=list)  # lines of a text that may yet answer another exercise
     number: int | None = None  # of the exercise that we are in
     open: _Entry | None = None  # the entry that the next line may continue
 
     def line(self, line: str) -> None:
+        if self.open and self.open.slot.is_by_hand and not self._ends_text(line):
+            self.open.lines.append(line)
+            self.in_texts += [line] if re.search(r"\d", line) else []
+            return
         unfinished = self.open and self.open.lines[-1].endswith((",", ";", "(", "[", "+", "/"))
         if (heading := _HEADING.fullmatch(line)) and not (unfinished and heading[2]):
             self.number, self.open = int(heading[1] or heading[2]), None
-            if not self._entry(heading[3]) and not line.startswith("#") and re.search(r"[=:] ?\S*\d", heading[3]):
-                self.strays.append((self.number, line))
+            self._heading(line, heading[3])
         elif _COMMENT.match(line):
             self._comment(line)
         elif header := _HEADER.fullmatch(line.partition(" # ")[0]):
@@ -177,6 +192,31 @@ class _Scan:
                 self.headers[next(name for name in _HEADERS if header[name])].append(value)
         elif not (self._entry(line) or self._entry(_undecorated(line))):
             self._without_key(line)
+
+    def _heading(self, line: str, rest: str) -> None:
+        if self._entry(rest) or line.startswith("#"):
+            return
+        if slot := self._written():
+            self._start(slot, rest, keyed=False)
+        elif re.search(r"[=:] ?\S*\d", rest):
+            self.strays.append((self.number, line))
+
+    def _written(self) -> Slot | None:
+        """The one part of the instructor's own exercise, if we are in such a one."""
+        return next(
+            (each for each in self.slots.by_exercise.get(self.number or 0, ()) if each.question.sort in WRITTEN), None
+        )
+
+    def _ends_text(self, line: str) -> bool:
+        """A proof has lines like `b = 0` and `2) …` too, so only a whole key or a plain heading ends it."""
+        if heading := _HEADING.fullmatch(line):
+            is_other = heading[1] and int(heading[1]) != self.number and int(heading[1]) in self.slots.by_exercise
+            return bool(is_other and (line.startswith("#") or not re.match(r"[a-zäöü]{2,} ", heading[3])))
+        keyed = _KEYED.fullmatch(bare := _undecorated(line))
+        if keyed and re.match(r"\d+\.[^\W\d]", bare) and self.slots.named(int(keyed[1]), keyed[2]):
+            return True
+        header, lettered = _HEADER.fullmatch(line), _LETTERED.fullmatch(line)
+        return bool((header and not header["name"]) or (lettered and lettered[1] and int(lettered[1]) != self.number))
 
     def _comment(self, line: str) -> None:
         """Our own comments are sentences. One that ends in a value may be an answer in the wrong place."""
@@ -190,6 +230,10 @@ class _Scan:
         self.open = None if self.open and any(self.open.lines) else self.open
 
     def _without_key(self, line: str) -> None:
+        if line and not self.open and (slot := self._written()) and slot.is_by_hand:
+            self._start(slot, line, keyed=False)
+            return
+        self.loose += filter(None, [line])
         if (keyed := _KEYED.fullmatch(bare := _undecorated(line))) and re.match(r"\d+\.[^\W\d]", bare):
             number = int(keyed[1])
             self.strays.append((number if number in self.slots.by_exercise else None, line))
@@ -221,6 +265,7 @@ class _Scan:
         slot = self.slots.named(number, name)
         if not slot and not keyed and len(name) > 1 and not within_equations:
             slot = self.slots.named(None, name)
+            slot = None if slot and slot.question.sort in WRITTEN else slot  # `Answer:` may stand before any
         if slot:
             ends_working = not keyed and self.open and self.open.slot is slot and any(self.open.lines)
             return not ends_working and self._start(slot, value, keyed)

@@ -20,6 +20,8 @@ def continued(lines: Sequence[str], slot: Slot) -> tuple[str, list[str]]:
 
     Only what is known to be a note is cut off. A line that is neither read nor a note leaves the answer unreadable.
     """
+    if slot.is_by_hand:
+        return "\n".join(lines).strip(), []
     filled = [i for i, line in enumerate(lines) if line]
     if len(filled) < 2 and (not filled or filled[0] == 0):
         return lines[0], []
@@ -61,6 +63,8 @@ def _is_note(line: str, slot: Slot, is_apart: bool, is_only: bool) -> bool:
     """`Viele Grüße` is one, and after an empty line so is `Gruppe 3`. `oder 1` and `und dual` are not."""
     if UNREAD in line:
         return False
+    if slot.question.sort is Sort.CHOICE:
+        return not re.search(r"\b([A-L]+|[a-l]|\d+|no[tn]e?|nicht|keine?|alle?|falsch|wrong|false)\b", line)
     if not re.search(r"\w", line):
         return not re.search(r"[()\[\]{}∅]", line)
     said = clauses(respelled(line), slot.question) if len(line) <= MAX_LENGTH else []

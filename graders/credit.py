@@ -34,6 +34,9 @@ def without_luck(verdicts: list[Verdict]) -> tuple[Verdict, ...]:
 
 def wrong_answer(typed: Comparison) -> Verdict:
     part, reading = typed.part, typed.reading
+    if part.credit:
+        share = part.credit(typed.exercise.instance, reading.value)
+        return Verdict(part, status_for(share), "counted", share, reading=reading, off=typed.off())
     is_trivial = typed.form.is_trivial(reading.value)
     mistakes = {} if reading.numbers and is_trivial else _recognised(typed)
     off = typed.off()

@@ -29,7 +29,7 @@ def claim_of(exercise: AnyExercise, verdicts: Sequence[Verdict], conditions: Col
     own = Own({verdict.part.name: verdict.exact_value for verdict, _ in read})
     faulty = {verdict.part.name for verdict, _ in read if verdict.share < 1}
     return replace(
-        exercise.family.claim(exercise.instance, own, conditions, exercise.kind.known(), faulty),
+        exercise.family.claim(exercise.instance, own, conditions, exercise.known, faulty),
         decimals=any(reading.rounded for _, reading in read),
         unrounded=any(verdict.exact_value != reading.value for verdict, reading in read),
     )

@@ -39,6 +39,9 @@ def judge(
     waiting = set(held)
     for part in exercise.parts:
         typed = answers.get(part.name, "")
+        if form_of(part).is_by_hand and read[part.name] is not None:
+            verdicts[part.name] = Verdict(part, "review", "by-hand", typed=typed)
+            continue
         try:
             verdict = _judge_part(exercise, part, read[part.name], verdicts)
             if part.name not in decided:

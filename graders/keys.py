@@ -31,6 +31,10 @@ class Slot:
     def key(self) -> str:
         return f"{self.number}.{self.name}"
 
+    @property
+    def is_by_hand(self) -> bool:
+        return form_of(self.part).is_by_hand
+
     def is_blank(self, text: str) -> bool:
         return is_blank(text, self.question.sort)
 

@@ -1,16 +1,20 @@
 """From verdicts to marks: a whole submission, with its doubts and the tutors' decisions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from generator.exact.rational import ZERO
 from generator.exercise import AnyExercise
 from generator.marks import hundredths
+from generator.part import Criterion
 from graders.answer_file import Doubt
 from graders.copies import Copy, CopyFinder, suspicions
+from graders.forms import form_of
 from graders.judge import judge
 from graders.verdict import Basis, Verdict, status_for
+
+_ATTACHED = ("file", "beside", "stray", "no-column", "twice")  # all that these say of a text is where to find it
 
 
 @dataclass(frozen=True)
@@ -21,11 +25,18 @@ class Decision:
     share: Fraction | None
     reason: str
     outdated: bool = False  # the answer has changed since
+    ticks: tuple[str, ...] | None = None  # the criteria that give that share
+    is_incomplete: bool = False  # the rubric has gained a criterion since
 
     def after(self, earlier: "Decision | None") -> "Decision":
         """Setting the marks leaves an earlier retyping of the same answer in force."""
         keeps = earlier and self.retyped is None and not (earlier.outdated or self.outdated)
         return replace(self, retyped=earlier.retyped) if earlier and keeps else self
+
+
+def share_by(rubric: Sequence[Criterion], ticks: Collection[str]) -> Fraction:
+    earned = sum((each.marks for each in rubric if each.name in ticks), ZERO)
+    return max(earned, ZERO) / (sum(max(each.marks, ZERO) for each in rubric) or 1)
 
 
 @dataclass(frozen=True)
@@ -101,16 +112,22 @@ def _decided(marked: Marked, decision: Decision) -> Marked:
         return _to_review(marked, "changed", f"An earlier answer was decided thus: {decision.reason}")
     if share is None:  # it has been judged as retyped
         return marked
+    if decision.is_incomplete:  # what has been ticked counts meanwhile
+        verdict = replace(verdict, status="review", basis="by-hand", share=share, ticks=decision.ticks)
+        return replace(
+            marked, verdict=replace(verdict, remark=decision.reason), evidence="The rubric has a new criterion."
+        )
     if share == 1:  # nothing that was said against it holds any longer
         verdict = Verdict(verdict.part, "correct", "tutor", typed=verdict.typed, reading=verdict.reading)
     verdict = replace(verdict, status=status_for(share), basis="tutor", share=share, unreadable=None)
-    return replace(marked, verdict=replace(verdict, remark=decision.reason))
+    return replace(marked, verdict=replace(verdict, remark=decision.reason, ticks=decision.ticks))
 
 
 def _undecided(marked: Marked, position: int, doubt: Doubt | None, copy: Copy | None) -> Marked:
     verdict = marked.verdict
     if doubt:
-        return _to_review(marked, doubt.reason)
+        is_expected = form_of(verdict.part).is_by_hand and doubt.reason in _ATTACHED
+        return _to_review(marked, "by-hand" if is_expected else doubt.reason)
     if copy and (
         verdict.status == "follow-through" or (position in copy.exercises and verdict.status in ("wrong", "partial"))
     ):

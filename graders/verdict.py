@@ -15,7 +15,9 @@ Status = Literal["correct", "follow-through", "partial", "wrong", "blank", "revi
 Basis = Literal[
     # decided by the grader or a tutor
     "exact", "rounded", "follows", "coarse", "carried", "mistake", "one-slip", "no-attempt", "wrong", "any-reading",
-    "blank", "tutor",
+    "counted", "blank", "tutor",
+    # ordinary work for a tutor
+    "by-hand",
     # to review, because of the answer
     "unreadable", "prose", "continued", "elsewhere", "depends", "fault", "copy", "changed",
     # to review, because of the file
@@ -42,6 +44,7 @@ class Verdict:
     off: tuple[object, ...] = ()  # the entries, points, conditions or terms that differ from the key
     follows: tuple[str, ...] = ()  # the student's own answers from which this one follows
     remark: str = ""  # a tutor's reason, or what is known of a grader's fault
+    ticks: tuple[str, ...] | None = None  # the criteria of the rubric that a tutor found to be met
 
     @property
     def violations(self) -> tuple[Violation, ...]:
@@ -70,4 +73,4 @@ class Verdict:
 
 
 def status_for(share: Fraction) -> Status:
-    return "correct" if share == 1 else "partial" if share else "wrong"
+    return "correct" if share == 1 else "partial" if share > 0 else "wrong"

@@ -1,8 +1,7 @@
 """Jinja, set up to write Typst: what templates can call, and how values are printed."""
 
 import json
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
@@ -19,22 +18,15 @@ from generator.exact.vectors import numbered
 from generator.part import LETTERS
 from generator.render import formula
 from generator.render.figure import Figure
+from generator.render.literal import string
 from generator.render.plain import plain
+from generator.wording import Wording
+from generator.wording import in_language as worded_in
 from templates import Language
 from templates.overrides import FaultyOverride, own_sections
 from templates.sections import Scope, built_in, in_language
 
 SEPARATOR = {"en": ",", "de": ";"}  # between a vector's entries: German has the comma in its decimals
-
-
-def string(text: str) -> Markup:
-    """A Typst string literal. Whatever `text` holds, it stays text."""
-    return Markup('"' + re.sub(r'[\\"$\x00-\x1f\x7f-\x9f\ud800-\udfff]', _escaped, text) + '"')
-
-
-def _escaped(found: re.Match[str]) -> str:
-    code = ord(found[0])
-    return f"\\u{{{code:x}}}" if found[0] in '\n\\"$' else " "
 
 
 def _finalize(separator: str, value: Any) -> Markup:
@@ -82,6 +74,8 @@ def _path(scope: Scope, name: str) -> str:
 
 
 def render(environment: Environment, section: str, values: dict[str, Any]) -> Markup:
+    if section == "title" and values["own_title"]:
+        return written(values, values["own_title"], inline=True)
     template = _section(environment, values["family"], values["kind"], section)
     if isinstance(template, Markup):
         return template
@@ -94,6 +88,14 @@ def render(environment: Environment, section: str, values: dict[str, Any]) -> Ma
         raise
     except (TemplateError, TypeError, AttributeError) as error:
         raise InputError(f"the template section `%% {section}` is faulty: {error}") from error
+
+
+def written(values: Mapping[str, Any], wording: Wording, inline: bool = False) -> Markup:
+    """An instructor's own text."""
+    from generator.render.markdown import Pieces, from_markdown  # most sheets need no Markdown
+
+    language = values["language"]
+    return from_markdown(worded_in(wording, language), language, inline, values.get("pieces") or Pieces())
 
 
 @cache
@@ -143,5 +145,6 @@ def for_typst(language: Language, overrides: Path | None) -> Environment:
     environment.filters["string"] = lambda text: string(str(text))
     environment.filters["geometry"] = _geometry
     environment.filters["plain"] = plain
+    environment.filters["markdown"] = pass_context(lambda context, *given, **how: written(context, *given, **how))
     environment.globals = {"say": _say, "range": range, "letters": list(map(Markup, LETTERS)), "numbered": numbered}
     return environment

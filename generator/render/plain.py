@@ -5,6 +5,8 @@ import re
 MATH = re.compile(r"\$[^$]*\$")
 _STRING = re.compile(r'#"((?:[^"\\]|\\u\{\w+\})*)";')
 
+_FORMULA = re.compile(r'#math.equation\(block: \w+, alt: "([^"]*)", eval\("[^"]*", mode: "math"\).body\);')
+
 _PLAIN = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -37,7 +39,11 @@ def plain(markup: str) -> str:
         text = re.sub(r"_(\d+|[ijks])", lambda m: m[1].translate(_LOW), text)
         return re.sub(r"\^(\d+)", lambda m: m[1].translate(_HIGH), text).replace("-", "−")
 
+    markup = _FORMULA.sub(lambda found: f'#"${found[1]}$";', markup)  # an instructor's formula stays LaTeX
     pieces = _STRING.split(markup)  # users' text stands at the odd places
-    pieces[::2] = [re.sub(r"[*`]", "", MATH.sub(math, re.sub(r"[\s~]+", " ", piece))) for piece in pieces[::2]]
+    pieces[::2] = [
+        re.sub(r"[*`]|#(?:emph|strong)\[|\];|#linebreak\(\)", "", MATH.sub(math, re.sub(r"[\s~]+", " ", piece)))
+        for piece in pieces[::2]
+    ]
     pieces[1::2] = [re.sub(r"\\u\{(\w+)\}", lambda m: chr(int(m[1], 16)), piece) for piece in pieces[1::2]]
     return "".join(map(str, pieces)).strip()

@@ -42,6 +42,9 @@ class Writer:
             "family": "",
             "kind": "",
             "families": (),
+            "own_title": None,
+            "header": (),
+            "logo": "",
             "claim": None,  # the student's numbers, where they are held against the conditions
             "own": (),  # its multipliers that are at fault
         }
@@ -54,7 +57,11 @@ class Writer:
     def within(self, family: Family[Any]) -> Self:
         """With the family's sections and symbols."""
         writer = self.given(
-            **family.setting(self._notation), family=family.name, kind="", all_conditions=family.usual_conditions
+            **family.setting(self._notation),
+            family=family.name,
+            kind="",
+            own_title=None,
+            all_conditions=family.usual_conditions,
         )
         writer._symbols = family.symbols(self._notation)
         return writer
@@ -68,13 +75,17 @@ class Writer:
         return self.within(next(iter(forms))).given(families=families, forms=set().union(*forms.values()))
 
     def about(self, exercise: AnyExercise) -> Self:
-        instance = exercise.instance
-        return self.within(exercise.family).given(
+        instance, within = exercise.instance, self.within(exercise.family)
+        return within.given(
             **exercise.family.variables(instance),
             ex=instance,
             kind=exercise.kind.name,
             facts=cache(lambda: exercise.kind.worked(instance)),
             parts={part.name: part for part in exercise.parts},
+            exercise=exercise,
+            in_family=within,
+            own_title=exercise.request and exercise.request.title,
+            bonus=bool(exercise.request and exercise.request.bonus),
         )
 
     def inner(self) -> Self:

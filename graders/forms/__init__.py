@@ -9,10 +9,22 @@ from graders.forms.form import Form
 from graders.forms.formulas import PolynomialForm, SystemForm
 from graders.forms.numbers import MatrixForm, ScalarForm, VectorForm
 from graders.forms.sets import ConditionsForm, IndicesForm, YesNoForm
+from graders.forms.written import ChoiceForm, TextForm
 
 FORMS: Mapping[str, Form[Any]] = {
     form.name: form()
-    for form in (ScalarForm, VectorForm, MatrixForm, IndicesForm, ConditionsForm, YesNoForm, PolynomialForm, SystemForm)
+    for form in (
+        ScalarForm,
+        VectorForm,
+        MatrixForm,
+        IndicesForm,
+        ConditionsForm,
+        YesNoForm,
+        PolynomialForm,
+        SystemForm,
+        TextForm,
+        ChoiceForm,
+    )
 }
 
 

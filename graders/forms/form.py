@@ -65,6 +65,7 @@ class Form(ABC, Generic[V]):
     sort: ClassVar[Sort]  # what the reader looks for
     is_set: ClassVar[bool] = False  # it may fit by luck, and rounding is no ground for it
     has_terms: ClassVar[bool] = False  # so many that the right ones are a student's own work
+    is_by_hand: ClassVar[bool] = False  # it is not read, but marked by a tutor
     # For the templates:
     is_tall: ClassVar[bool] = False  # its box on the sheet
     is_short: ClassVar[bool] = False  # it is never broken across lines

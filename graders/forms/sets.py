@@ -15,7 +15,7 @@ from graders.forms.form import Answer, Form, Ticks
 from graders.reading.question import Sort
 
 Members = TypeVar("Members", Points, Names)
-_MOST_NUMBERED = 12
+_MOST_NUMBERED = 30
 
 
 class _SetForm(Form[Members]):

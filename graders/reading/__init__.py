@@ -13,9 +13,10 @@ from graders.reading.certainty import is_loose
 from graders.reading.clauses import Clause, clauses
 from graders.reading.conditions import read_conditions
 from graders.reading.expressions import read_expression
+from graders.reading.letters import read_letters
 from graders.reading.limits import MAX_LENGTH, check_limits, check_traps
 from graders.reading.points import read_points
-from graders.reading.question import SETS, Earlier, Question, Sort
+from graders.reading.question import SETS, WRITTEN, Earlier, Question, Sort
 from graders.reading.references import references
 from graders.reading.results import check_not_retracted
 from graders.reading.rewrites import respelled
@@ -61,6 +62,8 @@ def read(text: str, question: Question) -> Reading:
 
 
 def _readings(typed: str, question: Question) -> list[Reading]:
+    if question.sort in WRITTEN:
+        return [Reading(typed if question.sort is Sort.TEXT else read_letters(typed, question.size or 26))]
     text = respelled(typed)
     if question.sort is Sort.YES_NO:
         return [Reading(read_yes_no(text))]

@@ -21,11 +21,14 @@ class Sort(Enum):
     YES_NO = auto()
     POLYNOMIAL = auto()
     EQUATIONS = auto()
+    CHOICE = auto()
+    TEXT = auto()
 
 
 ARRAYS = (Sort.VECTOR, Sort.MATRIX)
 NUMERIC = (Sort.SCALAR, *ARRAYS)
 SETS = (Sort.INDICES, Sort.CONDITIONS)
+WRITTEN = (Sort.CHOICE, Sort.TEXT)
 FORMULAS = (Sort.POLYNOMIAL, Sort.EQUATIONS)
 
 

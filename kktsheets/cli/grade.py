@@ -65,5 +65,9 @@ def _open_work(graded: Graded) -> None:
     parts = (part for result in graded.results.values() for part in result.parts.values())
     for fault, count in Counter(part.evidence for part in parts if part.basis == "fault").most_common(3):
         console.warn(f"A fault in a template or in kktsheets sent {counted(count, 'part')} to review: {fault}")
-    if waiting := graded.provisional:
+    to_mark = Counter(key for result in view.by_assignment(graded.results).values() for key in result.to_mark)
+    for key, count in to_mark.items():
+        command = f"kktsheets review {view.sheet.path} --exercise {key.partition('.')[0]}"
+        console.say(f"To mark by hand: {counted(count, 'answer')} to {key}. Mark with: {command}")
+    if waiting := [student for student, result in graded.results.items() if result.is_in_doubt]:
         console.warn(f"Provisional ({len(waiting)}): {some(waiting)}. Decide with: kktsheets review {view.sheet.path}")

@@ -9,8 +9,6 @@ from generator.exact.rational import ONE
 
 @dataclass(frozen=True)
 class Deadline:
-    """All in UTC."""
-
     due: datetime | None = None
     until: datetime | None = None
     share: Fraction | None = None

@@ -1,10 +1,11 @@
 """Where things are in a course folder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
 from generator.errors import InputError
+from generator.wording import Wording, in_language
 from kktsheets.course.deadline import Deadline
 from kktsheets.course.settings import CourseSettings, SheetSettings
 from kktsheets.course.style import Style
@@ -46,10 +47,22 @@ class Course:
         """The nearest first."""
         return sorted(self.root.glob("sheets/**/*.y*ml"), key=lambda path: (len(path.parts), path))
 
-    def style(self, sheet: str, title: str) -> Style:
+    def worded(self, wording: Wording) -> str:
+        return in_language(wording, self.settings.language)
+
+    @property
+    def logo(self) -> str:
+        """Its path within templates/."""
+        name, folder = self.settings.logo.removeprefix("templates/"), self.root / "templates"
+        if name and not ((folder / name).is_file() and (folder / name).resolve().is_relative_to(folder.resolve())):
+            raise InputError(f"{self.root / 'course.yaml'}: logo: there is no file {name} in {folder}")
+        return name
+
+    def style(self, sheet: str = "", title: str = "") -> Style:
         settings, overrides = self.settings, self.root / "templates"
-        own = overrides if overrides.is_dir() else None
-        return Style(settings.title, title, sheet, settings.language, settings.conventions, own)
+        own, header = overrides if overrides.is_dir() else None, tuple(map(self.worded, settings.header))
+        name = self.worded(settings.title)
+        return Style(name, title, sheet, settings.language, settings.conventions, own, header, self.logo)
 
 
 @dataclass(frozen=True)
@@ -77,8 +90,18 @@ class Sheet:
         return self.path.stem
 
     @property
+    def title(self) -> str:
+        return self.course.worded(self.settings.title) or self.name
+
+    @property
+    def style_as_set(self) -> Style:
+        deadline = self.deadline
+        due, until = (moment and self.course.local(moment) for moment in (deadline.due, deadline.until))
+        return replace(self.course.style(self.name, self.title), deadline=Deadline(due, until, deadline.share))
+
+    @property
     def style(self) -> Style:
-        return self.course.style(self.name, self.settings.title or self.name)
+        return self.style_as_set
 
     @property
     def out(self) -> Path:

@@ -11,14 +11,19 @@ from generator.errors import InputError
 from generator.exact.rational import rational
 from generator.options import Model, Notation, Request, Text, one_of
 from generator.registry import notation_from, request_from
+from generator.wording import Wording
 from kktsheets.course.times import written_time, zone_named
 from templates import Language
 
 MAX_EXERCISES = 30
 
 
+def _listed(given: object) -> object:
+    return given if isinstance(given, list) else [given]
+
+
 Time = Annotated[datetime, PlainValidator(written_time)]
-Texts = Annotated[tuple[Text, ...], BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
 
 
 def share_from(given: object) -> Fraction:
@@ -41,7 +46,9 @@ class Late(Model):
 
 class CourseSettings(Model):
     format: int = 1
-    title: Text = ""
+    title: Wording = ""
+    header: Annotated[tuple[Wording, ...], BeforeValidator(_listed), Field(max_length=6)] = ()
+    logo: Text = ""
     language: Annotated[Language, one_of("en", "de", also={"english": "en", "german": "de", "deutsch": "de"})] = "en"
     conventions: Annotated[Notation, PlainValidator(notation_from)] = Field(default_factory=lambda: notation_from({}))
     timezone: Annotated[ZoneInfo | None, PlainValidator(zone_named)] = None
@@ -52,7 +59,7 @@ class CourseSettings(Model):
 
 
 class SheetSettings(Model):
-    title: Text = ""
+    title: Wording = ""
     due: Time | None = None
     late: Late | None = None
     teams: bool = True

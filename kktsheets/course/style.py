@@ -1,11 +1,14 @@
 """What a sheet's documents need to know of the course."""
 
+from base64 import b64encode
 from dataclasses import dataclass
 from pathlib import Path
 
 from generator.options import Notation
+from generator.render.typeset import Format, typeset
 from generator.render.writer import Target, Writer
 from graders.forms import form_of
+from kktsheets.course.deadline import Deadline
 from templates import Language
 
 
@@ -19,9 +22,22 @@ class Style:
     language: Language
     notation: Notation
     overrides: Path | None
+    header: tuple[str, ...] = ()
+    logo: str = ""
+    deadline: Deadline = Deadline()  # noqa: RUF009 - frozen. In the course's time zone.
+
+    def logo_as(self, form: Format) -> bytes:
+        return typeset(Writer(self.language, self.overrides).say("logo", logo=self.logo), self.overrides, form)
+
+    def logo_address(self) -> str:
+        """For pages, which load nothing."""
+        return f"data:image/png;base64,{b64encode(self.logo_as('png')).decode()}"
 
     def writer(self, target: Target = "pdf") -> Writer:
         writer = Writer(self.language, self.overrides, self.notation, target)
+        writer = writer.given(
+            header=self.header, logo=self.logo, logo_address=self.logo_address, deadline=self.deadline
+        )
         return writer.given(
             course=self.course, title=self.title, sheet=self.sheet, footer=self.title, code="", form_of=form_of
         )

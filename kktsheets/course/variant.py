@@ -1,6 +1,6 @@
 """One student's exercises, or one team's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -9,7 +9,6 @@ from generator.exact.rational import ZERO
 from generator.exercise import AnyExercise
 from generator.marks import Split, split
 from generator.options import Notation, Request
-from generator.registry import KINDS
 from generator.render.writer import Target, Writer
 from generator.values import Json
 from generator.variants import from_json
@@ -25,26 +24,25 @@ class Item:
     request: Request
     marks: Split
 
-    @staticmethod
-    def of(request: Request, id_: str = "") -> "Item":
-        return Item(id_, request, marks_for(request, KINDS[request.kind].weights(request.difficulty)))
-
     @property
     def total(self) -> Fraction:
         return sum(self.marks.values(), ZERO)
 
 
-def marks_for(request: Request, weights: Split) -> Split:
-    return weights if request.marks is None else split(request.marks, weights)
+def maximum(items: Iterable[Item]) -> Fraction:
+    return sum((item.total for item in items if not item.request.bonus), ZERO)
 
 
 def rescaled(earlier: Item, today: Item) -> Item:
     """An exercise as it was before a reissue, worth what its place is worth today."""
+    old, new = earlier.request, today.request
+    if old.as_issued == new.as_issued:
+        return today
+    request = old.model_copy(update={name: getattr(new, name) for name in new.adjustable if old.inherits(name, new)})
     if list(earlier.marks) == list(today.marks):
-        return replace(
-            today, request=today.request if today.request.as_issued == earlier.request.as_issued else earlier.request
-        )
-    return earlier if earlier.total == today.total else replace(earlier, marks=split(today.total, earlier.marks))
+        return replace(today, request=request)
+    marks = earlier.marks if earlier.total == today.total else split(today.total, earlier.marks)
+    return replace(earlier, request=request, marks=marks)
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ class Task:
 
     @cached_property
     def exercise(self) -> AnyExercise:
-        return from_json(self.stored, self.notation, self.item.marks)
+        return from_json(self.stored, self.notation, self.item.marks, self.item.request)
 
 
 @dataclass(frozen=True)
@@ -77,7 +75,7 @@ class Variant:
 
     @property
     def total(self) -> Fraction:
-        return sum((task.item.total for task in self.tasks), ZERO)
+        return maximum(task.item for task in self.tasks)
 
     @property
     def keys(self) -> list[str]:

@@ -44,7 +44,8 @@ def from_text(text: str, slots: Slots) -> Document:
     # A greeting holds no answer. With more than one number, or a sign, it may.
     if not file.keys and (len(re.findall(r"\d+", text)) > 1 or re.search(r"[=/]", text) or len(text) > 300):
         return Document(file, f"no answer key such as `{next(iter(slots.by_key))} =` was found in it")
-    return Document(replace(file, doubts={}) if not file.keys else file)
+    by_hand = {key: doubt for key, doubt in file.doubts.items() if slots.by_key[key].is_by_hand}
+    return Document(replace(file, doubts=by_hand) if not file.keys else file)
 
 
 def _form(data: bytes, slots: Slots, handouts: Handouts) -> Document:
@@ -66,7 +67,15 @@ def _form(data: bytes, slots: Slots, handouts: Handouts) -> Document:
         *(form.boxes[name] for name in others if name in form.boxes),
         *_on_pages(data, form, file, handouts),
     ]
-    concerned = slots.by_key if form.has_attachments else set(_concerned(spots, form.boxes, slots))
+    # Where a tutor is to read a text, further pages are for that.
+    texts, pages = (
+        [key for key, slot in slots.by_key.items() if slot.is_by_hand],
+        {box.page for box in form.boxes.values()},
+    )
+    concerned = set(_concerned((spot for spot in spots if spot.page in pages or not texts), form.boxes, slots))
+    concerned |= (
+        set(texts or slots.by_key) if form.has_attachments or any(s.page not in pages for s in spots) else set()
+    )
     doubts = {key: Doubt("beside") for key in concerned if key in answers} | doubts
     if spots or form.has_attachments:
         return Document(replace(file, doubts=doubts), "it has notes, drawings or pages beside its form fields")

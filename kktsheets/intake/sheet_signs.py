@@ -68,4 +68,4 @@ def _is_this(claimed: str | None, sheet: IssuedSheet) -> bool:
         return re.sub(r"(?<!\d)0+(?=\d)", "", squeezed(text.removesuffix(".yaml")))
 
     name = key(sheet.name)
-    return not claimed or key(claimed) in (name, re.sub(r"\D", "", name), key(sheet.settings.title))
+    return not claimed or key(claimed) in (name, re.sub(r"\D", "", name), key(sheet.title))

@@ -65,7 +65,7 @@ class Destination(ABC):
         return f"to address the students, pass {self.lms_file} with --lms-file"
 
     def scaled(self, marks: float, maximum: Fraction) -> float:
-        return float(hundredths(rational(marks) * maximum / (self.view.sheet.total or 1)))
+        return float(hundredths(rational(marks) * maximum / (self.view.sheet.total or self.view.sheet.attainable or 1)))
 
     def on_scaling(self, maximum: Fraction) -> tuple[Notice, ...]:
         total = self.view.sheet.total

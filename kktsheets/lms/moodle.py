@@ -1,14 +1,14 @@
 """Marks and files for a Moodle assignment."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from generator.errors import InputError
 from generator.exact.rational import rational
 from kktsheets.lms.destination import Destination, MarksFile
 from kktsheets.lms.worksheet import ANONYMOUS, GRADE, number_in
-from kktsheets.system.notices import some, warning
+from kktsheets.system.notices import Notice, some, warning
 from kktsheets.system.tables import Table, cell
 
 
@@ -53,9 +53,10 @@ class Moodle(Destination):
             return self._worksheet(table, final)
         people = self.view.sheet.directory.students
         rows: list[list[object]] = [["ID number", "Email address", self.view.sheet.style.title]]
-        rows += [[student, people[student].email, marks] for student, marks in final.items()]
+        maximum = self.view.sheet.total or self.view.sheet.attainable
+        rows += [[student, people[student].email, self._capped(marks, maximum)] for student, marks in final.items()]
         where = "under Grades: Import, CSV file (or pass the grading worksheet with --lms-file)"
-        return MarksFile("gradebook.csv", rows, where)
+        return MarksFile("gradebook.csv", rows, where, notices=tuple(self._on_capping(final, maximum)))
 
     def _worksheet(self, table: Table, final: Mapping[str, float]) -> MarksFile:
         """Without the column of comments: whatever stood in it would replace those that tutors have written since."""
@@ -72,7 +73,7 @@ class Moodle(Destination):
             if student in final and self._is_a_tutors(student, cell(row, grade), maximum):
                 kept.append(student)
             elif student in final:
-                rows[-1][grade] = self.scaled(final[student], maximum)
+                rows[-1][grade] = self._capped(final[student], maximum)
         said = f"Left alone, as someone has entered another grade in Moodle: {some(kept)}."
         return MarksFile(
             "grades.csv",
@@ -80,12 +81,22 @@ class Moodle(Destination):
             "in the assignment: Upload grading worksheet. Use the language in which you downloaded it, "
             "and tick the box that allows updating newer records",
             set(self.numbers),
-            (*self.on_scaling(maximum), *([warning(said)] if kept else [])),
+            (*self.on_scaling(maximum), *([warning(said)] if kept else []), *self._on_capping(final, maximum)),
         )
+
+    def _capped(self, marks: float, maximum: Fraction) -> float:
+        """Moodle would skip a grade above its maximum, in silence."""
+        return min(self.scaled(marks, maximum), float(maximum))
+
+    def _on_capping(self, final: Mapping[str, float], maximum: Fraction) -> Iterator[Notice]:
+        if over := [student for student, marks in final.items() if self.scaled(marks, maximum) > maximum]:
+            yield warning(
+                f"Moodle takes no more than its maximum, so it lacks bonus marks of {some(over)}. `gradebook` has them."
+            )
 
     def _is_a_tutors(self, student: str, grade: str, maximum: Fraction) -> bool:
         """Whether Moodle has a grade that never came from here."""
         if not re.fullmatch(r"[\d.,]+", grade):
             return False
         ours = (marks for _, _, marks in self.view.sheet.records.journal.marks_of(student) if marks is not None)
-        return float(rational(grade)) not in {self.scaled(marks, maximum) for marks in ours}
+        return float(rational(grade)) not in {self._capped(marks, maximum) for marks in ours}

@@ -17,12 +17,7 @@ Results = Mapping[str, Result] | None
 
 
 def _made_from(sheet: Sheet, results: Results) -> dict[str, str]:
-    stamps = {
-        "settings": digest(
-            look(sheet.course.style(sheet.name, sheet.settings.title)),
-            [each.as_set for each in sheet.settings.exercises],
-        )
-    }
+    stamps = {"settings": digest(look(sheet.style_as_set), [each.as_set for each in sheet.settings.exercises])}
     if isinstance(sheet, IssuedSheet):
         stamps["issued"] = digest(sheet.records.issued_path().read_bytes())
     if results is not None:

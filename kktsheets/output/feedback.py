@@ -42,6 +42,7 @@ class Row:
     key: Markup | None
     wide: bool
     paragraphs: Sequence[Markup]
+    verdict: Verdict
 
 
 def feedback_path(sheet: Sheet, student: str) -> Path:
@@ -69,7 +70,7 @@ def result(
         for number, (writer, row) in enumerate(zip(variant.writers(), marked, strict=True), 1)
         for each in row
     }
-    earned = sum((each.marks for row in marked for each in row), ZERO)
+    earned = max(sum((each.marks for row in marked for each in row), ZERO), ZERO)  # wrong choices cost marks
     marks = hundredths(earned * share)
     provisional = bool(waiting) or any(part.status == "review" for part in parts.values())
     return Result(
@@ -113,7 +114,9 @@ def rows(writer: Writer, exercise: AnyExercise, marked: Sequence[Marked], practi
     found = []
     for each in marked:
         verdict, part = each.verdict, each.verdict.part
-        paragraphs = [] if verdict.basis == "exact" and each.retyped is None else _paragraphs(writer, each)
+        paragraphs = (
+            [] if verdict.basis == "exact" and each.retyped is None and not part.credit else _paragraphs(writer, each)
+        )
         paragraphs = hints(writer, verdict) if practising else paragraphs
         # A condition that involves several parts is spelled out once.
         paragraphs = [text for text in paragraphs if text not in said]
@@ -132,6 +135,7 @@ def rows(writer: Writer, exercise: AnyExercise, marked: Sequence[Marked], practi
                 None if verdict.status == "review" else form_of(part).shown(writer, right, letter=part.letter),
                 form_of(part).has_terms or len(verdict.typed) > 120,
                 paragraphs,
+                verdict,
             )
         )
     return found
@@ -179,5 +183,6 @@ def feedback_pdf(variant: Variant, marked: Sequence[Sequence[Marked]], entry: Re
         total=variant.total,
         provisional=entry.provisional,
         waiting=entry.waiting,
+        is_in_doubt=entry.is_in_doubt,
     )
     return typeset(NO_HAND_IN + source, variant.style.overrides)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from generator.errors import InputError
-from generator.render.environment import string
+from generator.render.literal import string
 from generator.render.typeset import typeset
 from kktsheets.course.variant import Variant
 from kktsheets.output.documents import with_keys

@@ -6,9 +6,12 @@ from fractions import Fraction
 from itertools import chain
 
 from generator.exact.rational import ONE
+from generator.part import AnyPart, Criterion
 from graders.answer_file import Doubt
+from graders.continuation import UNREAD
 from graders.copies import CopyFinder
-from graders.marks import Decision, Marked, mark
+from graders.forms import form_of
+from graders.marks import Decision, Marked, mark, share_by
 from graders.verdict import Basis
 from kktsheets.course.variant import Task, Variant, rescaled
 from kktsheets.store.facts import Seen
@@ -16,6 +19,8 @@ from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.standing import Standing, applied
 from kktsheets.store.submission import Source, Submission
 from kktsheets.system.files import digest
+
+_SHORTEST_TYPED = 200  # characters; less may just point to an attachment
 
 
 @dataclass(frozen=True)
@@ -33,8 +38,21 @@ class Case:
     may_be_copy: bool = True  # unless it is marked against another variant than today's, or a tutor has settled that
 
     def marked(self, finder: CopyFinder | None = None) -> list[list[Marked]]:
-        finder, is_wary = finder if self.may_be_copy else None, any(source.is_unread for source in self.sources)
+        is_wary = any(source.is_unread for source in self.sources) and not self._expects_attachment
+        finder = finder if self.may_be_copy else None
         return mark(self.variant.exercises, self.answers, self.doubts, self.decisions, finder, is_wary)
+
+    @property
+    def _expects_attachment(self) -> bool:
+        """A text that is to be marked by hand has not been typed out."""
+        texts = (self.answers.get(key, "") for key in self.variant.keys if form_of(self.part(key)).is_by_hand)
+        return any(len(text) < _SHORTEST_TYPED or UNREAD in text for text in texts)
+
+    def part(self, key: str) -> AnyPart:
+        return next(part for part in self.task(key).exercise.parts if part.name == key.partition(".")[2])
+
+    def rubric(self, key: str) -> Sequence[Criterion]:
+        return self.part(key).rubric(self.task(key).exercise.instance)
 
     def by_key(self, finder: CopyFinder | None = None) -> dict[str, Marked]:
         return dict(zip(self.variant.keys, chain.from_iterable(self.marked(finder)), strict=True))
@@ -59,6 +77,7 @@ def case_of(sheet: IssuedSheet, assignment: str, standing: Standing) -> Case:
             is_outdated = decided.seen != case.seen(key)
             if not is_outdated or decided.on is None or decided.on in hand_ins:  # else it went with its hand-in
                 latest = Decision(decided.retyped, decided.share, decided.reason, is_outdated)
+                latest = latest if decided.ticks is None else _by_rubric(latest, decided.ticks, case.rubric(key))
                 decisions[key] = latest.after(decisions.get(key))
     is_settled = any(event.fact.is_accepted and event.fact.others for event in standing.counted[-1:])
     return replace(
@@ -69,6 +88,13 @@ def case_of(sheet: IssuedSheet, assignment: str, standing: Standing) -> Case:
         is_simulated=standing.is_simulated,
         may_be_copy=case.may_be_copy and not is_settled,
     )
+
+
+def _by_rubric(decision: Decision, ticks: Mapping[str, bool], rubric: Sequence[Criterion]) -> Decision:
+    """At today's weights."""
+    met = tuple(name for name, is_met in ticks.items() if is_met)
+    is_incomplete = not rubric or any(each.name not in ticks for each in rubric)
+    return replace(decision, share=share_by(rubric, met), ticks=met, is_incomplete=is_incomplete)
 
 
 def _submission(sheet: IssuedSheet, assignment: str, standing: Standing) -> Submission:

@@ -1,5 +1,6 @@
 """A tutor's decisions on single answers. Each is stored at once, whatever else is running."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -48,11 +49,19 @@ def share_of(marks: str, max_marks: Fraction) -> Fraction:
     return value / max_marks if max_marks else Fraction(1)
 
 
-def decide(dossier: Dossier, key: str, reason: str, share: Fraction | None = None, retyped: str | None = None) -> int:
+def decide(
+    dossier: Dossier,
+    key: str,
+    reason: str,
+    share: Fraction | None = None,
+    retyped: str | None = None,
+    ticks: Collection[str] | None = None,
+) -> int:
     """Store a decision on the answer that the dossier shows, and return its number."""
     case, journal = dossier.case, dossier.sheet.records.journal
     exercise, on = case.task(key).item.id, dossier.standing.last_hand_in
-    decided = Decided(exercise, key, reason, case.seen(key), retyped, share, on, assignment=dossier.assignment)
+    met = None if ticks is None else {each.name: each.name in ticks for each in case.rubric(key)}
+    decided = Decided(exercise, key, reason, case.seen(key), retyped, share, on, met, assignment=dossier.assignment)
 
     def check(events: list[Event[Fact]]) -> None:
         for event in (event for event in events if event.number > dossier.last and not event.is_withdrawn):

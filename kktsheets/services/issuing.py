@@ -9,7 +9,8 @@ from functools import partial
 from itertools import count
 
 from generator.errors import InputError
-from generator.registry import KINDS, request_from
+from generator.marks import worth_split
+from generator.registry import KINDS
 from generator.values import Json
 from generator.variants import stored_variant
 from kktsheets.course.codes import code_for
@@ -17,8 +18,8 @@ from kktsheets.course.directory import canonical
 from kktsheets.course.folder import Sheet
 from kktsheets.course.roster import load_roster
 from kktsheets.course.student import Student
-from kktsheets.course.variant import marks_for
 from kktsheets.services import teams
+from kktsheets.services.proofreading import check_texts
 from kktsheets.services.safeguards import check_course, with_private_secret
 from kktsheets.store.facts import Issue
 from kktsheets.store.issued import Entry, Issued, as_texts
@@ -63,6 +64,7 @@ def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()
             "\n  ".join([f"{sheet.path} differs from what has been issued:", *changed])
             + "\nUndo this, or hand out new sheets with `kktsheets build --reissue`."
         )
+    check_texts(sheet)
     if not leave.anyway:
         check_course(sheet, roster, is_new=old is None)
     sheet, notices = with_private_secret(sheet)
@@ -100,10 +102,10 @@ def _next(sheet: Sheet, old: Issued | None, deleted: list[Entry] | None) -> Issu
         if match and match.is_for(request):
             entries.append(replace(match, options=request.as_set, marks=as_texts(match.item(request).marks)))
             continue
-        kind, weights = KINDS[request.kind], KINDS[request.kind].weights(request.difficulty)
+        kind, weights = KINDS[request.kind], KINDS[request.kind].asked(request)
         # Two exercises with the same options must not get the same data.
         taken = {each.draw for each in (*old.exercises, *entries) if each.drawn_with == request.as_issued}
-        draw, marks = next(n for n in count(position) if n not in taken), as_texts(marks_for(request, weights))
+        draw, marks = next(n for n in count(position) if n not in taken), as_texts(worth_split(request.worth, weights))
         id_ = match.id if match else f"{number}.{position}"
         entries.append(
             Entry(id_, kind.name, kind.version, request.as_set, request.as_issued, draw, as_texts(weights), marks)
@@ -143,7 +145,7 @@ def drawn(sheet: Sheet, issued: Issued, old: Issued | None, watcher: Watcher) ->
         found = ((entry, positions.get((entry.id, json.dumps(entry.drawn_with)))) for entry in issued.exercises)
         return [had[at] if had and at is not None else seed(sheet, e.draw, e.drawn_with, assignment) for e, at in found]
 
-    requests = [request_from(entry.drawn_with) for entry in issued.exercises]
+    requests = [entry.drawing for entry in issued.exercises]
     draw = partial(stored_variant, requests, sheet.course.settings.conventions)
     try:
         made = watcher.progress(in_parallel(draw, map(kept_or_seeds, due), len(due)), "Drawing exercises", len(due))

@@ -68,7 +68,10 @@ def described(view: View, event: Event[Fact]) -> str:
             return f"hand-in {fact.on}: {fact.why}"
         case Decided():
             what = "" if fact.share is None else f"{float(fact.share):.0%} of its marks: "
-            return f"decision on {fact.assignment}, {fact.key}: {what}{fact.reason}"
+            what += (
+                "" if fact.ticks is None else f"met: {some([n for n in fact.ticks if fact.ticks[n]]) or 'nothing'}. "
+            )
+            return f"decision on {fact.assignment}, {fact.key}: {what}{fact.reason}".rstrip()
         case Release():
             return (
                 f"feedback released to {'all' if fact.to is None else some(fact.to)}{fact.how and f', by {fact.how}'}"

@@ -110,6 +110,7 @@ class Decided(Fact):
     retyped: str | None = None
     share: Rational | None = None
     on: int | None = None  # the last hand-in at the time
+    ticks: Mapping[str, bool] | None = None  # each criterion that the rubric had, and whether it is met
 
     @property
     def part(self) -> str:

@@ -8,13 +8,13 @@ from functools import cached_property
 from pathlib import Path
 
 from generator.errors import InputError
-from generator.marks import Split
+from generator.marks import Split, worth_split
 from generator.options import Request
 from generator.registry import KINDS, request_from
 from generator.values import Json
 from kktsheets.course.folder import FORMAT
 from kktsheets.course.student import Student
-from kktsheets.course.variant import Item, marks_for
+from kktsheets.course.variant import Item
 from kktsheets.system.files import json_lines
 
 
@@ -35,14 +35,20 @@ class Entry:
     def request(self) -> Request:
         return request_from(self.options)
 
+    @property
+    def drawing(self) -> Request:
+        """With the defaults of the day on which it was issued."""
+        known = type(self.request).model_fields
+        return request_from(self.options | {name: value for name, value in self.drawn_with.items() if name in known})
+
     def is_for(self, request: Request) -> bool:
         return request.as_issued in (self.request.as_issued, self.drawn_with)
 
     def item(self, request: Request | None = None) -> Item:
         """With the marks that `request` asks for today. An unchanged total keeps the split that was issued."""
         request, issued = request or self.request, _numbers(self.marks)
-        is_unchanged = request.marks in (self.request.marks, sum(issued.values()))
-        return Item(self.id, request, issued if is_unchanged else marks_for(request, _numbers(self.weights)))
+        is_unchanged = request.worth in (self.request.worth, sum(issued.values()))
+        return Item(self.id, request, issued if is_unchanged else worth_split(request.worth, _numbers(self.weights)))
 
 
 def _numbers(texts: Mapping[str, str]) -> Split:

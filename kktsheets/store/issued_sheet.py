@@ -11,7 +11,6 @@ from generator.errors import InputError
 from generator.exact.rational import ZERO
 from generator.exercise import AnyExercise
 from generator.options import Notation
-from generator.variants import from_json
 from graders.copies import CopyFinder
 from graders.keys import Slots
 from kktsheets.course.directory import Directory, canonical
@@ -19,7 +18,7 @@ from kktsheets.course.folder import Sheet
 from kktsheets.course.roster import load_roster
 from kktsheets.course.student import Student
 from kktsheets.course.style import Style
-from kktsheets.course.variant import Item, Task, Variant
+from kktsheets.course.variant import Item, Task, Variant, maximum
 from kktsheets.store.issued import Issued
 from kktsheets.store.matching import matched
 from kktsheets.store.records import Records
@@ -41,7 +40,7 @@ class IssuedSheet(Sheet):
 
     @cached_property
     def style(self) -> Style:
-        return replace(super().style, notation=self.notation(self.issued))
+        return replace(self.style_as_set, notation=self.notation(self.issued))
 
     def notation(self, issued: Issued) -> Notation:
         return replace(self.course.settings.conventions, numbers=tuple(issued.conventions.items()))
@@ -56,6 +55,11 @@ class IssuedSheet(Sheet):
 
     @property
     def total(self) -> Fraction:
+        return maximum(self.items)
+
+    @property
+    def attainable(self) -> Fraction:
+        """With the bonus."""
         return sum((item.total for item in self.items), ZERO)
 
     @cached_property
@@ -133,8 +137,7 @@ class IssuedSheet(Sheet):
     def finder(self) -> CopyFinder:
         @lru_cache(maxsize=2000)
         def exercise(assignment: str, position: int) -> AnyExercise:
-            stored = self.issued.variant(assignment)[position]
-            return from_json(stored, self.style.notation, self.items[position].marks)
+            return Task(self.items[position], self.issued.variant(assignment)[position], self.style.notation).exercise
 
         return CopyFinder(list(self.issued.codes), exercise)
 

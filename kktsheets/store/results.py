@@ -39,6 +39,15 @@ class Result:
     simulated: bool = False
     deduction: float = 0  # for lateness; `marks` is what is left, while the parts have what they earned
 
+    @property
+    def to_mark(self) -> list[str]:
+        """The parts that wait for a tutor as a matter of course."""
+        return [key for key, part in self.parts.items() if part.basis == "by-hand"]
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.waiting) or any(p.status == "review" and p.basis != "by-hand" for p in self.parts.values())
+
     def to_json(self) -> Json:
         parts = {key: vars(part) | {"violated": list(map(vars, part.violated))} for key, part in self.parts.items()}
         return vars(self) | {"parts": parts}

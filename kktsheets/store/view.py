@@ -103,6 +103,9 @@ class View:
         issued = self.sheet.issued
         return {s: by_assignment[a] for s in issued.people if (a := issued.assignment_of(s)) in by_assignment}
 
+    def by_assignment(self, by_student: Mapping[str, T]) -> dict[str, T]:
+        return {self.sheet.issued.assignment_of(student): each for student, each in by_student.items()}
+
     @property
     def not_graded(self) -> dict[str, str]:
         """The files of unknown owner, each with the reason."""

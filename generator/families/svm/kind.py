@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar, cast
 from generator.errors import InputError
 from generator.exact.rational import ONE
 from generator.exercise import Kind, Pool
+from generator.families.svm.conditions import Candidate
 from generator.families.svm.family import SvmFamily
 from generator.families.svm.instance import Solved, Svm
 from generator.families.svm.options import SvmRequest
@@ -23,6 +24,7 @@ from generator.values import Json
 
 Posed = TypeVar("Posed")
 MAX_OWN_DIMENSION = 6
+MAX_SAMPLED, MAX_OWN = 12, 30  # points
 _ATTEMPTS = 3000
 _ATTEMPTS_PER_PLAN = 400
 _FUSSY_ATTEMPTS = 40  # then two mistakes may give one answer, which small grids cannot always avoid
@@ -57,7 +59,8 @@ class SvmKind(Kind[Svm[Posed]]):
     objection: Callable[[Solved], str | None] = lambda ex: None
     facts: Callable[[Svm[Posed]], Mapping[str, object]] = lambda ex: {}
     given: tuple[str, ...] = ()
-    max_size: int = 12
+    max_size: int = MAX_OWN
+    takes_candidate: bool = False
     shows_points: bool = True
 
     def parts(self, difficulty: Difficulty) -> tuple[AnyPart, ...]:
@@ -71,7 +74,9 @@ class SvmKind(Kind[Svm[Posed]]):
 
     def outline(self) -> Sequence[str]:
         sizes = (f"{name} {level.shape.size} in {level.shape.dimension}D" for name, level in self.levels.items())
-        return [f"points: {', '.join(sizes)}; at most {self.max_size}"]
+        return [
+            f"points: {', '.join(sizes)}; at most {min(self.max_size, MAX_SAMPLED)}, or {self.max_size} of your own"
+        ]
 
     def stored(self, instance: Svm[Posed]) -> Json:
         return svm_to_json(instance)
@@ -85,7 +90,7 @@ class SvmKind(Kind[Svm[Posed]]):
         if data := request.problem:
             cost = (request.C or ONE) if shape.costs else None
             problem = replace(data, C=cost, kernel=shape.kernel, conventions=conventions)
-            return self._on_own_data(problem, request.difficulty, rng)
+            return self._on_own_data(problem, request, rng)
         return self._sampled(shape, conventions, request.difficulty, rng, pool)
 
     def _sampled(
@@ -117,12 +122,16 @@ class SvmKind(Kind[Svm[Posed]]):
             return sorted(zip(sample.points, sample.labels, strict=True))
         return sample.labels, sample.alpha
 
-    def _on_own_data(self, problem: Problem, difficulty: Difficulty, rng: Random) -> Svm[Posed]:
+    def _on_own_data(self, problem: Problem, request: SvmRequest, rng: Random) -> Svm[Posed]:
         if problem.dimension > MAX_OWN_DIMENSION:
             raise InputError(f"an exercise's data may have at most {MAX_OWN_DIMENSION} coordinates")
-        solved = Svm(problem, _solved(problem), difficulty, None)
+        solved = Svm(problem, _solved(problem), request.difficulty, None)
         if objection := self.objection(solved):
             raise InputError(f"this data does not suit {self.name}: {objection}")
+        if own := request.candidate:
+            return cast(
+                "Svm[Posed]", solved.posing(Candidate(problem, own.w or problem.weights(own.alpha), own.b, own.alpha))
+            )
         for _ in range(_ATTEMPTS_PER_PLAN):
             if ex := self.pose(solved, rng, rng.random()):
                 return ex
@@ -146,8 +155,11 @@ def _shape(kind: SvmKind[Any], request: SvmRequest) -> Shape:
         high = request.max_denominator
         low = min(low, 1 + high // 4)
     size = request.size or (max(shape.size, dimension + 2) if shape.kernel else shape.size)
-    if (size := data.size if data else size) > kind.max_size:
-        raise InputError(f"{size} points are too many to work by hand: {kind.name} takes at most {kind.max_size}")
+    size, most = (data.size, kind.max_size) if data else (size, min(kind.max_size, MAX_SAMPLED))
+    if size > most:
+        raise InputError(f"{size} points are too many to work by hand: {kind.name} takes at most {most}")
+    if request.candidate and not kind.takes_candidate:
+        raise InputError(f"`candidate` is an option of check-kkt, not of {kind.name}")
     return replace(
         shape,
         size=size,

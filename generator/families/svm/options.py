@@ -58,8 +58,17 @@ class KernelOptions(Model):
         return Polynomial(self.degree, self.coef0, self.gamma)
 
 
+Coordinates = Annotated[tuple[Rational, ...], BeforeValidator(lambda x: x if isinstance(x, list) else [x])]
+
+
+class CandidateOptions(Model):
+    w: Coordinates | None = None  # by default, that of α
+    b: Rational
+    alpha: tuple[Rational, ...]
+
+
 class DataOptions(Model):
-    points: tuple[Annotated[tuple[Rational, ...], BeforeValidator(lambda x: x if isinstance(x, list) else [x])], ...]
+    points: tuple[Coordinates, ...]
     labels: tuple[str, ...]
 
     @cached_property
@@ -81,12 +90,20 @@ class SvmRequest(Request):
     data: DataOptions | None = Field(
         default=None, description="your own `points` and `labels`, the same for every student"
     )
+    candidate: CandidateOptions | None = Field(
+        default=None, description="check-kkt on your own data only: the `w`, `b` and `alpha` to be checked"
+    )
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         data, _ = self.problem, self.polynomial  # each raises its own complaints
         if data and (self.size not in (None, data.size) or self.dimension not in (None, data.dimension)):
             raise ValueError("`size` or `dimension` contradicts `data`; leave them out")
+        if own := self.candidate:
+            if not data:
+                raise ValueError("`candidate` needs your own `data`")
+            if len(own.alpha) != data.size or (own.w and len(own.w) != data.dimension):
+                raise ValueError(f"candidate: `alpha` needs {data.size} entries, and `w` {data.dimension}")
         return self
 
     @property

@@ -181,5 +181,6 @@ KIND = SvmKind(
         hard=Shape(size=7, support=4, denominators=(12, 72), reach=7),
     ),
     pose=propose,
+    takes_candidate=True,
     facts=lambda ex: {"broken": {violation.condition: violation for violation in violations(ex.posed)}},
 )
