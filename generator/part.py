@@ -76,6 +76,8 @@ class Part(Generic[Given, V]):
     others: Callable[[Given, Sequence[Span | None]], Iterable[V]] = lambda given, typed: ()
     # An equation that the student may have used to simplify a polynomial or a system.
     modulo: Callable[[Given], Poly] | None = None
+    # A polynomial with every term that the answer could have, whatever the data. A quiz has a gap for each.
+    ansatz: Callable[[Given], Poly] | None = None
     all_or_nothing: bool = False  # no half marks for one slip, since guessing would get there
     credit: Callable[[Given, V], Fraction] | None = None  # of a wrong answer, where the sheet states its own rule
     rubric: Callable[[Given], Sequence[Criterion]] = lambda given: ()  # by which a tutor marks it
@@ -100,7 +102,7 @@ class Part(Generic[Given, V]):
     places: Callable[[Given], Matrix] | None = None
     entry: Callable[[Given], int | None] = lambda given: None  # of a vector, if just one is asked for
     symbol: str = ""  # of a vector's entry, such as `α_{0}`
-    is_root: bool = False  # its square is rational
+    is_root: bool = False  # it is irrational as a rule, so a quiz asks for a decimal
     # What it shows in the feedback's plot: the points that are off, or the student's own solution.
     plotted: Literal["points", "claim"] | None = None
 

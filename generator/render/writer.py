@@ -45,6 +45,7 @@ class Writer:
             "own_title": None,
             "header": (),
             "logo": "",
+            "in_quiz": False,
             "claim": None,  # the student's numbers, where they are held against the conditions
             "own": (),  # its multipliers that are at fault
         }

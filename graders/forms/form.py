@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from random import Random
 from typing import ClassVar, Generic, TypeAlias, TypeVar, cast
 
 from markupsafe import Markup
 
 from generator.exact.interval import Span
+from generator.exact.surd import Real
 from generator.exact.vectors import Spans
 from generator.exercise import AnyExercise
 from generator.part import AnyPart
@@ -43,10 +43,10 @@ class Answer(Generic[V]):
 
 @dataclass(frozen=True)
 class Blanks(Generic[V]):
-    """A part in a quiz, as rational numbers to be filled in."""
+    """A part in a quiz, as numbers to be filled in."""
 
-    labels: Sequence[Markup]
-    numbers: Callable[[V], Sequence[Fraction] | None]  # of a value, if it can be given in these blanks
+    layout: Markup  # with the section `quiz.gap` for each number
+    numbers: Callable[[V], Sequence[Real]]  # of a value, in that order; none if it does not fit these blanks
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,7 @@ class Ticks:
 
     labels: Mapping[int | str, Markup]
     stacked: bool
+    is_single: bool = False  # exactly one is to be chosen
 
     def ticked(self, value: Value) -> Collection[object]:
         return value if isinstance(value, frozenset) else {value}
@@ -70,7 +71,6 @@ class Form(ABC, Generic[V]):
     is_tall: ClassVar[bool] = False  # its box on the sheet
     is_short: ClassVar[bool] = False  # it is never broken across lines
     is_displayed: ClassVar[bool] = False  # it has a line of its own among the results
-    is_multiplied_out: ClassVar[bool] = False  # in a quiz
 
     # Reading
 
@@ -118,8 +118,8 @@ class Form(ABC, Generic[V]):
         return writer.say(f"off.{part.name}", i=piece)
 
     @abstractmethod
-    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart, values: Sequence[V]) -> Blanks[V] | Ticks:
-        """For a quiz. `values` are the key, and then the wrong answers that should be possible."""
+    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Blanks[V] | Ticks:
+        """For a quiz. Its shape must tell nothing of the key."""
 
     # Simulating
 

@@ -1,15 +1,15 @@
 """Polynomials, and systems of linear equations."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from markupsafe import Markup
 
 from generator.exact.interval import contains
-from generator.exact.polynomial import Monomial, Poly, reduced
+from generator.exact.polynomial import Monomial, Poly, lift, reduced, unknown
 from generator.exact.rational import HALF, ONE, ZERO
 from generator.exact.surd import as_float
 from generator.exact.vectors import replaced
@@ -56,7 +56,6 @@ class _FormulaForm(Form[V]):
 
 class PolynomialForm(_FormulaForm[Poly]):
     name, sort = "polynomial", Sort.POLYNOMIAL
-    is_multiplied_out = True
 
     def is_near(self, answer: Answer[Poly], value: Poly, tolerance: Tolerance) -> bool:
         typed, rounded = answer.value, answer.reading.rounded
@@ -83,10 +82,13 @@ class PolynomialForm(_FormulaForm[Poly]):
     def spelled(self, writer: Writer, value: Poly, decimals: bool = False) -> str:
         return _on_a_keyboard(formula.polynomial(value), value)
 
-    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart, values: Sequence[Poly]) -> Blanks[Poly]:
-        terms = _monomials(values)
-        labels = [writer.say("quiz.coefficient", term=term) for term in terms]
-        return Blanks(labels, lambda value: [value.coefficient(*term) for term in terms])
+    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Blanks[Poly]:
+        terms = _possible_terms(exercise, part, [cast("Poly", exercise.key(part))])
+
+        def coefficients(value: Poly) -> list[Fraction]:
+            return [value.coefficient(*term) for term in terms] if set(value.terms) <= set(terms) else []
+
+        return Blanks(writer.say("quiz.polynomial", part=part, terms=terms), coefficients)
 
     def in_any_notation(self, writer: Writer, part: AnyPart, value: Poly, rng: Random) -> str:
         return rng.choice([self.spelled(writer, value), plain(self.shown(writer, value))])
@@ -115,18 +117,17 @@ class SystemForm(_FormulaForm[Equations]):
     def spelled(self, writer: Writer, value: Equations, decimals: bool = False) -> str:
         return "; ".join(_on_a_keyboard(formula.equation(equation), equation) for equation in value) or "0 = 0"
 
-    def posed(
-        self, writer: Writer, exercise: AnyExercise, part: AnyPart, values: Sequence[Equations]
-    ) -> Blanks[Equations]:
-        pivots = [equation.variables[0] for equation in reduced(values[0])]
-        terms = [m for m in _monomials(each for system in values for each in system) if m and m[0] not in pivots]
+    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Blanks[Equations]:
+        key = reduced(cast("Equations", exercise.key(part)))
+        pivots = [(equation.variables[0],) for equation in key]
+        terms = [term for term in _possible_terms(exercise, part, key) if term not in pivots]
 
-        def solved(system: Equations) -> list[Fraction] | None:
+        def solved(system: Equations) -> list[Fraction]:
             rows = reduced(system)
-            fitting = [row.variables[:1] for row in rows] == [[pivot] for pivot in pivots]
-            return [-row.coefficient(*term) for row in rows for term in terms] if fitting else None
+            fitting = [tuple(row.variables[:1]) for row in rows] == pivots
+            return [-row.coefficient(*term) for row in rows for term in terms] if fitting else []
 
-        return Blanks([writer.say("quiz.solved", pivot=(p,), term=term) for p in pivots for term in terms], solved)
+        return Blanks(writer.say("quiz.equations", part=part, pivots=pivots, terms=terms), solved)
 
     def slipped(self, exercise: AnyExercise, part: AnyPart, value: Equations, rng: Random) -> Equations:
         i = rng.randrange(len(value))
@@ -179,8 +180,14 @@ def _on_a_keyboard(math: str, polynomial: Poly) -> str:
     return math
 
 
-def _monomials(polynomials: Iterable[Poly]) -> list[Monomial]:
-    return formula.in_order({monomial for polynomial in polynomials for monomial in polynomial.terms})
+def _possible_terms(exercise: AnyExercise, part: AnyPart, key: Sequence[Poly]) -> list[Monomial]:
+    """Those that vanish in the key as well. Without an ansatz, all in its unknowns up to its degree."""
+    if part.ansatz:
+        ansatz = part.ansatz(exercise.instance)
+    else:
+        unknowns = (unknown(*variable) for each in key for variable in each.variables)
+        ansatz = sum(unknowns, lift(ONE)) ** max(each.degree for each in key)
+    return formula.in_order({monomial for each in (ansatz, *key) for monomial in each.terms})
 
 
 def _one_term_off(polynomial: Poly, rng: Random) -> Poly:

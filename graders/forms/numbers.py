@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import combinations_with_replacement
 from math import isqrt
 from random import Random
 from typing import TypeVar
@@ -13,7 +12,7 @@ from markupsafe import Markup
 from generator.exact.interval import contains
 from generator.exact.rational import denominator
 from generator.exact.surd import Real, Surd, as_float
-from generator.exact.vectors import Reals, Vector, as_fractions, replaced, times
+from generator.exact.vectors import Reals, as_fractions, replaced, times
 from generator.exercise import AnyExercise
 from generator.part import AnyPart
 from generator.render import formula
@@ -66,10 +65,8 @@ class ScalarForm(_NumericForm[Real]):
     def is_attempt(self, answer: Answer[Real]) -> bool:
         return not is_rounder([answer.value], [answer.key])
 
-    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart, values: Sequence[Real]) -> Blanks[Real]:
-        if part.is_root:
-            return Blanks([writer.say("quiz.square")], lambda value: _rational([value * value]))
-        return Blanks([writer.say(f"label.{part.name}")], lambda value: _rational([value]))
+    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Blanks[Real]:
+        return Blanks(writer.say("quiz.number", part=part), entries)
 
     def in_any_notation(self, writer: Writer, part: AnyPart, value: Real, rng: Random) -> str:
         spell = rng.choice([exact, in_unicode, latex, with_point, with_comma])
@@ -86,11 +83,11 @@ class VectorForm(_NumericForm[Reals]):
     def size(self, exercise: AnyExercise, part: AnyPart) -> int:
         return len(entries(exercise.key(part)))
 
-    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart, values: Sequence[Reals]) -> Blanks[Reals]:
-        def label(i: int) -> Markup:
-            return writer.math(f"{part.symbol.format(i)} =") if part.symbol else writer.say("quiz.component", i=i)
-
-        return Blanks([label(i) for i in range(1, len(values[0]) + 1)], _rational)
+    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Blanks[Reals]:
+        size = self.size(exercise, part)
+        names = [writer.math(part.symbol.format(i)) for i in range(1, size + 1) if part.symbol]
+        layout = writer.say("quiz.grid" if size > 1 else "quiz.number", part=part, rows=size, columns=1, names=names)
+        return Blanks(layout, entries)
 
     def in_any_notation(self, writer: Writer, part: AnyPart, value: Reals, rng: Random) -> str:
         name, unit = part.naming.names[0], denominator(as_fractions(value))
@@ -127,10 +124,9 @@ class MatrixForm(_NumericForm[Square]):
             return places[0] == places[1][::-1]
         return super().is_one_slip(answer, off)
 
-    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart, values: Sequence[Square]) -> Blanks[Square]:
-        pairs = list(combinations_with_replacement(range(len(values[0])), 2))
-        labels = [writer.say("quiz.entry", i=i + 1, j=j + 1) for i, j in pairs]
-        return Blanks(labels, lambda rows: _rational([rows[i][j] for i, j in pairs]))
+    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Blanks[Square]:
+        size = self.size(exercise, part)
+        return Blanks(writer.say("quiz.grid", part=part, rows=size, columns=size, names=()), entries)
 
     def in_any_notation(self, writer: Writer, part: AnyPart, value: Square, rng: Random) -> str:
         if rng.random() < 0.5:
@@ -140,10 +136,6 @@ class MatrixForm(_NumericForm[Square]):
     def slipped(self, exercise: AnyExercise, part: AnyPart, value: Square, rng: Random) -> Square:
         i = rng.randrange(len(value))
         return replaced(value, i, _one_miscalculated(value[i], rng))
-
-
-def _rational(numbers: Sequence[Real]) -> Vector | None:
-    return None if any(isinstance(number, Surd) for number in numbers) else as_fractions(numbers)
 
 
 def _miscalculated(number: Real, rng: Random) -> Real:

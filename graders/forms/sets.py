@@ -59,7 +59,7 @@ class IndicesForm(_SetForm[Points]):
     def spelled(self, writer: Writer, value: Points, decimals: bool = False) -> str:
         return ", ".join(map(str, sorted(value))) or writer.words("none")
 
-    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart, values: Sequence[Points]) -> Ticks:
+    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Ticks:
         return Ticks({i: writer.math(f"{part.letter}_{i}") for i in part.members(exercise.instance)}, stacked=False)
 
     def in_any_notation(self, writer: Writer, part: AnyPart, value: Points, rng: Random) -> str:
@@ -83,7 +83,7 @@ class ConditionsForm(_SetForm[Names]):
     def spelled(self, writer: Writer, value: Names, decimals: bool = False) -> str:
         return plain(self.shown(writer, value))
 
-    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart, values: Sequence[Names]) -> Ticks:
+    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Ticks:
         return Ticks({name: writer.say(f"condition.{name}") for name in part.members(exercise.instance)}, stacked=True)
 
     def in_any_notation(self, writer: Writer, part: AnyPart, value: Names, rng: Random) -> str:
@@ -100,8 +100,8 @@ class YesNoForm(Form[bool]):
     def spelled(self, writer: Writer, value: bool, decimals: bool = False) -> str:
         return plain(self.shown(writer, value))
 
-    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart, values: Sequence[bool]) -> Ticks:
-        return Ticks({value: self.shown(writer, value) for value in (True, False)}, stacked=False)
+    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Ticks:
+        return Ticks({value: self.shown(writer, value) for value in (True, False)}, stacked=False, is_single=True)
 
     def slipped(self, exercise: AnyExercise, part: AnyPart, value: bool, rng: Random) -> bool:
         return not value

@@ -1,19 +1,19 @@
-"""Parts as Moodle's cloze gaps, posed so that Moodle marks them faithfully.
+"""Parts as Moodle's cloze gaps.
 
-Moodle's numerical gap reads 1/2 as 1, and 0,5 as 5. So every gap here is a text gap for a whole number,
-the numerator over a stated denominator, or a list of boxes to tick.
+Moodle's numerical gap reads 1/2 as 1, and 0,5 as 5. So a number gets a text gap that lists its spellings.
+Moodle sees one gap at a time, and one entry proves no mistake: a gap names one only if it holds the whole answer.
 """
 
 import html
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
-from typing import Any
+from itertools import filterfalse, islice
+from typing import Any, TypeAlias
 
 from markupsafe import Markup
 
-from generator.exact.rational import ZERO, denominator
+from generator.exact.surd import Real
 from generator.exercise import AnyExercise
 from generator.part import AnyPart, Mistake
 from generator.render.plain import plain
@@ -21,114 +21,141 @@ from generator.render.writer import Writer
 from generator.values import Value
 from graders.forms import form_of
 from graders.forms.form import Blanks, Ticks
+from kktsheets.lms.spellings import WIDTH, is_open, spellings, usual_spellings
+from kktsheets.lms.weights import Key
 
-_WEIGHT_PER_MARK = 24
-_MAX_DENOMINATOR = 1000
-
-
-@dataclass(frozen=True)
-class Gap:
-    before: Markup  # Typst
-    code: str  # Moodle's
-    after: Markup = Markup()  # noqa: RUF009 - immutable
+Wrong: TypeAlias = Sequence[tuple[Mistake[Any, Value], Value]]
+_NO_DECIMALS = ("*/*", "*e*", r"*\**", "*√*", "*(*")  # these go on after a decimal's digits, as in 1.00/3
+# An editor turns an entity for `~` or `\` back into the character, which would then break the gap.
+_ESCAPES = str.maketrans({"&": "&amp;", "}": "\\}", "#": "\\#", "~": "∼", "\\": "∖"})
 
 
 class NotPosable(Exception):
     """Moodle could not mark this part faithfully."""
 
 
-Wrong = Sequence[tuple[Mistake[Any, Value], Value]]
+@dataclass(frozen=True)
+class Gap:
+    style: str
+    choices: Sequence[str]
+
+    def code(self, weight: int) -> str:
+        return f"{{{weight}:{self.style}:{'~'.join(self.choices)}}}"
 
 
-def gaps(writer: Writer, exercise: AnyExercise, part: AnyPart) -> list[Gap]:
+@dataclass(frozen=True)
+class Posed:
+    """A part in a question."""
+
+    writer: Writer
+    exercise: AnyExercise
+    part: AnyPart
+    shape: Blanks[Value] | Ticks
+
+    @property
+    def layout(self) -> Markup:
+        return self.shape.layout if isinstance(self.shape, Blanks) else self.writer.say("quiz.boxes", shape=self.shape)
+
+    @property
+    def is_typed(self) -> bool:
+        return isinstance(self.shape, Blanks)
+
+    def keys(self) -> list[Key]:
+        key = self.exercise.key(self.part)
+        if isinstance(self.shape, Ticks):
+            return [frozenset(self.shape.ticked(key) or {None})]
+        return [frozenset({number}) for number in self.shape.numbers(key)]
+
+    def gaps(self) -> list[Gap]:
+        key, wrong = self.exercise.key(self.part), self._wrong(3) if self._is_one_answer else []
+        if isinstance(self.shape, Ticks):
+            if self.shape.is_single:
+                return [_one_of(self.writer, self.shape, key, wrong)]
+            return [_any_of(self.writer, self.part, self.shape, key)]
+        return [_text_gap(self.writer, self.shape, number, wrong) for number in self.shape.numbers(key)]
+
+    def unnamed_mistakes(self) -> Wrong:
+        """Those that no gap can tell. The solution lists them."""
+        return [] if self._is_one_answer else self._wrong(1)
+
+    @property
+    def _is_one_answer(self) -> bool:
+        return self.shape.is_single if isinstance(self.shape, Ticks) else len(self.keys()) == 1
+
+    def _wrong(self, most: int) -> Wrong:
+        instance, key = self.exercise.instance, self.exercise.key(self.part)
+        yielded = ((each, value) for each in self.part.mistakes for value in islice(each.yields(instance), most))
+        return [(mistake, value) for mistake, value in yielded if value != key]
+
+
+def pose(writer: Writer, exercise: AnyExercise, part: AnyPart) -> Posed:
     if not part.is_unique(exercise.instance):
-        raise NotPosable("many answers are right")
-    key, writer = exercise.key(part), writer.given(part=part)
-    yielded = ((mistake, value) for mistake in part.mistakes for value in islice(mistake.yields(exercise.instance), 3))
-    wrong = [(mistake, value) for mistake, value in yielded if value != key]
-    posed = form_of(part).posed(writer, exercise, part, [key, *(value for _, value in wrong)])
-    if isinstance(posed, Ticks):
-        return [_boxes(writer, part, posed, key, wrong)]
-    return _blanks(writer, part, posed, key, wrong)
+        raise NotPosable("many answers are right and Moodle can compare with only one")
+    writer = writer.given(part=part)
+    shape = form_of(part).posed(writer, exercise, part)
+    numbers = shape.numbers(exercise.key(part)) if isinstance(shape, Blanks) else ()
+    if any(isinstance(number, Fraction) and len(str(number)) > WIDTH for number in numbers):
+        raise NotPosable("its numbers are too long for the boxes")
+    return Posed(writer, exercise, part, shape)
 
 
-def _blanks(writer: Writer, part: AnyPart, posed: Blanks[Value], key: Value, wrong: Wrong) -> list[Gap]:
-    right = posed.numbers(key)
-    assert right is not None
-    known = [(mistake, value, found) for mistake, value in wrong if (found := posed.numbers(value))]
-    unit = denominator(right)
-    if unit > 100 * _MAX_DENOMINATOR:
-        raise NotPosable("its denominator is too large to work with")
-    for _, _, found in known:  # a common denominator lets the known mistakes be typed, too
-        if (common := denominator([Fraction(1, unit), *found])) <= min(_MAX_DENOMINATOR, 4 * denominator(right)):
-            unit = common
-    weight = max(1, round(part.marks * _WEIGHT_PER_MARK / len(right)))
-    after = writer.math(f"slash {unit}") if unit > 1 else Markup()
-    return [
-        Gap(label, _whole_number(weight, right[i] * unit, _by_value(writer, known, i, unit)), after)
-        for i, label in enumerate(posed.labels)
-    ]
+def _text_gap(writer: Writer, blanks: Blanks[Value], right: Real, wrong: Wrong) -> Gap:
+    causes: dict[Real, list[tuple[Mistake[Any, Value], Value]]] = {}
+    for mistake, value in wrong:
+        for number in filterfalse(_is_a_usual_guess, blanks.numbers(value)):
+            causes.setdefault(number, []).append((mistake, value))
+    choices = {text: f"%100%{text}" for text in spellings(right)}
+    for number, found in causes.items():
+        percent, why = _diagnosis(writer, found)
+        for text in usual_spellings(number):
+            if not any(text.startswith(taken[:-1]) for taken in choices if is_open(taken)):
+                choices.setdefault(text, f"%{percent}%{text}#{why}")
+    closed, opened = ([code for text, code in choices.items() if is_open(text) == wanted] for wanted in (False, True))
+    guards = [f"%0%{text}" for text in _NO_DECIMALS if opened]
+    # The first that fits counts. The last makes all boxes equally wide.
+    return Gap("SHORTANSWER", [*closed, *guards, *opened, f"%0%{'?' * WIDTH}"])
 
 
-def _by_value(
-    writer: Writer, known: Sequence[tuple[Mistake[Any, Value], Value, Sequence[Fraction]]], i: int, unit: int
-) -> dict[Fraction, tuple[Fraction, str]]:
-    """For each wrong number in gap i, its share of the marks and its feedback."""
-    causes: dict[Fraction, dict[str, tuple[Mistake[Any, Value], Value]]] = {}
-    for mistake, value, numbers in known:
-        causes.setdefault(numbers[i] * unit, {})[mistake.name] = mistake, value
-    alone = all(len(numbers) == 1 for _, _, numbers in known)  # one entry of a vector does not prove a mistake
-    return {
-        number: (max(m.credit for m, _ in found.values()) if alone else ZERO, _feedback(writer, list(found.values())))
-        for number, found in causes.items()
-        if number.denominator == 1 and number
-    }
+def _is_a_usual_guess(number: Real) -> bool:
+    """0, 1, 2, 3, 1/2 and 1/3 are typed for many reasons, so they prove no mistake and earn nothing as one."""
+    return isinstance(number, Fraction) and abs(number.numerator) * number.denominator <= 3
 
 
-def _feedback(writer: Writer, causes: Wrong) -> str:
-    titles, checks = (
-        [writer.say(f"mistake.{mistake.name}.{piece}", answer=value) for mistake, value in causes]
-        for piece in ("title", "check")
-    )
-    return writer.words("quiz.mistake", titles=titles, checks=list(dict.fromkeys(checks)))
+def _one_of(writer: Writer, ticks: Ticks, key: Value, wrong: Wrong) -> Gap:
+    def choice(member: object, label: str) -> str:
+        causes = [(mistake, value) for mistake, value in wrong if member in ticks.ticked(value)]
+        if not causes:
+            return f"%{100 if member in ticks.ticked(key) else 0}%{label}"
+        percent, why = _diagnosis(writer, causes)
+        return f"%{percent}%{label}#{why}"
+
+    choices = [choice(member, _escaped(plain(label))) for member, label in ticks.labels.items()]
+    return Gap("MULTICHOICE_V" if ticks.stacked else "MULTICHOICE_H", choices)
 
 
-def _spellings(number: Fraction) -> Iterator[str]:
-    for sign in ("-", "−", "–", "- ") if number < 0 else ("", "+") if number else ("", "+", "-"):
-        for ending in ("", ".0", ",0", ".00", ",00"):
-            yield f"{sign}{abs(number)}{ending}"
-
-
-def _whole_number(weight: int, right: Fraction, wrong: Mapping[Fraction, tuple[Fraction, str]]) -> str:
-    choices = [f"%100%{text}" for text in _spellings(right)]
-    for number, (credit, feedback) in wrong.items():
-        if number != right:
-            texts = dict.fromkeys((str(number), str(number).replace("-", "−")))
-            choices += [f"%{credit * 100}%{text}#{_escaped(feedback)}" for text in texts]
-    # A box is as wide as its longest choice, which would hint at the answer.
-    return f"{{{weight}:SHORTANSWER:{'~'.join(choices)}~%0%{'?' * 10}}}"
-
-
-def _boxes(writer: Writer, part: AnyPart, posed: Ticks, key: Value, wrong: Wrong) -> Gap:
+def _any_of(writer: Writer, part: AnyPart, ticks: Ticks, key: Value) -> Gap:
     """One wrong tick cancels all right ones, so that ticking everything does not pay."""
-    right, choices = posed.ticked(key), []
-    for member, label in posed.labels.items():
+    right, choices = ticks.ticked(key), []
+    for member, label in ticks.labels.items():
         if member in right:
             choices.append(f"%{100 / len(right):.5f}%{_escaped(plain(label))}")
-            continue
-        causes = [(mistake, value) for mistake, value in wrong if member in posed.ticked(value)]
-        why = writer.words(f"off.{part.name}", i=member, answer={member})
-        feedback = f"{why} {_feedback(writer, causes)}" if causes else why
-        choices.append(f"%-100%{_escaped(plain(label))}#{_escaped(feedback)}")
-    missed = [(mistake, value) for mistake, value in wrong if not posed.ticked(value)]
-    none = f"%{-100 if right else 100}%{writer.words('none')}"
-    choices.append(f"{none}#{_escaped(_feedback(writer, missed))}" if missed else none)
-    style = "MULTIRESPONSE" if posed.stacked else "MULTIRESPONSE_H"
-    return Gap(Markup(), f"{{{round(part.marks * _WEIGHT_PER_MARK)}:{style}:{'~'.join(choices)}}}")
+        else:
+            why = writer.words(f"off.{part.name}", i=member, answer={member})
+            choices.append(f"%-100%{_escaped(plain(label))}#{_escaped(why)}")
+    choices.append(f"%{-100 if right else 100}%{_escaped(writer.words('none'))}")
+    return Gap("MULTIRESPONSE" if ticks.stacked else "MULTIRESPONSE_H", choices)
+
+
+def _diagnosis(writer: Writer, causes: Wrong) -> tuple[str, str]:
+    """The percentage that is left, and the feedback."""
+    titles, checks = (
+        list(dict.fromkeys(writer.say(f"mistake.{mistake.name}.{piece}", answer=value) for mistake, value in causes))
+        for piece in ("title", "check")
+    )
+    credit = max(mistake.credit for mistake, _ in causes)
+    return f"{float(credit * 100):g}", _escaped(writer.words("quiz.mistake", titles=titles, checks=checks))
 
 
 def _escaped(text: str) -> str:
     """Text as HTML inside a gap. Moodle decodes entities once before it stores it."""
-    replacements = {"&": "&#38;", "}": "\\}", "#": "\\#", "~": "&#126;"}
-    stored = html.escape(text.strip(), quote=False).replace("\\", "&#92;")
-    return "".join(replacements.get(character, character) for character in stored)
+    return html.escape(text.strip(), quote=False).translate(_ESCAPES)

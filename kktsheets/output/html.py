@@ -11,14 +11,19 @@ from generator.render.writer import Writer
 from kktsheets.course.variant import Variant
 from kktsheets.output.documents import sheet_source
 
-_ALIGNED = "//mtable[contains(@class,'aligned')]/mtr/mtd[position() mod 2 = {}]"
-_INLINE_STYLES = {
+_GRID = "//table[@class='grid']"
+_INLINE_STYLES = {  # of two that fit, the later one counts
     "//th|//td": "padding:.3em .8em;text-align:center;border-bottom:1px solid #bbb",
     "//table": "margin:.8em 0",
+    "//div[@class='wide']|//p[contains(., '\\[')]": "overflow-x:auto;overflow-y:hidden",
     "//div[@class='rows']": "margin:.5em 1.5em;line-height:2.2",
-    "//div[@class='result']": "margin:1em 0;padding:.6em;border-left:3px solid #1d3f6e;line-height:2.2",
-    _ALIGNED.format(1): "text-align:right;justify-items:end;padding-right:0",
-    _ALIGNED.format(0): "text-align:left;justify-items:start;padding-left:0",
+    "//div[@class='result']": "margin:1em 0;padding:.6em;border-left:3px solid #1d3f6e;line-height:2.2;overflow-x:auto",
+    "//div[@class='gaps']": "margin:.3em 0 1em 1.5em;line-height:2.8",
+    "//div[@class='grids']": "margin:.3em 0 1em 1.5em;display:flex;align-items:center;gap:.5em;overflow-x:auto",
+    "//span[@class='term']": "white-space:nowrap",
+    _GRID: "width:auto;border-collapse:separate;border-spacing:0;border-style:solid;border-width:0 2px;"
+    "border-radius:.9em;padding:0 .3em",
+    f"{_GRID}//td": "height:3em;padding:0 .2em;text-align:center;white-space:nowrap",
     "//img": "max-width:100%",
 }
 

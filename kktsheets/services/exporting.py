@@ -6,13 +6,14 @@ from pathlib import Path
 from generator.errors import InputError
 from kktsheets.course.folder import Sheet
 from kktsheets.course.variant import Variant
-from kktsheets.lms.quiz import QuizQuestion, drawn_question, quiz_xml
+from kktsheets.lms.quiz import QuizQuestion, drawn_variant, question_of, quiz_xml
+from kktsheets.lms.weights import SAMPLE
 from kktsheets.output.exports import export_folder
 from kktsheets.output.html import sheet_page
 from kktsheets.output.latex import latex_files, require_pandoc
 from kktsheets.services.issuing import issue, seed
 from kktsheets.store.opening import records_of
-from kktsheets.system.files import safe_name, write
+from kktsheets.system.files import digest, safe_name, write
 from kktsheets.system.notices import UNWATCHED, Notice, Watcher, counted, warning
 from kktsheets.system.workers import in_parallel
 
@@ -65,10 +66,15 @@ def export_quiz(sheet: Sheet, variants: int, watcher: Watcher = UNWATCHED) -> tu
 def _questions(sheet: Sheet, number: int, variants: int, watcher: Watcher) -> list[QuizQuestion]:
     request = sheet.settings.exercises[number - 1]
     own = [each for each in sheet.settings.exercises if each.has_own_data]
-    jobs = [(sheet.style, request, own, seed(sheet, number, request.as_issued, f"\0quiz {n}")) for n in range(variants)]
+    seeds = [seed(sheet, number, request.as_issued, f"\0quiz {n}") for n in range(max(variants, SAMPLE))]
     try:
-        made = watcher.progress(in_parallel(drawn_question, jobs, len(jobs)), f"Exercise {number}", len(jobs))
-        return list({question.identity: question for question in made if question.gaps}.values())
+        draws = in_parallel(drawn_variant, [(sheet.style, request, own, each) for each in seeds], len(seeds), 0.2)
+        drawn = list(watcher.progress(draws, f"Exercise {number}: variants", len(seeds)))
+        sample = [keys for _, keys in drawn]
+        distinct = {digest(stored): stored for stored, _ in drawn[:variants]}
+        jobs = [(sheet.style, request, stored, sample) for stored in distinct.values()]
+        made = watcher.progress(in_parallel(question_of, jobs, len(jobs)), f"Exercise {number}", len(jobs))
+        return [question for question in made if question.gaps]
     except InputError as error:
         raise InputError(f"{sheet.path}, exercise {number} ({request.kind}): {error}") from None
 
@@ -76,6 +82,6 @@ def _questions(sheet: Sheet, number: int, variants: int, watcher: Watcher) -> li
 def _caveats(sheet: Sheet, exercises: Sequence[Sequence[QuizQuestion]]) -> Iterator[Notice]:
     for number, (request, questions) in enumerate(zip(sheet.settings.exercises, exercises, strict=True), 1):
         for part, why in {part: why for question in questions for part, why in question.left_out.items()}.items():
-            yield warning(f"Exercise {number}: {part} is left out, since {why} and Moodle can compare with only one.")
+            yield warning(f"Exercise {number}: {part} is left out, since {why}.")
         if request.has_own_data:
             yield Notice(f"Exercise {number} has sampled data in the quiz, whose solutions would give your own away.")

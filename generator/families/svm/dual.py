@@ -100,6 +100,12 @@ def kernel_sections(problem: Problem) -> list[Poly]:
     return [(each * kernel.gamma + kernel.coef0) ** kernel.degree for each in products] if kernel else products
 
 
+def decision_terms(problem: Problem) -> Poly:
+    """A polynomial with every term up to the kernel's degree."""
+    coordinates = linear(COORDINATES[: problem.dimension], [ONE] * problem.dimension)
+    return (coordinates + 1) ** (problem.kernel.degree if problem.kernel else 1)
+
+
 def decision_function(problem: Problem, alpha: Vector, b: Fraction) -> Poly:
     expansion = weighted(problem.signed(alpha), kernel_sections(problem))
     return expansion * problem.conventions.scale + problem.conventions.sign * b

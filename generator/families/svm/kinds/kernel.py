@@ -115,6 +115,7 @@ PARTS = (
         (decision_labels_dropped, decision_without_b, decision_other_objective),
         needs=("alpha", "b"),
         follow=_function_from_own,
+        ansatz=lambda ex: dual.decision_terms(ex.problem),
         inputs=rounded_inputs,
     ),
 )

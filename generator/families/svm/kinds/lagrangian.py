@@ -86,6 +86,16 @@ def _derivative_in_b(ex: Solved, own: Own) -> Iterator[Equations]:
     return _derivatives(ex, own, [OFFSET])
 
 
+def _multipliers(ex: Solved) -> Poly:
+    """±α₁ ± α₂ ± …, in which none vanishes."""
+    return dual.balance(ex.problem)
+
+
+def _terms_of_lagrangian(ex: Solved) -> Poly:
+    weights = (unknown(*w) for w in indexed(WEIGHT, ex.problem.dimension))
+    return dual.objective(ex.problem) + _multipliers(ex) * sum(weights, unknown(*OFFSET) + 1)
+
+
 def _worked(ex: Solved) -> dict[str, object]:
     function = dual.lagrangian(ex.problem)
     return {
@@ -102,6 +112,7 @@ CONSTRAINT = Part[Solved, Equations](
     Naming(("∂b", "Σαy", "Σyα")),
     lambda ex: (dual.balance(ex.problem),),
     (constraint_labels_dropped,),
+    ansatz=_multipliers,
 )
 PARTS = (
     Part[Solved, Poly](
@@ -118,6 +129,7 @@ PARTS = (
             lagrangian_labels_dropped,
             lagrangian_b_without_label,
         ),
+        ansatz=_terms_of_lagrangian,
     ),
     Part[Solved, Equations](
         "stationarity_w",
@@ -128,6 +140,7 @@ PARTS = (
         (stationarity_labels_dropped, stationarity_sign_reversed, stationarity_other_objective),
         needs=("lagrangian",),
         follow=_derivatives_in_w,
+        ansatz=_multipliers,
         modulo=lambda ex: dual.balance(ex.problem),
     ),
     replace(CONSTRAINT, name="stationarity_b", needs=("lagrangian",), follow=_derivative_in_b),
