@@ -14,8 +14,8 @@ Keys: TypeAlias = Mapping[str, Sequence[Key]]  # of a question, by its parts
 SAMPLE = 50  # variants that show what can be guessed
 _PER_MARK = 1000  # weights are whole numbers
 _LEAST, _MOST = 250, 99_999  # of a question: enough to tell its gaps apart, and all that Moodle can store
-_FAIR_LUCK = 0.1  # up to this, a gap has its full weight
-_WITHIN_A_PART, _BETWEEN_PARTS = 3, 1.5  # the powers of luck by which weight falls beyond it
+_FAIR_LUCK = 1 / 8  # up to this, a gap has its full weight
+_WITHIN_A_PART, _BETWEEN_PARTS = 3, 2  # the powers of luck by which weight falls beyond it
 _ZERO, _LUCK_OF_ZERO = frozenset({Fraction(0)}), 0.5
 
 
