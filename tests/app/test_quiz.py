@@ -135,9 +135,12 @@ def test_vectors_and_matrices_are_grids():
 
 @pytest.mark.parametrize("language", ["en", "de"])
 def test_the_wording_fits_a_quiz(language):
-    for kind in ("lagrangian", "check-kkt"):
+    for kind in ("lagrangian", "check-kkt", "kkt-solve"):
         made = question(open_exercise(request(kind), USUAL, b"", ()), language)
-        assert not re.search("no need|nicht nötig|“none”|„keine“|sheet|Blatt", made.text[0] + made.solution[0])
+        assert not re.search(
+            r"to expand|Ausmultiplizieren|“none”|„keine“|its number\.|Nummer|sheet|Blatt",
+            made.text[0] + made.solution[0],
+        )
 
 
 def test_what_can_be_guessed_weighs_little():
