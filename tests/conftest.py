@@ -11,10 +11,12 @@ settings.load_profile("quick")
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
-    """The course that `init` makes, with a fixed secret and week01 built. Do not change it."""
+    """The course that `init` makes, with a fixed secret, three students and week01 built. Do not change it."""
     course = Course(tmp_path_factory.mktemp("built") / "course")
     run("init", course.root)
     (course.root / "course.yaml").write_text("title: Machine Learning\nsecret: tests\n")
+    rows = (f"100{n},Sample Student {n},student{n}@example.org,Group {group}\n" for n, group in enumerate("ABC", 1))
+    course.put("roster.csv", "".join(["id,name,email,group\n", *rows]))
     run("build", course.sheet)
     return course
 

@@ -84,7 +84,7 @@ def without_formulas(source: str) -> tuple[str, list[Formula]]:
     return _PIECE.sub(held, source.replace(_HELD, "")), formulas
 
 
-@lru_cache(maxsize=2000)
+@lru_cache(maxsize=500)
 def from_markdown(source: str, language: Language, inline: bool = False, pieces: Pieces = Pieces()) -> Markup:
     text, formulas = without_formulas(source)
     for command, sign in _TEXT_COMMANDS.items():

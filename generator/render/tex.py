@@ -28,6 +28,11 @@ _CUSTOMARY = (
 )
 # What amsmath knows, and tex2typst does not.
 _EQUIVALENT = (
+    (rf"\\(max|min|sup|inf|det|gcd|Pr|liminf|limsup){_END}", r"\\operatorname*{\1}"),
+    (rf"\\(exp|dim|ker|arg|deg|lg|(?:sin|cos|tan)h|arc(?:sin|cos|tan)){_END}", r"\\operatorname{\1}"),
+    (rf"\\dots[bc]{_END}", r"\\dots"),
+    (rf"\\otimes{_END}", "⊗"),
+    (rf"\\(square|Box|qed|blacksquare){_END}", "□"),
     (rf"\\[lr]Vert{_END}|\\Vert{_END}", r"\\|"),
     (rf"\\[lr]vert{_END}", "|"),
     (rf"\\stackrel{_END}", r"\\overset"),
@@ -63,4 +68,6 @@ def as_typst(tex: str) -> str:
     try:
         return str(tex2typst(plain, non_strict=False, frac_to_slash=False))
     except ValueError as error:
-        raise InputError(str(error).partition("\n")[0].removeprefix("Conversion failed: ")) from None
+        raise InputError(
+            str(error).partition("\n")[0].removeprefix("Conversion failed: ").replace("token", "command")
+        ) from None

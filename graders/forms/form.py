@@ -61,6 +61,11 @@ class Ticks:
         return value if isinstance(value, frozenset) else {value}
 
 
+@dataclass(frozen=True)
+class Essay:
+    """A part in a quiz that a tutor marks."""
+
+
 class Form(ABC, Generic[V]):
     name: ClassVar[str]
     sort: ClassVar[Sort]  # what the reader looks for
@@ -118,7 +123,7 @@ class Form(ABC, Generic[V]):
         return writer.say(f"off.{part.name}", i=piece)
 
     @abstractmethod
-    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Blanks[V] | Ticks:
+    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Blanks[V] | Ticks | Essay:
         """For a quiz. Its shape must tell nothing of the key."""
 
     # Simulating

@@ -1,6 +1,5 @@
 """The answers to an instructor's own exercises: a text, and a choice among lettered options."""
 
-from collections.abc import Sequence
 from random import Random
 from string import ascii_uppercase
 
@@ -10,7 +9,7 @@ from generator.exercise import AnyExercise
 from generator.part import AnyPart
 from generator.render.writer import Writer
 from generator.values import Points
-from graders.forms.form import Answer, Form, Ticks
+from graders.forms.form import Answer, Essay, Form, Ticks
 from graders.forms.sets import IndicesForm
 from graders.reading.question import Sort
 
@@ -20,13 +19,13 @@ class TextForm(Form[str]):
     is_by_hand = True
 
     def shown(self, writer: Writer, value: str, decimals: bool = False, letter: str = "x") -> Markup:
-        return Markup()
+        return writer.say("marks.by-hand")
 
     def spelled(self, writer: Writer, value: str, decimals: bool = False) -> str:
         return " ".join(value.split()) or writer.words("text.attached")
 
-    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart, values: Sequence[str]) -> Ticks:
-        return Ticks({}, stacked=True)
+    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Essay:
+        return Essay()
 
     def in_any_notation(self, writer: Writer, part: AnyPart, value: str, rng: Random) -> str:
         return writer.words("text.simulated")
@@ -48,7 +47,7 @@ class ChoiceForm(IndicesForm):
     def spelled(self, writer: Writer, value: Points, decimals: bool = False) -> str:
         return ", ".join(ascii_uppercase[i - 1] for i in sorted(value)) or writer.words("none")
 
-    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart, values: Sequence[Points]) -> Ticks:
+    def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Ticks:
         return Ticks({i: writer.say("option", i=i) for i in part.members(exercise.instance)}, stacked=True)
 
     def in_any_notation(self, writer: Writer, part: AnyPart, value: Points, rng: Random) -> str:

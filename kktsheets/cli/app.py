@@ -77,12 +77,16 @@ def build(
     ] = False,
     anyway: Annotated[bool, Option("--anyway", help="Go on, though the roster or the name looks like a slip.")] = False,
     new_teams: Annotated[bool, Option("--new-teams", help="Take the teams from today's roster.")] = False,
+    preview: Annotated[bool, Option("--preview", help="Make a few samples with solutions, and issue nothing.")] = False,
 ) -> None:
     """Make each student's sheet, answer file, worked solution and key."""
     from kktsheets.cli import build
     from kktsheets.services.issuing import Leave
 
-    build.build(sheet, Leave(reissue, anyway, new_teams))
+    if preview:
+        build.preview(sheet)
+    else:
+        build.build(sheet, Leave(reissue, anyway, new_teams))
 
 
 @app.command()
@@ -181,11 +185,15 @@ def accept(
 
 
 @app.command()
-def review(sheet: SheetFile, group: Annotated[str | None, Option(help="Only this tutorial group.")] = None) -> None:
-    """Decide the answers that await a tutor."""
+def review(
+    sheet: SheetFile,
+    group: Annotated[str | None, Option(help="Only this tutorial group.")] = None,
+    exercise: Annotated[int | None, Option(min=1, metavar="N", help="Only this exercise.")] = None,
+) -> None:
+    """Decide what is in doubt, and mark written answers."""
     from kktsheets.cli.review import review
 
-    review(sheet, group)
+    review(sheet, group, exercise)
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
@@ -210,24 +218,32 @@ def export(
         Path | None, Option(help="Moodle's grading worksheet, Canvas's gradebook or ILIAS's multi-feedback zip.")
     ] = None,
     sheets: Annotated[bool, Option("--sheets", help="Pack the personal sheets, not marks and feedback.")] = False,
+    solutions: Annotated[
+        bool, Option("--solutions", help="Pack each student's worked solution, once released.")
+    ] = False,
     variants: Annotated[int, Option(min=1, max=1000, help="For moodle-quiz: variants of each exercise.")] = 20,
     student: Annotated[str | None, Option(metavar="ID", help="For latex and html: only this student.")] = None,
 ) -> None:
     """Write files for an LMS, a Moodle quiz, LaTeX or HTML."""
     from kktsheets.cli.export import export
 
-    export(sheet, to.value, lms_file, sheets, variants, student)
+    export(sheet, to.value, lms_file, sheets, solutions, variants, student)
 
 
 @app.command()
 def gradebook(
     course: Annotated[Path, Argument(metavar="[COURSE]")] = Path(),
     threshold: Annotated[str | None, Option(help="For admission: a share such as 50%, or a number of marks.")] = None,
+    add: Annotated[
+        list[Path] | None,
+        Option(metavar="TABLE", help="Other sheets' marks: an id column, a column a sheet, a row `max`."),
+    ] = None,
+    student: Annotated[str | None, Option(metavar="ID", help="Explain this student's row.")] = None,
 ) -> None:
     """Total the term for each student, as CSV and xlsx."""
     from kktsheets.cli.gradebook import gradebook
 
-    gradebook(course, threshold)
+    gradebook(course, threshold, add or [], student)
 
 
 @app.command()

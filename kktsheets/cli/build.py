@@ -4,7 +4,7 @@ from pathlib import Path
 
 from kktsheets.cli import console
 from kktsheets.course.folder import Sheet
-from kktsheets.services import building
+from kktsheets.services import building, samples
 from kktsheets.services.issuing import Leave
 from kktsheets.system.notices import counted
 
@@ -17,3 +17,8 @@ def build(path: Path, leave: Leave) -> None:
     console.say(f"  Hand out:  {sheet.out / 'handout'}")
     console.say(f"  Or print:  {sheet.out / 'print.pdf'}")
     console.say(f"  Keep back: {sheet.out / 'staff'}")
+
+
+def preview(path: Path) -> None:
+    folder = samples.preview(Sheet.open(path))
+    console.say(f"Wrote {samples.PREVIEWS} samples with their solutions to {folder}. Nothing was issued.")

@@ -1,6 +1,6 @@
 """A tutor's way through the open work, in the terminal. No single key gives 0 for something that was not shown."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from generator.errors import InputError
 from generator.render.plain import plain
@@ -11,22 +11,18 @@ from graders.keys import read_part
 from graders.marks import Marked
 from graders.reading import UnreadableAnswer
 from kktsheets.cli import console
+from kktsheets.cli.prompts import Quit, files, show
 from kktsheets.services import ruling
 from kktsheets.services.announcing import why_held
-from kktsheets.services.deciding import Dossier, Overtaken, decide, likely_readings, share_of
+from kktsheets.services.deciding import Dossier, Overtaken, decide, is_of, likely_readings, share_of
 from kktsheets.services.ruling import Way
 from kktsheets.store.facts import Event, HandIn
 from kktsheets.store.issued_sheet import IssuedSheet
-from kktsheets.store.submission import Source
 
 _MORE_THAN_TYPED = ("file", "stray", "untouched")  # the work may lie where the program does not see it
 
 
-class Quit(Exception):
-    """The tutor stops for now."""
-
-
-def review_assignment(sheet: IssuedSheet, assignment: str, position: str) -> None:
+def review_assignment(sheet: IssuedSheet, assignment: str, position: str, exercise: int | None = None) -> None:
     standing = Dossier.of(sheet, assignment).standing
     for held in standing.held:
         review_hand_in(sheet, held.event, why_held(sheet, held), f"student {position}")
@@ -34,7 +30,7 @@ def review_assignment(sheet: IssuedSheet, assignment: str, position: str) -> Non
         review_hand_in(sheet, unsure, "it does not say which issue it answers", f"student {position}")
     dossier = Dossier.of(sheet, assignment)
     if dossier.standing.history or not dossier.standing.held:
-        _review_parts(dossier, position)
+        _review_parts(dossier, position, exercise)
 
 
 def review_hand_in(sheet: IssuedSheet, event: Event[HandIn], why: str, heading: str) -> Way | None:
@@ -42,7 +38,7 @@ def review_hand_in(sheet: IssuedSheet, event: Event[HandIn], why: str, heading: 
     person = sheet.holder(hand_in.assignment) if hand_in.assignment else None
     console.say(f"\n[{heading}] {f'{person.id} {person.name} · ' if person else ''}hand-in {event.number}", "bold")
     typed = (f"{key} = {text}" for piece in hand_in.pieces for key, text in piece.file.answers.items())
-    _show({"Why": why, "Files": _files(sheet, (each.source for each in hand_in.pieces)), "Typed": "; ".join(typed)})
+    show({"Why": why, "Files": files(sheet, (each.source for each in hand_in.pieces)), "Typed": "; ".join(typed)})
     for number, way in enumerate(ways, 1):
         console.say(f"  [{number}] it {way.described(sheet)}: {_outcome(ruling.tried(sheet, hand_in, way).values())}")
     menu = ", ".join([*(["a number"] if ways else []), "[g]ive to a student", "`reject`", "[s]kip", "[q]uit"])
@@ -83,23 +79,13 @@ def _outcome(marked: Iterable[Marked]) -> str:
     return ". ".join([*said, *dict.fromkeys(each.evidence for each in parts if each.evidence)])
 
 
-def _files(sheet: IssuedSheet, sources: Iterable[Source]) -> str:
-    return ", ".join(f"{each} ({sheet.stored_path(each.stored) if each.stored else 'not stored'})" for each in sources)
-
-
-def _show(lines: Mapping[str, str | None]) -> None:
-    for label, text in lines.items():
-        if text:
-            console.say(f"  {label + ':':<10}{text[:2000]}".replace("\n", " ⏎ "))
-
-
-def _review_parts(dossier: Dossier, position: str) -> None:
+def _review_parts(dossier: Dossier, position: str, exercise: int | None) -> None:
     for_the_rest, shown = "", set[str]()
     for key in dossier.case.variant.keys:
         # Marked afresh each time: one decision can settle the parts that follow from it.
         dossier = Dossier.of(dossier.sheet, dossier.assignment)
         everything = dossier.marked()
-        if not (marked := everything.get(key)) or marked.verdict.status != "review":
+        if not (marked := everything.get(key)) or not _is_in_doubt(marked) or not is_of(key, exercise):
             continue
         choices = likely_readings(dossier.case, key, marked)
         try:
@@ -109,15 +95,19 @@ def _review_parts(dossier: Dossier, position: str) -> None:
             if for_the_rest == "all blank" and not marked.verdict.typed:
                 decide(dossier, key, "read as blank", retyped="")
                 continue
-            others = {k: m for k, m in everything.items() if m.verdict.status == "review" and k not in (*shown, key)}
+            others = {k: m for k, m in everything.items() if _is_in_doubt(m) and k not in (*shown, key)}
             shown |= {key, *others}
             _present(dossier, key, marked, choices, position)
-            _show({"Also open": "; ".join(f"{k} = {m.verdict.typed[:80] or '(nothing)'}" for k, m in others.items())})
+            show({"Also open": "; ".join(f"{k} = {m.verdict.typed[:80] or '(nothing)'}" for k, m in others.items())})
             for_the_rest = _ask(dossier, key, marked, choices)
         except Overtaken as error:
             console.warn(f"  {error}")
         if (now := Dossier.of(dossier.sheet, dossier.assignment).marked()[key]).verdict.status != "review":
             console.say(f"  Stored: {now.verdict.status}, {float(now.marks):g} of {float(now.max_marks):g} marks.")
+
+
+def _is_in_doubt(marked: Marked) -> bool:
+    return marked.verdict.status == "review" and marked.verdict.basis != "by-hand"
 
 
 def _is_all_there(marked: Marked, choices: list[str]) -> bool:
@@ -131,7 +121,7 @@ def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], pos
     person, exercise = case.variant.student, case.task(key).exercise
     writer = case.variant.writers()[int(key.partition(".")[0]) - 1]
     console.say(f"\n[student {position}] {person.id} {person.name} · {key} · worth {float(marked.max_marks):g}", "bold")
-    _show(
+    show(
         {
             "Question": f"{writer.words('title')}. {writer.words(f'ask.{verdict.part.name}')}",
             **exercise.family.brief(exercise.instance),
@@ -139,7 +129,7 @@ def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], pos
             "Typed": verdict.typed or "(nothing)",
             "Why": " ".join(map(plain, explain(writer, verdict))),
             "Evidence": marked.evidence,
-            "Files": _files(dossier.sheet, case.sources),
+            "Files": files(dossier.sheet, case.sources),
         }
     )
     for number, choice in enumerate(choices, 1):

@@ -2,15 +2,22 @@
 
 from pathlib import Path
 
+from generator.errors import InputError
 from kktsheets.cli import console
 from kktsheets.course.folder import Sheet
 from kktsheets.services.exporting import export_html, export_latex, export_quiz
-from kktsheets.services.uploading import export_to_lms
+from kktsheets.services.uploading import export_solutions, export_to_lms
 
 
-def export(path: Path, to: str, lms_file: Path | None, sheets: bool, variants: int, student: str | None) -> None:
+def export(
+    path: Path, to: str, lms_file: Path | None, sheets: bool, solutions: bool, variants: int, student: str | None
+) -> None:
     sheet, watcher = Sheet.open(path), console.WATCHER
+    if solutions and (sheets or to not in ("moodle", "canvas", "ilias")):
+        raise InputError(f"--solutions goes with moodle, canvas or ilias. As files, they are in {sheet.out / 'staff'}")
     match to:
+        case _ if solutions:
+            console.tell(export_solutions(sheet, to, lms_file, watcher))
         case "moodle-quiz":
             console.tell(export_quiz(sheet, variants, watcher))
         case "latex":

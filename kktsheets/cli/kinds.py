@@ -1,19 +1,30 @@
 """kktsheets kinds"""
 
+from collections.abc import Mapping
 from typing import Any
 
+from pydantic.fields import FieldInfo
+
 from generator.exercise import Kind
-from generator.registry import FAMILIES, KINDS
+from generator.options import Request
+from generator.registry import KINDS
 from kktsheets.cli import console
 
 
 def kinds() -> None:
-    for family in FAMILIES:
-        for kind in (kind for kind in KINDS.values() if kind.family is family):
+    for options in dict.fromkeys(kind.options() for kind in KINDS.values()):
+        for kind in (kind for kind in KINDS.values() if kind.options() is options):
             console.say(f"{kind.name}: {kind.summary}", "bold")
             console.say("".join(f"  {line}\n" for line in (f"parts (marks): {_parts(kind)}", *kind.outline())))
-        fields = family.options.model_fields.items()
-        console.table(["Option", "Meaning"], ((name, field.description) for name, field in fields if field.description))
+        _table({name: field for name, field in options.model_fields.items() if name not in Request.model_fields})
+    console.say("For every kind:", "bold")
+    _table(Request.model_fields)
+
+
+def _table(fields: Mapping[str, FieldInfo]) -> None:
+    if rows := [(name, field.description) for name, field in fields.items() if field.description]:
+        console.table(["Option", "Meaning"], rows)
+        console.say()
 
 
 def _parts(kind: Kind[Any]) -> str:

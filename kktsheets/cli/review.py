@@ -5,7 +5,9 @@ from datetime import datetime
 from pathlib import Path
 
 from kktsheets.cli import console
-from kktsheets.cli.dialogue import Quit, review_assignment, review_hand_in
+from kktsheets.cli.by_hand import mark_by_hand
+from kktsheets.cli.dialogue import review_assignment, review_hand_in
+from kktsheets.cli.prompts import Quit
 from kktsheets.course.folder import Sheet
 from kktsheets.course.settings import share_from
 from kktsheets.services import deciding, ruling, undoing
@@ -25,18 +27,25 @@ def override(path: Path, who: str, part: str, marks: str, reason: str) -> None:
     bring_up_to_date(sheet)
 
 
-def review(path: Path, group: str | None) -> None:
+def review(path: Path, group: str | None, exercise: int | None) -> None:
+    """First the doubts, since settling them may bring further answers to be marked."""
     view = View(sheet := open_issued(Sheet.open(path)))
-    waiting, unowned = deciding.awaiting_review(view, group, console.WATCHER), view.unowned if group is None else []
-    if not (waiting or unowned):
+    work = deciding.open_work(view, group, exercise, console.WATCHER)
+    unowned = view.unowned if group is None and exercise is None else []
+    if not (work.in_doubt or work.to_mark or unowned):
         console.say("Nothing awaits review.")
         return
     try:
-        for count, assignment in enumerate(waiting, 1):
-            review_assignment(sheet, assignment, f"{count}/{len(waiting)}")
+        for count, assignment in enumerate(work.in_doubt, 1):
+            review_assignment(sheet, assignment, f"{count}/{len(work.in_doubt)}", exercise)
         for event in unowned:
             if way := review_hand_in(sheet, event, event.fact.why, "unknown owner"):
                 review_assignment(sheet, way.assignment, "of that file")
+        to_mark = (deciding.open_work(View(sheet), group, exercise) if work.in_doubt or unowned else work).to_mark
+        for count, (key, assignment) in enumerate(to_mark, 1):
+            dossier = deciding.Dossier.of(sheet, assignment)
+            if (marked := dossier.marked()[key]).verdict.basis == "by-hand":  # unless another tutor was quicker
+                mark_by_hand(dossier, key, marked, f"{count}/{len(to_mark)}")
     except (Quit, EOFError, KeyboardInterrupt):
         console.say("\nStopped. The decisions so far are kept.")
     bring_up_to_date(sheet)
@@ -71,7 +80,7 @@ def undo(path: Path, number: int | None) -> None:
 
 
 def bring_up_to_date(sheet: IssuedSheet) -> None:
-    if not (View(sheet).hand_ins or (sheet.out / "results.json").exists() or View(sheet).graded):
+    if not ((sheet.out / "results.json").exists() or View(sheet).graded):
         return
     try:
         graded = regrade(sheet, console.WATCHER, wait=False)

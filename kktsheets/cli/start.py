@@ -9,7 +9,9 @@ from kktsheets.course.folder import Sheet
 from kktsheets.output.documents import handout_paths
 from kktsheets.output.feedback import feedback_path
 from kktsheets.services import starting
+from kktsheets.services.grading import regrade
 from kktsheets.services.issuing import Leave
+from kktsheets.store.opening import open_issued
 from kktsheets.system.notices import counted
 from templates import Language
 
@@ -23,6 +25,8 @@ def init(folder: Path, language: Language, last_year: Path | None) -> None:
     first = sheets[0].relative_to(folder.resolve()) if sheets else Path("sheets", "week01.yaml")
     console.say(f"Made the course {folder}. Put your students into {folder / 'roster.csv'}, then run:")
     console.say(f"  kktsheets build {folder / first}")
+    if last_year:
+        console.say("Last year's `due` and `late` are commented out in the sheets.")
 
 
 def simulate(path: Path, folder: Path, seed: int) -> None:
@@ -39,7 +43,12 @@ def demo(folder: Path, language: Language) -> None:
     console.say(f"\n$ kktsheets simulate {path} {inbox}", "bold cyan")
     console.say(f"{starting.simulate(sheet, inbox, 0, console.WATCHER)} made-up students hand in their answers.")
     console.say(f"\n$ kktsheets grade {path} {inbox}", "bold cyan")
-    results = grade(path, [inbox]).results
+    grade(path, [inbox])
+    console.say(f"\n$ kktsheets review {path}", "bold cyan")
+    console.say(f"A made-up tutor marks {starting.simulate_tutor(sheet, left=2)} proofs, and leaves the rest to you.")
+    results = {
+        s: each for s, each in regrade(open_issued(sheet), console.WATCHER).results.items() if not each.provisional
+    }
     student = sorted(results, key=lambda s: results[s].marks)[len(results) // 5]  # one with something to learn
     paths = handout_paths(sheet, student)
     console.say("\nOpen these:", "bold")

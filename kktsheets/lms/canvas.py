@@ -53,6 +53,10 @@ class Canvas(Destination):
             return {"feedback.txt": feedback_text(sheet.variant(sheet.issued.assignment_of(student)), result)}
         return super().feedback(student, result)
 
+    def solution(self, student: str, pdf: bytes) -> dict[str, bytes]:
+        is_pdf = student in self._uploads and self._uploads[student].file.lower().endswith(".pdf")
+        return super().solution(student, pdf) if is_pdf else {}
+
     def marks(self, final: Mapping[str, float]) -> MarksFile:
         people = self.view.sheet.directory.students
         numbers = {student.id: student.canvas for student in people.values() if student.canvas} | self.numbers

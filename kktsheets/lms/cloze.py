@@ -20,7 +20,7 @@ from generator.render.plain import plain
 from generator.render.writer import Writer
 from generator.values import Value
 from graders.forms import form_of
-from graders.forms.form import Blanks, Ticks
+from graders.forms.form import Blanks, Essay, Ticks
 from kktsheets.lms.spellings import WIDTH, is_open, spellings, usual_spellings
 from kktsheets.lms.weights import Key
 
@@ -93,6 +93,8 @@ def pose(writer: Writer, exercise: AnyExercise, part: AnyPart) -> Posed:
         raise NotPosable("many answers are right and Moodle can compare with only one")
     writer = writer.given(part=part)
     shape = form_of(part).posed(writer, exercise, part)
+    if isinstance(shape, Essay):
+        raise NotPosable("a cloze question has no gap for a text")
     numbers = shape.numbers(exercise.key(part)) if isinstance(shape, Blanks) else ()
     if any(isinstance(number, Fraction) and len(str(number)) > WIDTH for number in numbers):
         raise NotPosable("its numbers are too long for the boxes")

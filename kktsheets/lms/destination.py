@@ -61,7 +61,9 @@ class Destination(ABC):
         return {student: number for number, student in self.accounts.numbers.get(self.lms, {}).items() if student}
 
     def why_unaddressed(self) -> str:
-        """Why no sheets can be handed out, if there are no prefixes."""
+        """Why a student has no prefix."""
+        if self.prefixes():
+            return f"they are not in {self.lms_file} as it was passed, or match nobody there by login, e-mail or id"
         return f"to address the students, pass {self.lms_file} with --lms-file"
 
     def scaled(self, marks: float, maximum: Fraction) -> float:
@@ -79,6 +81,9 @@ class Destination(ABC):
     def feedback(self, student: str, result: Result) -> dict[str, Path | str]:
         """The files for them, by the rest of their names."""
         return {"feedback.pdf": feedback_path(self.view.sheet, student)}
+
+    def solution(self, student: str, pdf: bytes) -> dict[str, bytes]:
+        return {"solution.pdf": pdf}
 
     @abstractmethod
     def marks(self, final: Mapping[str, float]) -> MarksFile: ...

@@ -42,9 +42,15 @@ def sheet_source(variant: Variant, target: Target = "pdf") -> str:
     return variant.writer(target).say("sheet.typ.j2", exercises=[each.inner() for each in variant.writers(target)])
 
 
-def solution_source(variant: Variant) -> str:
-    solved = [with_keys(*pair).inner() for pair in zip(variant.writers(), variant.exercises, strict=True)]
+def solution_source(variant: Variant, is_public: bool = False) -> str:
+    """A public one leaves out the exercises that are the same for everyone."""
+    pairs = zip(variant.writers(), variant.exercises, strict=True)
+    solved = [with_keys(writer, each).inner() for writer, each in pairs if each.kind.is_sampled or not is_public]
     return NO_HAND_IN + variant.writer().say("solution.typ.j2", exercises=solved)
+
+
+def solution_pdf(variant: Variant) -> bytes:
+    return typeset(solution_source(variant), variant.style.overrides)
 
 
 def with_keys(writer: Writer, exercise: AnyExercise) -> Writer:
@@ -71,7 +77,7 @@ def sheet_pdf(variant: Variant) -> bytes:
 
 
 def handout_files(variant: Variant) -> Handout[bytes | str]:
-    writer, root = variant.writer(), variant.style.overrides
+    writer = variant.writer()
     head = [f"{name}: {value}" for name, value in whose(variant).items()]
     advice = " ".join(writer.words(section) for section in ("answers.intro", "notation"))
     blank, key = [*head, "", *(f"# {line}" for line in textwrap.wrap(advice, 90, break_on_hyphens=False))], [*head]
@@ -81,6 +87,4 @@ def handout_files(variant: Variant) -> Handout[bytes | str]:
             name = f"{number}.{part.name}"
             blank += [f"# {about.words(f'ask.{part.name}')}", f"{name} = "]
             key.append(f"{name} = {form_of(part).spelled(about, exercise.key(part))}")
-    return Handout(
-        sheet_pdf(variant), "\n".join([*blank, ""]), typeset(solution_source(variant), root), "\n".join([*key, ""])
-    )
+    return Handout(sheet_pdf(variant), "\n".join([*blank, ""]), solution_pdf(variant), "\n".join([*key, ""]))

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from generator.errors import InputError
 from generator.render.literal import string
+from generator.render.markdown import Formula, Pieces
 from generator.render.typeset import typeset
 from kktsheets.course.variant import Variant
 from kktsheets.output.documents import with_keys
@@ -38,32 +39,57 @@ def require_pandoc() -> None:
         raise InputError(_PANDOC)
 
 
-def latex_files(variant: Variant) -> dict[str, bytes | str]:
-    files: dict[str, bytes | str] = {}
+class _Pictures:
+    """All that pdflatex cannot set goes into files beside the text."""
 
-    def picture(source: str, stem: str = "figure") -> str:
-        name = f"{stem}-{len(files) + 1}.pdf"
-        files[name] = typeset(source, variant.style.overrides)
+    def __init__(self, variant: Variant) -> None:
+        self._variant, self.files = variant, dict[str, bytes | str]()
+
+    def picture(self, source: str, stem: str = "figure") -> str:
+        name = f"{stem}-{len(self.files) + 1}.pdf"
+        self.files[name] = typeset(source, self._variant.style.overrides)
         return name
 
-    def text(content: str) -> Markup:
-        """pdflatex lacks most scripts; text in one of them becomes a picture."""
-        if _PDFLATEX_KNOWS.fullmatch(content):
-            return Markup(f"#{string(content)};")
-        source = variant.writer().say("latex.text", text=content)
-        return Markup(f"#box(image({string(picture(source, 'text'))}, height: 1.4em))")
+    def text(self, content: str) -> Markup:
+        """pdflatex lacks most scripts."""
+        return Markup(f"#{string(content)};" if _PDFLATEX_KNOWS.fullmatch(content) else self._in_line(content))
 
-    writer, student = variant.writer("latex"), variant.student
+    def _in_line(self, content: object) -> str:
+        source = self._variant.writer().say("latex.text", text=content)
+        return f"#box(image({string(self.picture(source, 'text'))}, height: 1.4em));"
+
+    def prose(self, content: str) -> str:
+        return "".join(map(self.text, re.split(r"( )", content.replace("\xa0", " "))))
+
+    def formula(self, formula: Formula) -> str:
+        return _verbatim(formula.latex) if formula.latex.isascii() else self._in_line(formula.typst)
+
+    def image(self, path: str, alt: str, width: str) -> str:
+        name = self.picture(self._variant.writer().say("latex.image", image=Markup(Pieces().image(path, alt, width))))
+        return _verbatim(rf"\begin{{center}}\includegraphics{{{name}}}\end{{center}}")
+
+
+def _verbatim(latex: str) -> str:
+    """As one word, which Pandoc leaves alone."""
+    return f"LATEXBEGINS{latex.encode().hex()}LATEXENDS"
+
+
+def latex_files(variant: Variant) -> dict[str, bytes | str]:
+    pictures, style, student = _Pictures(variant), variant.style, variant.student
+    writer, text, files = variant.writer("latex"), pictures.text, pictures.files
     pieces = {
-        "course": text(variant.style.course),
-        "title": text(variant.style.title),
+        "course": Markup(" \\ ").join(map(text, (*style.header, style.course))),
+        "title": text(style.title),
         "student": text((f"{student.name} ({student.id})" if student.name else student.id) + f", code: {variant.code}"),
+        "due": writer.say("due"),
         "setting": writer.say("settings"),
     }
-    for n, (about, exercise) in enumerate(zip(variant.writers("latex"), variant.exercises, strict=True), 1):
+    files |= {"logo.pdf": style.logo_as("pdf")} if style.logo else {}
+    for n, (each, exercise) in enumerate(zip(variant.writers("latex"), variant.exercises, strict=True), 1):
+        about = each.given(picture=pictures.picture, pieces=Pieces(pictures.prose, pictures.formula, pictures.image))
         pieces[f"heading-{n}"] = about.say("latex.heading")
-        pieces[f"exercise-{n}"] = about.say("questions", picture=picture)
-        pieces[f"solution-{n}"] = with_keys(about, exercise).say("worked", picture=picture)
+        pieces[f"exercise-{n}"] = about.say("questions")
+        pieces[f"solution-{n}"] = with_keys(about, exercise).say("worked")
     latex = dict(zip(pieces, _converted(writer.say("preamble"), list(pieces.values())), strict=True))
     files |= {
         f"{name}.tex": f"% code: {variant.code}\n{body}\n"
@@ -90,4 +116,5 @@ def _converted(preamble: str, pieces: Sequence[str]) -> list[str]:
     latex = run.stdout
     for pattern, replacement in _SIMPLER:
         latex = re.sub(pattern, replacement, latex, flags=re.DOTALL)
+    latex = re.sub("LATEXBEGINS([0-9a-f]*)LATEXENDS", lambda found: bytes.fromhex(found[1]).decode(), latex)
     return [piece.strip() for piece in latex.split(_BREAK)]

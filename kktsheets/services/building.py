@@ -10,7 +10,8 @@ from kktsheets.output.exports import prune
 from kktsheets.output.print_pdf import print_file
 from kktsheets.output.stamps import Stamps, look
 from kktsheets.services.issuing import Leave, issue, shared_datasets
-from kktsheets.services.safeguards import given_away
+from kktsheets.services.safeguards import given_away, on_deadline
+from kktsheets.services.samples import make_tutorial_sample
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.opening import records_of
 from kktsheets.store.records import Locked
@@ -31,6 +32,7 @@ def build(sheet: Sheet, leave: Leave, watcher: Watcher = UNWATCHED) -> Built:
         issued, notices = issue(sheet, locked, watcher, leave)
         notices += prune(issued)
         made = make_handouts(issued, locked, watcher)
+        make_tutorial_sample(issued)
     sharing = (
         warning(
             f"Exercise {number}: {count} students share their points with another. "
@@ -38,7 +40,7 @@ def build(sheet: Sheet, leave: Leave, watcher: Watcher = UNWATCHED) -> Built:
         )
         for number, count in shared_datasets(issued)
     )
-    return Built(len(issued.issued.roster), made, (*notices, *sharing, *given_away(issued)))
+    return Built(len(issued.issued.roster), made, (*notices, *sharing, *given_away(issued), *on_deadline(issued, made)))
 
 
 def make_handouts(sheet: IssuedSheet, locked: Locked, watcher: Watcher) -> int:

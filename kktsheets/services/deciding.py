@@ -1,6 +1,6 @@
 """A tutor's decisions on single answers. Each is stored at once, whatever else is running."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -90,14 +90,34 @@ def override(sheet: IssuedSheet, who: str, part: str, marks: str, reason: str) -
     return Overridden(dossier.assignment, slot.key, most, decide(dossier, slot.key, reason, share_of(marks, most)))
 
 
-def awaiting_review(view: View, group: str | None, watcher: Watcher = UNWATCHED) -> list[str]:
+@dataclass(frozen=True)
+class OpenWork:
+    in_doubt: Sequence[str]  # assignments
+    to_mark: Sequence[tuple[str, str]]  # key and assignment, one exercise after the other
+
+
+def is_of(key: str, exercise: int | None) -> bool:
+    return exercise is None or key.startswith(f"{exercise}.")
+
+
+def open_work(view: View, group: str | None, exercise: int | None = None, watcher: Watcher = UNWATCHED) -> OpenWork:
     people = view.sheet.directory.students
     if group is not None and not any(student.is_in(group) for student in people.values()):
         known = sorted({student.group for student in people.values()} - {""})
         raise InputError(f"nobody is in the group {group!r}; the groups are: {some(known) or 'none'}")
-    results = assess(view, watcher).items()
-    waiting = (s for s, result in results if result.provisional and (group is None or people[s].is_in(group)))
-    return list(dict.fromkeys(map(view.sheet.issued.assignment_of, waiting)))
+    if exercise is not None and exercise > len(view.sheet.items):
+        raise InputError(f"the sheet has {len(view.sheet.items)} exercises")
+    mine = {s: result for s, result in assess(view, watcher).items() if group is None or people[s].is_in(group)}
+    results = view.by_assignment(mine)
+    to_mark = [(key, each) for each, result in results.items() for key in result.to_mark if is_of(key, exercise)]
+    return OpenWork(
+        [
+            each
+            for each, result in results.items()
+            if (result.waiting and exercise is None) or any(is_of(key, exercise) for key in result.in_doubt)
+        ],
+        sorted(to_mark, key=lambda pair: int(pair[0].partition(".")[0])),
+    )
 
 
 def likely_readings(case: Case, key: str, marked: Marked) -> list[str]:

@@ -4,15 +4,19 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from generator.errors import InputError
+from generator.registry import KINDS
 from kktsheets.course.folder import Sheet
 from kktsheets.course.variant import Variant
-from kktsheets.lms.quiz import QuizQuestion, drawn_variant, question_of, quiz_xml
+from kktsheets.lms.quiz import drawn_variant, question_of, written_question
+from kktsheets.lms.quiz_xml import QuizQuestion, quiz_xml
 from kktsheets.lms.weights import SAMPLE
 from kktsheets.output.exports import export_folder
 from kktsheets.output.html import sheet_page
 from kktsheets.output.latex import latex_files, require_pandoc
 from kktsheets.services.issuing import issue, seed
-from kktsheets.store.opening import records_of
+from kktsheets.services.proofreading import check_texts
+from kktsheets.store.opening import open_issued, records_of
+from kktsheets.store.view import View
 from kktsheets.system.files import digest, safe_name, write
 from kktsheets.system.notices import UNWATCHED, Notice, Watcher, counted, warning
 from kktsheets.system.workers import in_parallel
@@ -53,7 +57,10 @@ def export_latex(sheet: Sheet, student: str | None, watcher: Watcher = UNWATCHED
 
 
 def export_quiz(sheet: Sheet, variants: int, watcher: Watcher = UNWATCHED) -> tuple[Notice, ...]:
+    check_texts(sheet)
     exercises = [_questions(sheet, n, variants, watcher) for n in range(1, len(sheet.settings.exercises) + 1)]
+    if not any(exercises):
+        raise InputError(f"nothing of {sheet.name} can be posed in a quiz, or not before it is released")
     path = export_folder(sheet, "moodle-quiz") / f"{sheet.name}.xml"
     write(path, quiz_xml(sheet.name, sheet.style.title, exercises))
     done = Notice(
@@ -65,6 +72,9 @@ def export_quiz(sheet: Sheet, variants: int, watcher: Watcher = UNWATCHED) -> tu
 
 def _questions(sheet: Sheet, number: int, variants: int, watcher: Watcher) -> list[QuizQuestion]:
     request = sheet.settings.exercises[number - 1]
+    if not KINDS[request.kind].is_sampled:
+        question = written_question(sheet.style, request)
+        return [] if question.choices and _is_running(sheet) else [question]
     own = [each for each in sheet.settings.exercises if each.has_own_data]
     seeds = [seed(sheet, number, request.as_issued, f"\0quiz {n}") for n in range(max(variants, SAMPLE))]
     try:
@@ -74,14 +84,23 @@ def _questions(sheet: Sheet, number: int, variants: int, watcher: Watcher) -> li
         distinct = {digest(stored): stored for stored, _ in drawn[:variants]}
         jobs = [(sheet.style, request, stored, sample) for stored in distinct.values()]
         made = watcher.progress(in_parallel(question_of, jobs, len(jobs)), f"Exercise {number}", len(jobs))
-        return [question for question in made if question.gaps]
+        return [question for question in made if question.fields]
     except InputError as error:
         raise InputError(f"{sheet.path}, exercise {number} ({request.kind}): {error}") from None
+
+
+def _is_running(sheet: Sheet) -> bool:
+    """It has been issued, and its feedback is not out."""
+    return records_of(sheet).issued_path().exists() and not View(open_issued(sheet)).releases
 
 
 def _caveats(sheet: Sheet, exercises: Sequence[Sequence[QuizQuestion]]) -> Iterator[Notice]:
     for number, (request, questions) in enumerate(zip(sheet.settings.exercises, exercises, strict=True), 1):
         for part, why in {part: why for question in questions for part, why in question.left_out.items()}.items():
             yield warning(f"Exercise {number}: {part} is left out, since {why}.")
-        if request.has_own_data:
+        if not questions:
+            yield warning(
+                f"Exercise {number} is left out: a quiz cannot mark it, or would show its answer before `release`."
+            )
+        elif request.has_own_data and KINDS[request.kind].is_sampled:
             yield Notice(f"Exercise {number} has sampled data in the quiz, whose solutions would give your own away.")

@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from itertools import permutations
 
 from generator.errors import InputError
@@ -94,5 +95,10 @@ def given_away(sheet: IssuedSheet) -> Iterator[Notice]:
     for (n, telling), (m, asking) in permutations(tasks, 2):
         kind, other = KINDS[telling.stored["kind"]], KINDS[asking.stored["kind"]]
         if kind.family is other.family and kind.family.dataset(telling.stored) == other.family.dataset(asking.stored):
-            for name in sorted(set(kind.known()) & set(asking.item.marks) - set(telling.item.marks)):
+            for name in sorted(set(telling.exercise.known) & set(asking.item.marks) - set(telling.item.marks)):
                 yield warning(f"Exercise {n} prints the answer to {m}.{name}, since the two have the same data.")
+
+
+def on_deadline(sheet: IssuedSheet, made: int) -> Iterator[Notice]:
+    if (due := sheet.deadline.due) and due < datetime.now(UTC) and made == len(sheet.issued.roster):
+        yield warning(f"These sheets say that they were due on {sheet.course.local(due):%Y-%m-%d}, which is past.")

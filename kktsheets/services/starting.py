@@ -1,7 +1,9 @@
 """A new course, and a made-up class."""
 
+import re
 import shutil
 from collections.abc import Sequence
+from datetime import date, timedelta
 from pathlib import Path
 from random import Random
 
@@ -12,15 +14,18 @@ from graders.simulation import attempts
 from kktsheets.course.folder import Course, Sheet
 from kktsheets.intake.own_files import is_in_course
 from kktsheets.output.documents import whose
+from kktsheets.services.deciding import Dossier, decide, open_work
 from kktsheets.services.issuing import issue
 from kktsheets.services.safeguards import new_secret, with_new_secret
-from kktsheets.store.opening import records_of
+from kktsheets.store.opening import open_issued, records_of
 from kktsheets.store.records import Records
+from kktsheets.store.view import View
 from kktsheets.system.files import decode, safe_name, write
 from kktsheets.system.notices import UNWATCHED, Watcher
 from templates import Language
 
-_EXAMPLES = ("sheets/week01.yaml", "sheets/week02.yaml", "sheets/week03.yaml")
+_EXAMPLES = ("sheets/week01.yaml", "sheets/week02.yaml", "sheets/week03.yaml", "sheets/week04.yaml")
+_DATES = re.compile(r"(?im)^(due|late) *:.*\n?([ \t]+\S.*\n?)*")
 _DEMO_STUDENTS, _DEMO_MARK = 24, ".demo"
 
 
@@ -30,7 +35,7 @@ def start_course(folder: Path, language: Language) -> None:
 
 
 def continue_course(folder: Path, last_year: Path) -> list[Path]:
-    """With its sheets, templates and settings, but a new secret and no records. Returns the sheets."""
+    """With its sheets, templates and settings, but a new secret, no records and no dates. Returns the sheets."""
     old = Course.around(last_year)
     _check_free(folder)
     settings = with_new_secret(old)
@@ -39,7 +44,12 @@ def continue_course(folder: Path, last_year: Path) -> list[Path]:
             shutil.copytree(old.root / name, folder / name, dirs_exist_ok=True)
     _scaffold(folder, old.settings.language, ("roster.csv", ".gitignore"))
     _write_privately(folder / "course.yaml", settings)
-    return Course.around(folder).sheet_files
+    for path in (sheets := Course.around(folder).sheet_files):
+        if (
+            undated := _DATES.sub(lambda found: re.sub("(?m)^(?=.)", "# ", found[0]), text := decode(path.read_bytes()))
+        ) != text:
+            write(path, undated)
+    return sheets
 
 
 def start_demo(folder: Path, language: Language) -> None:
@@ -61,9 +71,14 @@ def _check_free(folder: Path) -> None:
         raise InputError(f"{folder} is a course already")
 
 
-def _scaffold(folder: Path, language: Language, names: Sequence[str], students: int = 3) -> None:
+def _scaffold(folder: Path, language: Language, names: Sequence[str], students: int = 5) -> None:
+    values = {
+        "students": students,
+        "is_demo": students == _DEMO_STUDENTS,
+        "due": f"{date.today() + timedelta(weeks=4)} 10:00",
+    }
     for name in names:
-        path, text = folder / name, Writer(language).page(f"scaffold.{name}", secret=new_secret(), students=students)
+        path, text = folder / name, Writer(language).page(f"scaffold.{name}", secret=new_secret(), **values)
         if not path.exists():
             (_write_privately if name == "course.yaml" else write)(path, text.strip() + "\n")
         elif name == ".gitignore" and text.strip() not in (there := decode(path.read_bytes())):
@@ -95,3 +110,13 @@ def simulate(sheet: Sheet, folder: Path, seed: int, watcher: Watcher = UNWATCHED
             lines += [f"{number}.{name} = {each.text}" for name, each in tried.items()]
         write(path, "\n".join([*lines, ""]))
     return len(paths)
+
+
+def simulate_tutor(sheet: Sheet, left: int) -> int:
+    """Tick criteria at random for all written answers but a few, and return for how many."""
+    issued, rng = open_issued(sheet).by("simulated tutor"), Random(0)
+    work = open_work(View(issued), None).to_mark[left:]
+    for key, assignment in work:
+        dossier = Dossier.of(issued, assignment)
+        decide(dossier, key, "", ticks=[each.name for each in dossier.case.rubric(key) if rng.random() < 0.75])
+    return len(work)

@@ -14,10 +14,11 @@ from kktsheets.lms.canvas import Canvas
 from kktsheets.lms.destination import Destination
 from kktsheets.lms.ilias import Ilias
 from kktsheets.lms.moodle import Moodle
-from kktsheets.output.documents import handout_paths
+from kktsheets.output.documents import handout_paths, solution_pdf
 from kktsheets.output.exports import export_folder
 from kktsheets.output.spreadsheets import csv_bytes
 from kktsheets.services.building import make_handouts
+from kktsheets.services.cases import case_of
 from kktsheets.services.grading import publish
 from kktsheets.services.issuing import issue
 from kktsheets.store.facts import Release
@@ -28,6 +29,7 @@ from kktsheets.store.view import View
 from kktsheets.system.files import read_limited, replacing, write
 from kktsheets.system.notices import UNWATCHED, Notice, Watcher, some, warning
 from kktsheets.system.tables import MAX_BYTES
+from kktsheets.system.workers import in_parallel
 
 _SIMULATED = "These marks are of simulated hand-ins. They are not for a real course."
 _DESTINATIONS: dict[str, type[Destination]] = {"moodle": Moodle, "canvas": Canvas, "ilias": Ilias}
@@ -44,6 +46,35 @@ def export_to_lms(
     issued = open_issued(sheet)
     with records.locked("marking", watcher) as locked:
         return tuple(_marks_and_feedback(_destination(issued, lms, lms_file), locked, watcher))
+
+
+def export_solutions(sheet: Sheet, lms: str, lms_file: Path | None, watcher: Watcher = UNWATCHED) -> tuple[Notice, ...]:
+    issued = open_issued(sheet)
+    with issued.records.locked("marking", watcher):
+        return tuple(_solutions(_destination(issued, lms, lms_file), watcher))
+
+
+def _solutions(to: Destination, watcher: Watcher) -> Iterator[Notice]:
+    """Each gets that of the variant that they have answered."""
+    view, sheet = to.view, to.view.sheet
+    students = [student for student in sheet.issued.roster if student not in view.absent]
+    assignments = list(dict.fromkeys(map(sheet.issued.assignment_of, students)))
+    working = [each for each in assignments if view.is_still_working(each)]
+    if not (due := [each for each in assignments if view.is_released(each) and each not in working]):
+        raise InputError(f"the solutions go out only once the sheet is released: kktsheets release {sheet.path}")
+    if working and any(item.request.has_own_data for item in sheet.items):
+        raise InputError(f"{some(working)} may still hand in, and would find their own exercises solved by the others")
+    if rest := [each for each in assignments if each not in due]:
+        yield warning(f"Left out, as not released or still on an extension ({len(rest)}): {some(rest)}.")
+    variants = (case_of(sheet, each, view.standing(each)).variant for each in due)
+    pdfs = dict(
+        zip(due, watcher.progress(in_parallel(solution_pdf, variants, len(due)), "Typesetting", len(due)), strict=True)
+    )
+    sheet.records.journal.append(Release(view.last, tuple(due), "the export of the solutions", has_solutions=True))
+    files = {
+        student: to.solution(student, pdf) for student, pdf in view.by_student(pdfs).items() if student in students
+    }
+    yield from _zip(to, export_folder(sheet, to.lms) / "solutions.zip", files)
 
 
 def _destination(sheet: IssuedSheet, lms: str, lms_file: Path | None) -> Destination:
@@ -100,9 +131,9 @@ def _release(to: Destination, students: Sequence[str]) -> Iterator[Notice]:
         yield Notice(f"Their feedback counts as released (event {number}): a later hand-in waits for a tutor.")
 
 
-def _zip(to: Destination, path: Path, files: Mapping[str, Mapping[str, Path | str]]) -> Iterator[Notice]:
+def _zip(to: Destination, path: Path, files: Mapping[str, Mapping[str, Path | str | bytes]]) -> Iterator[Notice]:
     prefixes = to.prefixes()
-    if unknown := [student for student in files if student not in prefixes]:
+    if unknown := [student for student in files if student not in prefixes or not files[student]]:
         yield warning(f"Not in {path.name} ({len(unknown)}): {some(unknown)}; {to.why_unaddressed()}.")
     if len(unknown) == len(files):
         return

@@ -122,6 +122,7 @@ class Release(Fact):
     after: int  # the last event that the feedback knew of
     to: tuple[str, ...] | None = None  # assignments; None for all
     how: str = ""
+    has_solutions: bool = False
 
 
 @dataclass(frozen=True)

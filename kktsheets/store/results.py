@@ -45,8 +45,12 @@ class Result:
         return [key for key, part in self.parts.items() if part.basis == "by-hand"]
 
     @property
+    def in_doubt(self) -> list[str]:
+        return [key for key, part in self.parts.items() if part.status == "review" and part.basis != "by-hand"]
+
+    @property
     def is_in_doubt(self) -> bool:
-        return bool(self.waiting) or any(p.status == "review" and p.basis != "by-hand" for p in self.parts.values())
+        return bool(self.waiting or self.in_doubt)
 
     def to_json(self) -> Json:
         parts = {key: vars(part) | {"violated": list(map(vars, part.violated))} for key, part in self.parts.items()}

@@ -46,7 +46,7 @@ class Standing:
         return next((event for event in self.counted[-1:] if event.fact.is_unsure), None)
 
 
-def standing_of(sheet: IssuedSheet, events: Sequence[Event[Fact]], released_after: int | None) -> Standing:
+def standing_of(sheet: IssuedSheet, events: Sequence[Event[Fact]], releases: Sequence[Release]) -> Standing:
     """`events` are the assignment's own, without those that are withdrawn."""
     ruled, deadline = {event.fact.on for event in of_kind(Ruling, events)}, sheet.deadline
     for extension in of_kind(Extension, events)[-1:]:
@@ -57,7 +57,13 @@ def standing_of(sheet: IssuedSheet, events: Sequence[Event[Fact]], released_afte
         worth = _worth(event.fact, deadline)
         # A deduction must not cost what was handed in on time, unless a tutor says so.
         is_late = worth is None or (worth < share and bool(history) and not event.fact.is_accepted)
-        if reason := _held_for(event, history, released_after, is_late):
+        # Who has more time and has not handed in has had no feedback either.
+        seen = (
+            each.after
+            for each in releases
+            if each.has_solutions or not deadline.is_extended or _precedes(counted, each)
+        )
+        if reason := _held_for(event, history, min(seen, default=None), is_late):
             held.append(Held(event, reason))
             continue
         counted.append(event)
@@ -102,9 +108,8 @@ def _held_for(
     return "late" if is_late else None
 
 
-def released_after(releases: Sequence[Event[Release]], assignment: str) -> int | None:
-    mine = (event.fact.after for event in releases if event.fact.to is None or assignment in event.fact.to)
-    return min(mine, default=None)
+def _precedes(counted: Sequence[Event[HandIn]], release: Release) -> bool:
+    return any(event.number <= release.after for event in counted)
 
 
 def applied(sheet: IssuedSheet, history: Sequence[Submission], hand_in: HandIn) -> Submission | None:

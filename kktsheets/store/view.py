@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import TypeVar
 
 from kktsheets.store.facts import Event, Excuse, Fact, HandIn, Listed, Release, Ruling, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
-from kktsheets.store.standing import Standing, released_after, standing_of
+from kktsheets.store.standing import Standing, standing_of
 from kktsheets.store.submission import Source
 
 T = TypeVar("T")
@@ -26,7 +27,7 @@ class View:
     def standing(self, assignment: str) -> Standing:
         if assignment not in self._standings:
             events = self._about.get(assignment, ())
-            self._standings[assignment] = standing_of(self.sheet, events, released_after(self.releases, assignment))
+            self._standings[assignment] = standing_of(self.sheet, events, self._released(assignment))
         return self._standings[assignment]
 
     @cached_property
@@ -34,7 +35,15 @@ class View:
         return of_kind(Release, self._about[None])
 
     def is_released(self, assignment: str) -> bool:
-        return released_after(self.releases, assignment) is not None
+        return bool(self._released(assignment))
+
+    def _released(self, assignment: str) -> list[Release]:
+        return [event.fact for event in self.releases if event.fact.to is None or assignment in event.fact.to]
+
+    def is_still_working(self, assignment: str) -> bool:
+        """On an extension that has not run out."""
+        deadline = self.standing(assignment).deadline
+        return deadline.is_extended and bool(deadline.due and deadline.due > datetime.now(UTC))
 
     def lists(self, lms: str | None = None) -> list[Listed]:
         return [event.fact for event in of_kind(Listed, self._about[None]) if lms in (None, event.fact.lms)]

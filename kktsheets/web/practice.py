@@ -44,6 +44,10 @@ class Practice:
         """The keys and sizes of the real sheet, which are the same for every student."""
         return Slots(self.samples)
 
+    def is_sampled(self, number: int) -> bool:
+        """If not, it is everyone's homework, and nothing may be said of its answer."""
+        return self.samples[number - 1].kind.is_sampled
+
     def index(self) -> str:
         writer = self.style.writer("html")
         return writer.page("practice.index", titles=[writer.about(each).words("title") for each in self.samples])
@@ -51,9 +55,12 @@ class Practice:
     def exercise(self, number: int, token: str) -> str:
         writer, exercise = self._about(number, token)
         parts = exercise.parts
+        if not exercise.kind.is_sampled:
+            return writer.page("practice.written", task=fragment(writer, writer.say("quiz.task")))
         sections = [
             "setting",
             "task",
+            "given-parts",
             "notation",
             *(f"{what}.{part.name}" for what in ("ask", "label", "hint") for part in parts),
         ]

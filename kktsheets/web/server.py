@@ -19,6 +19,7 @@ from starlette.routing import Route
 
 from generator.errors import InputError
 from kktsheets.course.folder import Sheet
+from kktsheets.services.proofreading import check_texts
 from kktsheets.system.files import MEGABYTE
 from kktsheets.system.workers import cores, pool
 from kktsheets.web.practice import Practice
@@ -56,7 +57,7 @@ def application(practice: Practice, executor: Executor | None) -> Starlette:
 
     async def action(request: Request) -> Response:
         actions = {"read": practice.reading, "check": practice.check, "solution": practice.solution}
-        if request.path_params["action"] not in actions:
+        if request.path_params["action"] not in actions or not practice.is_sampled(variant(request)[0]):
             raise HTTPException(404)
         return await computed(actions[request.path_params["action"]], *variant(request), await _answers(request))
 
@@ -104,13 +105,15 @@ def _warm_up(practice: Practice) -> None:
     for number in range(1, len(practice.requests) + 1):
         try:
             practice.exercise(number, "0")
-            practice.check(number, "0", {slot.name: "1" for slot in practice.slots.by_exercise[number]})
+            if practice.is_sampled(number):
+                practice.check(number, "0", {slot.name: "1" for slot in practice.slots.by_exercise[number]})
         except InputError as error:
             raise InputError(f"exercise {number}: {error}") from None
 
 
 def serve(sheet: Sheet, host: str, port: int, ready: Callable[[str], None]) -> None:
     """`ready` is told the address."""
+    check_texts(sheet)
     practice = Practice(sheet.style, tuple(sheet.settings.exercises))
     try:
         listener = socket.create_server(

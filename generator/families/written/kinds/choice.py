@@ -19,7 +19,7 @@ from generator.part import AnyPart, Part
 from generator.values import Json, Points
 from generator.wording import Wording, in_language, is_by_language
 
-MAX_OPTIONS = 12
+MAX_OPTIONS = 11  # Moodle knows no share smaller than a tenth
 
 
 class Option(Model):
