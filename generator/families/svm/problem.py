@@ -185,15 +185,24 @@ def _label(label: object, number: int) -> int:
     raise InputError(f"the label of point {number} is {str(label)[:40]!r}; labels must be +1 or -1")
 
 
-def _within_limits(problem: Problem) -> Problem:
-    d, kernel = problem.dimension, problem.kernel
-    features = comb(d + kernel.degree, d) - 1 if kernel else d
-    rank = min(problem.size, features)
-    if rank > MAX_RANK or rank * problem.size > MAX_EFFORT:
+def feature_count(dimension: int, kernel: Polynomial | None) -> int:
+    return comb(dimension + kernel.degree, dimension) - 1 if kernel else dimension
+
+
+def check_size(size: int, dimension: int, kernel: Polynomial | None) -> None:
+    if size > MAX_POINTS:
+        raise InputError(f"{size} points are too many: the limit is {MAX_POINTS}")
+    features = feature_count(dimension, kernel)
+    rank = min(size, features)
+    if rank > MAX_RANK or rank * size > MAX_EFFORT:
         raise InputError(
-            f"{problem.size} points with {features} features are too many: "
+            f"{size} points with {features} features are too many: "
             f"the limit is {MAX_RANK} for the smaller number and {MAX_EFFORT} for it times the points"
         )
+
+
+def _within_limits(problem: Problem) -> Problem:
+    check_size(problem.size, problem.dimension, problem.kernel)
     coordinates = {x for point in problem.points for x in point}
     if denominator(coordinates) * max(ONE, *(abs(x) for x in coordinates)) >= 10**MAX_DIGITS:
         raise InputError(f"the coordinates need more than the limit of {MAX_DIGITS} digits; round them")
