@@ -35,13 +35,20 @@ class ExportTarget(StrEnum):
 
 
 SheetFile = Annotated[Path, Argument(metavar="SHEET.yaml", help="The sheet's file, in a course folder.")]
-DataFile = Annotated[Path, Argument(metavar="DATA", help="Points and labels: CSV, xlsx, ods or YAML.")]
+DataFile = Annotated[Path, Argument(metavar="DATA", help="Points and labels: CSV, text, LIBSVM, xlsx, ods or YAML.")]
 InLanguage = Annotated[Language, Option(case_sensitive=False, help="The language of the documents.")]
 Cost = Annotated[str | None, Option("--C", metavar="NUMBER", help="Solve the soft-margin problem with this C.")]
 Kernel = Annotated[
     str | None, Option(metavar="poly:DEGREE,COEF0,GAMMA", help="A polynomial kernel; `poly` is poly:2,1,1.")
 ]
 Who = Annotated[str, Argument(metavar="STUDENT", help="A student's id, or a team's name.")]
+Label = Annotated[str | None, Option(metavar="COLUMN", help="The label's column: its heading, or its number from 1.")]
+Coordinates = Annotated[
+    str | None, Option("--columns", metavar="COLUMNS", help="The coordinates' columns, such as x1,x2 or 2-5.")
+]
+Header = Annotated[
+    bool | None, Option("--header/--no-header", help="Whether a first row of numbers, such as 0,1,2, is the headings.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -282,6 +289,9 @@ def solve(
     data: DataFile,
     cost: Cost = None,
     kernel: Kernel = None,
+    label: Label = None,
+    columns: Coordinates = None,
+    header: Header = None,
     as_json: AsJson = False,
     pdf: Annotated[
         bool, Option("--pdf", help="Write a worked solution: to the file named next, or beside DATA.")
@@ -290,13 +300,14 @@ def solve(
 ) -> None:
     """Solve a table of points exactly."""
     from kktsheets.cli.solve import solve
+    from kktsheets.solver.columns import Choice
 
     if len(context.args) > pdf or not all(name.lower().endswith(".pdf") for name in context.args):
         raise InputError(
             f"unexpected argument {context.args[-1]}; only --pdf takes a further one, a name ending in .pdf"
         )
     target = Path(context.args[0]) if context.args else data.with_suffix(".pdf")
-    solve(data, cost, kernel, as_json, target if pdf else None, language.value)
+    solve(data, Choice(label, columns, header), cost, kernel, as_json, target if pdf else None, language.value)
 
 
 @app.command()
@@ -307,12 +318,16 @@ def check(
     w: Annotated[str | None, Option("--w", help="Without it, w is taken from α.")] = None,
     cost: Cost = None,
     kernel: Kernel = None,
+    label: Label = None,
+    columns: Coordinates = None,
+    header: Header = None,
     as_json: AsJson = False,
 ) -> None:
     """Name the KKT conditions that a proposed solution breaks."""
     from kktsheets.cli.solve import check
+    from kktsheets.solver.columns import Choice
 
-    check(data, w, b, alpha, cost, kernel, as_json)
+    check(data, Choice(label, columns, header), w, b, alpha, cost, kernel, as_json)
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 from generator.errors import InputError
@@ -24,17 +25,29 @@ from graders.forms.spelling import exact
 from graders.reading import Reading, UnreadableAnswer, rounding
 from kktsheets.cli import console
 from kktsheets.solver.api import candidate_for, read_typed
-from kktsheets.solver.datafile import load_problem
+from kktsheets.solver.columns import Choice, Column, Columns
+from kktsheets.solver.datafile import Data, load_data
 from kktsheets.system.files import write
+from kktsheets.system.notices import some
 from templates import Language
 
 
 def solve(
-    path: Path, cost: str | None, kernel: str | None, as_json: bool, pdf: Path | None, language: Language
+    path: Path,
+    choice: Choice,
+    cost: str | None,
+    kernel: str | None,
+    as_json: bool,
+    pdf: Path | None,
+    language: Language,
 ) -> None:
-    problem, meaning = load_problem(path, cost, kernel)
-    solution = solver.solve(problem)
+    data = load_data(path, cost, kernel, choice)
+    problem, meaning = data.problem, data.meaning
+    # Said first, since the wrong columns may be why there is no solution.
+    if data.columns and not as_json:
+        _name(data.columns)
     sys.set_int_max_str_digits(0)  # exact solutions of measured data can be that long
+    solution = solver.solve(problem)
     exercise = Svm(problem, solution, "medium", None)
     width = sqrt(4 / solution.norm_squared) if solution.norm_squared else None
     if as_json:
@@ -45,9 +58,8 @@ def solve(
             "support_vectors": sorted(exercise.support),
             "margin_points": sorted(exercise.on_margin),
             "slacks": problem.C and as_texts(exercise.optimum.xi),
-            "labels": meaning,
         }
-        print(json.dumps(content, indent=1))
+        print(json.dumps(content | _as_read(data), indent=1))
     else:
         _describe(exercise, width, meaning)
     if pdf:
@@ -56,6 +68,22 @@ def solve(
         writer = writer.given(course="", title=path.stem, footer=path.name)
         write(pdf, typeset(writer.say("solved-data", by_hand=by_hand, width=width)))
         console.say(f"Wrote {pdf}", stderr=as_json)
+
+
+def _name(columns: Columns) -> None:
+    def listed(each: tuple[Column, ...]) -> str:
+        return f"{'column' if len(each) == 1 else 'columns'} {some(list(map(str, each)))}"
+
+    unused = f"; passed over: {listed(columns.passed_over)}" if columns.passed_over else ""
+    console.say(f"Coordinates: {listed(columns.coordinates)}; label: column {columns.label}{unused}")
+    if columns.other_label:
+        console.warn(
+            f"Column {columns.other_label} could be the label too. If it is, add --label {columns.other_label}."
+        )
+
+
+def _as_read(data: Data) -> dict[str, object]:
+    return {"labels": data.meaning, "columns": data.columns and asdict(data.columns)}
 
 
 def _describe(exercise: Solved, width: Real | None, meaning: str | None) -> None:
@@ -75,8 +103,13 @@ def _describe(exercise: Solved, width: Real | None, meaning: str | None) -> None
     console.say(f"points on the margin: {', '.join(map(str, sorted(exercise.on_margin))) or 'none'}")
 
 
-def check(path: Path, w: str | None, b: str, alpha: str, cost: str | None, kernel: str | None, as_json: bool) -> None:
-    problem, meaning = load_problem(path, cost, kernel)
+def check(
+    path: Path, choice: Choice, w: str | None, b: str, alpha: str, cost: str | None, kernel: str | None, as_json: bool
+) -> None:
+    data = load_data(path, cost, kernel, choice)
+    problem, meaning = data.problem, data.meaning
+    if data.columns and not as_json:
+        _name(data.columns)
     normal = None if w is None else _option("--w", w, "vector", problem.dimension)
     offset, multipliers = _option("--b", b, "scalar", None), _option("--alpha", alpha, "vector", problem.size)
 
@@ -85,7 +118,8 @@ def check(path: Path, w: str | None, b: str, alpha: str, cost: str | None, kerne
 
     broken = violations(candidate_for(problem, spans(normal) if normal else None, spans(offset)[0], spans(multipliers)))
     if as_json:
-        print(json.dumps({"violated": [{"condition": v.condition, "points": v.points} for v in broken]}))
+        violated = [{"condition": v.condition, "points": v.points} for v in broken]
+        print(json.dumps({"violated": violated} | _as_read(data)))
         return
     weights = tuple(entries(normal.value)) if normal else None
     typed = candidate_for(problem, weights, offset.numbers[0].value, tuple(entries(multipliers.value)))

@@ -1,28 +1,43 @@
-"""A table of labelled points, for `solve` and `check`."""
+"""A file of labelled points, for `solve` and `check`."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from generator.errors import InputError
-from generator.exact.rational import rational
 from generator.families.svm.options import DataOptions, class_labels
-from generator.families.svm.problem import MAX_POINTS, Polynomial, Problem, make_problem
+from generator.families.svm.problem import Polynomial, Problem, check_size, make_problem
 from kktsheets.course.yaml_file import load
+from kktsheets.solver.cells import classes, is_missing, is_number, shortest
+from kktsheets.solver.columns import Choice, Columns, choose
+from kktsheets.solver.layout import PointTable, read_table
 from kktsheets.system.files import MEGABYTE, read_limited
-from kktsheets.system.tables import DateCell, Row, cell, grids, squeezed
-
-_LABEL = ("label", "labels", "class", "klasse", "target", "species", "yi", "y")
-_NUMBERING = ("", "i", "id", "nr", "no", "index", "name", "point", "punkt")
+from kktsheets.system.tables import DateCell, cell
 
 
-def load_problem(path: Path, cost: str | None, kernel: str | None) -> tuple[Problem, str | None]:
-    """The problem, and which label became which class if that is not plain."""
+@dataclass(frozen=True)
+class Data:
+    problem: Problem
+    meaning: str | None  # which label became which class, if that is not plain
+    columns: Columns | None  # None if the file is no table
+
+
+def load_data(path: Path, cost: str | None, kernel: str | None, choice: Choice) -> Data:
     data = read_limited(path, 2 * MEGABYTE)
     settings = load(path, DataOptions) if path.suffix.lower() in (".yaml", ".yml", ".json") else None
     try:
-        points, names = (settings.points, settings.labels) if settings else _from_table(path.name, data)
-        labels, meaning = class_labels(names)
-        return make_problem(points, labels, cost, parse_kernel(kernel)), meaning
+        polynomial = parse_kernel(kernel)
+        if settings:
+            if choice != Choice():
+                raise InputError("--label, --columns and --header are for tables")
+            labels, meaning = class_labels(settings.labels)
+            return Data(make_problem(settings.points, labels, cost, polynomial), meaning, None)
+        table = read_table(path.name, data, choice.has_header)
+        columns = choose(table, choice)
+        check_size(len(table.rows), len(columns.coordinates), polynomial)
+        points = _points(table, columns)
+        labels, meaning = class_labels(_labels(table, columns))
+        return Data(make_problem(points, labels, cost, polynomial), meaning, columns)
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -38,51 +53,28 @@ def parse_kernel(text: str | None) -> Polynomial | None:
         raise InputError(f"--kernel takes poly or poly:DEGREE,COEF0,GAMMA, such as poly:2,1,1 ({error})") from None
 
 
-def _is_number(text: str) -> bool:
-    try:
-        rational(text)
-    except InputError:
-        return False
-    return True
+def _points(table: PointTable, columns: Columns) -> list[list[str]]:
+    for row, cells in table.rows:
+        for column in columns.coordinates:
+            text = cell(cells, column.number - 1)
+            if isinstance(text, DateCell):
+                raise InputError(f"row {row}: a spreadsheet has turned a number into the date {text}")
+            if not is_number(text):
+                fault = f"{text[:30]!r} is not a number" if text else "the cell is empty"
+                raise InputError(f"row {row}, column {column}: {fault}")
+    return [[shortest(cells[column.number - 1]) for column in columns.coordinates] for _, cells in table.rows]
 
 
-def _is_point(cells: list[str]) -> bool:
-    filled = [text for text in cells if text]
-    return len(filled) > 1 and 2 * sum(map(_is_number, filled)) >= len(filled)
-
-
-def _from_table(name: str, data: bytes) -> tuple[list[list[str]], list[str]]:
-    # Under the right separator the most rows look like points; ties go to `;`, which leaves decimal commas whole.
-    rows: list[Row] = max(grids(name, data), key=lambda grid: sum(_is_point(c) for _, c in grid[:200]), default=[])
-    if len(rows) > MAX_POINTS + 30:
-        raise InputError(f"it has {len(rows)} rows: the limit is {MAX_POINTS} points")
-    if all(len(cells) == 1 for _, cells in rows):
-        rows = [(number, cells[0].split()) for number, cells in rows]
-    start = next((i for i, (_, cells) in enumerate(rows) if _is_point(cells)), None)
-    if start is None:
-        raise InputError("no points found; each row needs the coordinates and a label")
-    body = rows[start:]
-    columns = [c for c in range(max(len(cells) for _, cells in body)) if any(cell(cells, c) for _, cells in body)]
-    # The header names the label, or is the full row right above the points. A row of units may stand between.
-    above = [list(map(squeezed, cells)) for _, cells in reversed(rows[:start]) if cell(cells, columns[-1])]
-    header = next((cells for cells in above if set(cells) & set(_LABEL)), above[0] if above else [])
-    named = [header.index(name) for name in _LABEL if name in header]
-    # Under the headings x, y, z the y is a coordinate.
-    label = named[0] if named and (header[named[0]] != "y" or "x" not in header or len(columns) == 2) else columns[-1]
-    numeric = [
-        c
-        for c in columns
-        if any(_is_number(cell(cells, c)) or isinstance(cell(cells, c), DateCell) for _, cells in body)
-    ]
-    coordinates = [c for c in numeric if c != label and not (header and cell(header, c) in _NUMBERING)]
-    if all(re.fullmatch(r"x\d", cell(header, c)) for c in coordinates):
-        coordinates.sort(key=header.__getitem__)
-    for number, cells in body:
-        for c in coordinates:
-            if isinstance(cell(cells, c), DateCell):
-                raise InputError(f"row {number}: a spreadsheet has turned a number into the date {cells[c]}")
-            if not _is_number(cell(cells, c)):
-                raise InputError(f"row {number}, column {c + 1}: {cell(cells, c)[:30]!r} is not a number")
-        if not cell(cells, label):
-            raise InputError(f"row {number} has no label, or fewer cells than the others")
-    return [[cells[c] for c in coordinates] for _, cells in body], [cells[label] for _, cells in body]
+def _labels(table: PointTable, columns: Columns) -> list[str]:
+    names = table.values(columns.label.number - 1)
+    for (row, _), name in zip(table.rows, names, strict=True):
+        if not name or is_missing(name):
+            raise InputError(f"row {row} has no label in column {columns.label}, or fewer cells than the others")
+    names = list(map(shortest, names))
+    if (count := len(classes(names))) > 2:
+        found = ", ".join(name[:20] for name in list(dict.fromkeys(names))[:6])
+        raise InputError(
+            f"the labels must name two classes, such as +1 and -1, but column {columns.label} has {count}: {found}. "
+            "If another column holds the labels, name it with --label"
+        )
+    return names
