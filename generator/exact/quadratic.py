@@ -51,7 +51,9 @@ def minimise(
     return _ActiveSet(cache(column), q, low, high, on_step).run(start or Start({}, ()))
 
 
-def feasible_point(rows: Rows, right: Sequence[Fraction], low: Vector, high: Bounds) -> Vector | None:
+def feasible_point(
+    rows: Rows, right: Sequence[Fraction], low: Vector, high: Bounds, on_step: Callable[[], None] = lambda: None
+) -> Vector | None:
     """Some x with rows·x = right and low ≤ x ≤ high, found by minimising the squared error."""
     if any(top is not None and top < bottom for bottom, top in zip(low, high, strict=True)):
         return None
@@ -64,6 +66,7 @@ def feasible_point(rows: Rows, right: Sequence[Fraction], low: Vector, high: Bou
         [sum(map(mul, other, target)) for other in columns],
         [*(ZERO for _ in low), None],
         [*room, None],
+        on_step,
     )
     x = tuple(bottom + change for bottom, change in zip(low, step, strict=False))
     return x if all(dot(x, row) == value for row, value in zip(rows, right, strict=True)) else None

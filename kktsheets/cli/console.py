@@ -1,17 +1,20 @@
 """Results go to standard output, progress and errors to standard error. Users' text is never markup."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from time import monotonic
 from typing import TypeVar
 
 from rich import box
 from rich.console import Console
-from rich.progress import track
+from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn, track
 from rich.table import Table
 
 from kktsheets.system.notices import Notice, Watcher
 
 T = TypeVar("T")
+_SILENCE = 5  # seconds between two lines of progress, where there is no terminal
 
 
 def printable(text: str) -> str:
@@ -44,6 +47,25 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 def tell(notices: Iterable[Notice]) -> None:
     for notice in notices:
         say(notice.text, "yellow" if notice.is_warning else None)
+
+
+@contextmanager
+def steps(what: str) -> Iterator[Callable[[], None]]:
+    """For work of unknown length. It calls what this yields after each step."""
+    console, began = _console(stderr=True), monotonic()
+    columns = SpinnerColumn("line"), "{task.description}: step {task.completed}", TimeElapsedColumn()
+    shown = Progress(*columns, console=console, transient=True)
+    task, said = shown.add_task(what, total=None), began
+
+    def step() -> None:
+        nonlocal said
+        shown.advance(task)
+        if not console.is_interactive and (now := monotonic()) - said >= _SILENCE:
+            said = now
+            say(f"{what}: step {shown.tasks[task].completed}, {now - began:.0f} s", stderr=True)
+
+    with shown if console.is_interactive else nullcontext():
+        yield step
 
 
 class _Terminal(Watcher):

@@ -9,7 +9,6 @@ from generator.errors import InputError
 from generator.exact.surd import Real, sqrt
 from generator.exact.vectors import Spans
 from generator.exercise import Exercise
-from generator.families.svm import solver
 from generator.families.svm.conditions import CONDITIONS, HARD_MARGIN, violations
 from generator.families.svm.family import on_problem
 from generator.families.svm.instance import Solved, Svm
@@ -27,6 +26,7 @@ from kktsheets.cli import console
 from kktsheets.solver.api import candidate_for, read_typed
 from kktsheets.solver.columns import Choice, Column, Columns
 from kktsheets.solver.datafile import Data, load_data
+from kktsheets.solver.deadline import solve_in_time
 from kktsheets.system.files import write
 from kktsheets.system.notices import some
 from templates import Language
@@ -47,7 +47,8 @@ def solve(
     if data.columns and not as_json:
         _name(data.columns)
     sys.set_int_max_str_digits(0)  # exact solutions of measured data can be that long
-    solution = solver.solve(problem)
+    with console.steps("Solving") as on_step:
+        solution = solve_in_time(problem, on_step)
     exercise = Svm(problem, solution, "medium", None)
     width = sqrt(4 / solution.norm_squared) if solution.norm_squared else None
     if as_json:

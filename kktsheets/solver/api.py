@@ -20,6 +20,7 @@ from graders.explain import worded
 from graders.forms import FORMS
 from graders.reading import Question, UnreadableAnswer, read
 from graders.reading.values import Reading
+from kktsheets.solver.deadline import solve_in_time
 
 __all__ = ["InputError", "NotSeparable", "Polynomial", "UnreadableAnswer", "check", "read_answer", "solve"]
 
@@ -42,7 +43,7 @@ class Answer:
 
 def solve(points: Iterable[Any], labels: Iterable[Any], C: object = None, kernel: Polynomial | None = None) -> Solution:
     """The exact optimum, certified by the KKT conditions. Raises NotSeparable with the proof."""
-    return Solution(**asdict(solver.solve(make_problem(points, labels, C, kernel))))
+    return Solution(**asdict(solve_in_time(make_problem(points, labels, C, kernel))))
 
 
 def check(

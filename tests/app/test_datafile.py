@@ -1,10 +1,16 @@
-"""The files of points that solve and check read."""
+"""The files of points that solve and check read, and how long solving may take."""
 
 import json
+from itertools import count
 
 import numpy as np
 import pytest
 
+import kktsheets
+from generator.families.svm import solver
+from generator.families.svm.problem import Polynomial, make_problem
+from kktsheets.cli import console
+from kktsheets.solver import deadline
 from tests.support.app import CASES, Course, run
 
 POINTS = CASES / "points"
@@ -137,3 +143,34 @@ def test_check_names_the_columns_too():
             "other_label": None,
         },
     }
+
+
+def test_long_solving_says_so_on_standard_error(monkeypatch, capsys):
+    monkeypatch.setattr(console, "monotonic", count(step=2).__next__)
+    with console.steps("Solving") as on_step:
+        for _ in range(7):
+            on_step()
+    assert capsys.readouterr() == ("", "Solving: step 3, 6 s\nSolving: step 6, 12 s\n")
+    monkeypatch.setattr(console, "monotonic", count(step=6).__next__)
+    assert "Solving: step 1, 6 s" in run("solve", POINTS / "points.libsvm")
+
+
+def test_solving_ends_at_the_time_limit(monkeypatch):
+    monkeypatch.setattr(deadline, "monotonic", count(step=61).__next__)
+    assert "limit of 60 seconds" in run("solve", POINTS / "points.libsvm", status=2)
+    with pytest.raises(kktsheets.InputError, match="limit of 60 seconds"):
+        kktsheets.solve([0, 1], [-1, 1])
+
+
+def test_a_solution_that_would_be_too_long_is_refused():
+    points = np.random.default_rng(0).normal(size=(64, 10)) * 1e35
+    with pytest.raises(kktsheets.InputError, match="the limit is 20000"):
+        kktsheets.solve(points, [1, -1] * 32, C=1, kernel=Polynomial(6))
+
+
+def test_large_coordinates_do_not_spoil_the_first_guess():
+    random, steps = np.random.default_rng(0), count()
+    points = random.normal(0, 1000, size=(200, 2)).round()
+    labels = np.where(points.sum(axis=1) > random.normal(0, 2000, size=200), 1, -1)
+    solver.solve(make_problem(points, labels, 1, Polynomial(4)), steps.__next__)
+    assert next(steps) < 60

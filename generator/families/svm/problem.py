@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, cached_property
-from math import comb
+from math import comb, log10
 from operator import mul
 from typing import Any
 
@@ -19,6 +19,7 @@ MAX_RANK = 64  # of the Gram matrix: the solver's systems are this large
 MAX_EFFORT = 30_000  # points times rank
 MAX_DEGREE = 6
 MAX_DIGITS = 40  # of a coordinate over the common denominator
+MAX_KERNEL_DIGITS = 20_000  # of the largest kernel value, times the rank: the solution's numbers are about this long
 
 
 @dataclass(frozen=True, init=False)
@@ -206,4 +207,12 @@ def _within_limits(problem: Problem) -> Problem:
     coordinates = {x for point in problem.points for x in point}
     if denominator(coordinates) * max(ONE, *(abs(x) for x in coordinates)) >= 10**MAX_DIGITS:
         raise InputError(f"the coordinates need more than the limit of {MAX_DIGITS} digits; round them")
+    if problem.kernel:
+        points, kernel, _ = problem.kernel.in_integers(problem.points)
+        rank = min(problem.size, feature_count(problem.dimension, problem.kernel))
+        if (digits := round(rank * log10(max(1, *(kernel(x, x) for x in points))))) > MAX_KERNEL_DIGITS:
+            raise InputError(
+                f"with this kernel the solution would have about {digits} digits: the limit is {MAX_KERNEL_DIGITS}. "
+                "Round the coordinates, or take a lower degree"
+            )
     return problem

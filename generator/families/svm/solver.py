@@ -69,10 +69,10 @@ def solve(problem: Problem, on_step: Callable[[], None] = lambda: None) -> Solut
         )
     except Unbounded as unbounded:
         raise _proof(problem, problem.signed(unbounded.ray)) from None
-    return certify(problem, problem.signed(beta))
+    return certify(problem, problem.signed(beta), on_step)
 
 
-def certify(problem: Problem, alpha: Vector) -> Solution:
+def certify(problem: Problem, alpha: Vector, on_step: Callable[[], None] = lambda: None) -> Solution:
     """Complete an optimal vertex α to a solution, and prove it."""
     projections = problem.projections(alpha, problem.points)
     floors: list[Fraction] = []
@@ -90,7 +90,7 @@ def certify(problem: Problem, alpha: Vector) -> Solution:
     if broken := violations(optimum):
         raise AssertionError(f"the solution fails its own certificate: {broken[0]}")
     norm_squared = problem.conventions.scale * dot(problem.signed(alpha), projections)
-    return Solution(w, optimum.b, alpha, norm_squared, (low, high), _alpha_unique(optimum))
+    return Solution(w, optimum.b, alpha, norm_squared, (low, high), _alpha_unique(optimum, on_step))
 
 
 def optimal_alpha_within(optimum: Candidate[Fraction], low: Vector, high: Bounds) -> Vector | None:
@@ -143,7 +143,7 @@ def _invariants(problem: Problem, active: list[int]) -> Rows:
     return echelon([y, *signed])
 
 
-def _alpha_unique(optimum: Candidate[Fraction]) -> bool:
+def _alpha_unique(optimum: Candidate[Fraction], on_step: Callable[[], None]) -> bool:
     """At a vertex, α can change only if some active point leaves its bound."""
     problem, alpha = optimum.problem, optimum.alpha
     active = [i for i, m in enumerate(optimum.margins) if m == 1]
@@ -155,7 +155,8 @@ def _alpha_unique(optimum: Candidate[Fraction]) -> bool:
     rows = [row[len(free) :] for row in _invariants(problem, [*free, *inward])[len(free) :]]
     cone = [[entry * sign for entry, sign in zip(row, inward.values(), strict=True)] for row in rows]
     count = len(inward)
-    return not feasible_point([*cone, [ONE] * count], [*(ZERO for _ in cone), ONE], (ZERO,) * count, [None] * count)
+    right = [*(ZERO for _ in cone), ONE]
+    return not feasible_point([*cone, [ONE] * count], right, (ZERO,) * count, [None] * count, on_step)
 
 
 def _proof(problem: Problem, ray: Vector) -> NotSeparable:
