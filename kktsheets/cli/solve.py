@@ -47,8 +47,13 @@ def solve(
     if data.columns and not as_json:
         _name(data.columns)
     sys.set_int_max_str_digits(0)  # exact solutions of measured data can be that long
-    with console.steps("Solving") as on_step:
-        solution = solve_in_time(problem, on_step)
+    try:
+        with console.steps("Solving") as on_step:
+            solution = solve_in_time(problem, on_step)
+    except InputError:
+        if data.columns and as_json:
+            _name(data.columns, stderr=True)
+        raise
     exercise = Svm(problem, solution, "medium", None)
     width = sqrt(4 / solution.norm_squared) if solution.norm_squared else None
     if as_json:
@@ -71,16 +76,14 @@ def solve(
         console.say(f"Wrote {pdf}", stderr=as_json)
 
 
-def _name(columns: Columns) -> None:
+def _name(columns: Columns, stderr: bool = False) -> None:
     def listed(each: tuple[Column, ...]) -> str:
         return f"{'column' if len(each) == 1 else 'columns'} {some(list(map(str, each)))}"
 
     unused = f"; passed over: {listed(columns.passed_over)}" if columns.passed_over else ""
-    console.say(f"Coordinates: {listed(columns.coordinates)}; label: column {columns.label}{unused}")
-    if columns.other_label:
-        console.warn(
-            f"Column {columns.other_label} could be the label too. If it is, add --label {columns.other_label}."
-        )
+    console.say(f"Coordinates: {listed(columns.coordinates)}; label: column {columns.label}{unused}", stderr=stderr)
+    if other := columns.other_label:
+        console.say(f"Column {other} could be the label too. If it is, add --label {other}.", "yellow", stderr)
 
 
 def _as_read(data: Data) -> dict[str, object]:

@@ -63,7 +63,10 @@ def _column(table: PointTable, c: int) -> Column:
 
 
 def _is_numbering(table: PointTable, c: int) -> bool:
-    return heads_row_numbers(table.heading(c)) if table.header else c == 0 and bool(table.has_row_names)
+    if not table.header:
+        return c == 0 and bool(table.has_row_names)
+    is_measured = any(x is not None and (x < 0 or x.denominator > 1) for x in map(number, table.values(c)))
+    return heads_row_numbers(table.heading(c)) and not (c == 0 and is_measured and not table.heading(c))
 
 
 def _find(table: PointTable, word: str, option: str) -> int:
@@ -148,7 +151,8 @@ def _numbers_the_rows(table: PointTable, columns: list[int], is_numbered: bool) 
         in_doubt = sorted(values) == count or (is_from_r and len(set(values)) == size)
     else:
         in_doubt = values == count and count[0] <= 1 and size > 2 and (is_from_r or not is_numbered)
-    if in_doubt or (table.has_row_names is None and first == 0):
+    lacks_heading = bool(table.header) and not table.heading(first)
+    if in_doubt or lacks_heading or (table.has_row_names is None and first == 0):
         raise InputError(
             f"column {_column(table, first)} may be row numbers or a coordinate: "
             f"add --columns {_spelled(table, columns[1:])} to leave it out, or --columns {_spelled(table, columns)}"

@@ -1,6 +1,7 @@
 """A file of labelled points, for `solve` and `check`."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,10 @@ from kktsheets.solver.cells import classes, is_missing, is_number, shortest
 from kktsheets.solver.columns import Choice, Columns, choose
 from kktsheets.solver.layout import PointTable, read_table
 from kktsheets.system.files import MEGABYTE, read_limited
-from kktsheets.system.tables import DateCell, cell
+from kktsheets.system.tables import DateCell, cell, squeezed
+
+_TOTALS = ("total", "totals", "sum", "summe", "gesamt", "mean", "average", "mittelwert")
+_GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,11 @@ def parse_kernel(text: str | None) -> Polynomial | None:
 
 
 def _points(table: PointTable, columns: Columns) -> list[list[str]]:
+    points = [[cell(cells, column.number - 1) for column in columns.coordinates] for _, cells in table.rows]
+    marks = {mark for point in points for text in point for mark in ".," if mark in text}
     for row, cells in table.rows:
+        if any(squeezed(cell(cells, column.number - 1)) in _TOTALS for column in columns.passed_over[:1]):
+            raise InputError(f"row {row} holds a total or a mean, not a point: delete it")
         for column in columns.coordinates:
             text = cell(cells, column.number - 1)
             if isinstance(text, DateCell):
@@ -62,7 +70,12 @@ def _points(table: PointTable, columns: Columns) -> list[list[str]]:
             if not is_number(text):
                 fault = f"{text[:30]!r} is not a number" if text else "the cell is empty"
                 raise InputError(f"row {row}, column {column}: {fault}")
-    return [[shortest(cells[column.number - 1]) for column in columns.coordinates] for _, cells in table.rows]
+            if len(marks) > 1 and _GROUPED.fullmatch(text):
+                raise InputError(
+                    f"row {row}, column {column}: {text!r} may be a decimal or thousands, since the file has both "
+                    "points and commas in its numbers. Write them without separators of thousands"
+                )
+    return [list(map(shortest, point)) for point in points]
 
 
 def _labels(table: PointTable, columns: Columns) -> list[str]:
@@ -70,7 +83,7 @@ def _labels(table: PointTable, columns: Columns) -> list[str]:
     for (row, _), name in zip(table.rows, names, strict=True):
         if not name or is_missing(name):
             raise InputError(f"row {row} has no label in column {columns.label}, or fewer cells than the others")
-    names = list(map(shortest, names))
+    names = [unicodedata.normalize("NFKC", shortest(name)) for name in names]
     if (count := len(classes(names))) > 2:
         found = ", ".join(name[:20] for name in list(dict.fromkeys(names))[:6])
         raise InputError(

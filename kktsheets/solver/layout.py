@@ -134,7 +134,7 @@ def _is_numbered_header(rows: list[Row]) -> bool:
     (line, first), rest = rows[0], PointTable([], rows[1:])
     if not rest.rows or not _is_numbered(first) or any(map(is_missing, first)):
         return False
-    if heads_row_numbers(first[0]) and all(map(is_number, rest.values(0))):
+    if heads_row_numbers(first[0]) and all(map(str.isdecimal, rest.values(0))):
         return True
     for c in (0,) if _names_label(first[:1]) else (rest.columns[-1], rest.columns[0]):
         if len(classes([cell(first, c), *rest.values(c)])) == 2:
