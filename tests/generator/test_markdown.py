@@ -50,7 +50,7 @@ def test_each_way_to_open_a_formula(text):
 
 
 def test_text_stays_text():
-    assert shown(r'#read("x") <b> @a \$5 `$x$` "so" [a](answer:1.b)') == '#read("x")<b>@a$5$x$„so“a'
+    assert shown(r'#read("x") <b> @a \$5 `$x$` "so" [a](answer:1.b)') == "#read(„x“)<b>@a$5$x$„so“a"
 
 
 def test_lists_tables_and_emphasis():
