@@ -6,14 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from io import BytesIO
+from zipfile import is_zipfile
 
 from generator.errors import InputError
 from graders.answer_file import AnswerFile, Doubt, issue_number, settle
+from graders.continuation import UNREAD
 from graders.keys import EXERCISE, Slot, Slots
 from graders.reading.question import ARRAYS
 from kktsheets.course.roster import EMAIL, FIRST, ID, LAST, LOGIN, NAME, PARTICIPANT, TEAM, is_canvas
 from kktsheets.course.times import readings
 from kktsheets.intake.documents import Document, from_text
+from kktsheets.intake.formats.cells import with_such_cells_marked
 from kktsheets.intake.formats.webpage import html_text
 from kktsheets.intake.own_files import holds_marks
 from kktsheets.system.tables import DateCell, Table, cell, counts_rows, find_tables, squeezed
@@ -53,10 +57,13 @@ def entries(name: str, data: bytes, slots: Slots, columns_only: bool) -> tuple[l
     identifying = {*ID, *EMAIL, *LOGIN, *TEAM, "student", "code", "maxmarks"}
 
     def score(cells: list[str]) -> int:
-        return (sum(squeezed(text) in identifying for text in cells) + len(slots.for_header(cells))) * (len(cells) > 1)
+        return (sum(squeezed(text) in identifying for text in cells) + len(slots.for_header(_unmarked(cells)))) * (
+            len(cells) > 1
+        )
 
     rows, remarks = list[Entry](), []
-    for table in find_tables(name, data, score):
+    for found in find_tables(name, with_such_cells_marked(data) if is_zipfile(BytesIO(data)) else data, score):
+        table = Table(_unmarked(found.header), found.rows)
         if holds_marks(table):
             raise HoldsMarks
         if is_canvas(table):  # its columns are those of assignments, whatever these are called
@@ -77,6 +84,10 @@ def entries(name: str, data: bytes, slots: Slots, columns_only: bool) -> tuple[l
         if columns or text_column is not None:
             rows += _rows(table, columns, text_column, slots)
     return rows, remarks
+
+
+def _unmarked(header: list[str]) -> list[str]:
+    return [heading.removesuffix(UNREAD) for heading in header]
 
 
 def _has_only_numbers(table: Table, columns: dict[int, Slot]) -> bool:

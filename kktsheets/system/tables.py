@@ -97,19 +97,23 @@ def _worksheets(data: bytes) -> Iterator[Iterable[Sequence[object]]]:
         raise InputError(f"it is not a spreadsheet that can be read ({error})") from None
 
 
+def unpacked(data: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+            raise InputError(f"it unpacks to more than the limit of {MAX_UNPACKED // MEGABYTE} MB")
+        return {member.filename: archive.open(member).read(member.file_size) for member in archive.infolist()}
+
+
 def _vetted(data: bytes) -> bytes:
     """A workbook within the limits, with errors and formulas never worked out as text: they would be read as empty."""
     patched = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(patched, "w") as target:
-        if sum(member.file_size for member in source.infolist()) > MAX_UNPACKED:
-            raise InputError(f"it unpacks to more than the limit of {MAX_UNPACKED // MEGABYTE} MB")
-        for member in source.infolist():
-            content = source.open(member).read(member.file_size)
+    with zipfile.ZipFile(patched, "w") as target:
+        for name, content in unpacked(data).items():
             places = re.findall(rb'<c r="([A-Z]+)(\d{1,9})"[^>]*(?<!/)>', content)
             columns = max((int(letters, 36) - 9 for letters, _ in places), default=0)
             if columns * max((int(row) for _, row in places), default=0) > 10 * MAX_CELLS:
                 raise InputError("its cells are spread over an area beyond the limit")
-            target.writestr(member.filename, _with_errors_as_text(content))
+            target.writestr(name, _with_errors_as_text(content))
     return patched.getvalue()
 
 

@@ -150,6 +150,22 @@ def test_dates_and_errors_in_a_spreadsheet_go_to_review(course):
     assert (course.statuses("1001"), course.statuses("1002")) == ({"3.b": "review"}, {"4.width": "review"})
 
 
+def test_struck_raised_and_commented_cells_go_to_review(course):
+    stream, rows = io.BytesIO(), table(course)[0]
+    with xlsxwriter.Workbook(stream) as book:
+        page, struck = book.add_worksheet(), book.add_format({"font_strikeout": True})
+        for r, row in enumerate(rows):
+            page.write_row(r, 0, row)
+        b, width = (rows[2].index(key) for key in ("3.b", "4.width"))
+        page.write_rich_string(3, b, struck, "1", rows[3][b])
+        page.write_rich_string(3, width, "3/4", book.add_format({"font_script": 1}), "2")
+        page.write(4, b, rows[4][b], struck)
+        page.write_comment(4, width, "a typo")
+        page.write_comment(2, b, "the offset")
+    course.grade({"class.xlsx": stream.getvalue()})
+    assert course.statuses("1001") == course.statuses("1002") == {"3.b": "review", "4.width": "review"}
+
+
 @pytest.mark.parametrize(
     ("header", "row"),
     [
