@@ -4,7 +4,18 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from kktsheets.intake.formats.runs import BREAK, SPACE, UNKNOWN, Look, Run, bullet, joined, numeral, table
+from kktsheets.intake.formats.runs import (
+    BREAK,
+    SPACE,
+    UNKNOWN,
+    Look,
+    Run,
+    bullet,
+    is_hard_to_see,
+    joined,
+    numeral,
+    table,
+)
 from kktsheets.system.mathml import UnknownMathml, latex_of
 from kktsheets.system.xml import Element, attribute, attributes, name_of
 
@@ -121,4 +132,4 @@ def _with(look: Look, key: str, value: str) -> Look:
             return replace(look, font=value.rstrip("0123456789"))
         case "text-overline-style" | "text-rotation-angle":
             return replace(look, is_unknown=look.is_unknown or value not in ("none", "0"))
-    return look if _HARMLESS_LOOKS.fullmatch(key) else replace(look, is_unknown=True)
+    return look if _HARMLESS_LOOKS.fullmatch(key) and not is_hard_to_see(key, value) else replace(look, is_unknown=True)

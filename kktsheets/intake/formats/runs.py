@@ -16,6 +16,7 @@ _SYMBOL = str.maketrans(
 )
 _SAME_IN_SYMBOL = re.compile(r"[\d\s!#%&()+,./:;<=>?\[\]_{|}]")
 _PICTURE_FONT = re.compile(r"(?i)dings|dingbat|mt extra|marlett|bookshelf|euclid|specialty")
+_WHITE = re.compile(r"(?i)white|transparent|#?(f\w){3}|#fff|rgba?\((\s*2[45]\d[, ]*){3}.*|rgba\(.*,\s*0\)")
 _PRIVATE = re.compile("[\ue000-\uf8ff\ufffc\ufffd]")
 
 
@@ -35,6 +36,13 @@ class Run(NamedTuple):
 
 Runs: TypeAlias = Iterable[Run]
 BREAK, SPACE, UNKNOWN = Run("\n"), Run(" "), Run(UNREAD)
+
+
+def is_hard_to_see(key: str, value: str) -> bool:
+    """White or tiny. The key and the value are as in CSS."""
+    if key == "font-size" and (size := re.fullmatch(r"(\d*\.?\d+)(pt|px|%|em|)", value)):
+        return float(size[1]) < {"%": 30, "em": 0.3}.get(size[2], 4)
+    return key == "color" and bool(_WHITE.fullmatch(value))
 
 
 def joined(runs: Runs) -> str:

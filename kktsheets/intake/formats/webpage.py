@@ -11,7 +11,7 @@ import tinycss2
 from lxml import etree
 
 from generator.errors import InputError
-from kktsheets.intake.formats.runs import BREAK, UNKNOWN, Look, Run, bullet, joined, numeral, table
+from kktsheets.intake.formats.runs import BREAK, UNKNOWN, Look, Run, bullet, is_hard_to_see, joined, numeral, table
 from kktsheets.system.mathml import UnknownMathml, latex_of
 from kktsheets.system.xml import Element, attribute, name_of
 
@@ -179,7 +179,7 @@ def _with(look: Look, key: str, value: str, style: Mapping[str, str], is_inline:
         or (key == "position" and value == "relative")  # it takes `top` or `bottom` to move anything
         or (key == "display" and value in ("inline", "inline-block", "block", "list-item", "contents"))
     )
-    return look if is_harmless else replace(look, is_unknown=True)
+    return look if is_harmless and not is_hard_to_see(key, value) else replace(look, is_unknown=True)
 
 
 def _shift(value: str, style: Mapping[str, str]) -> int:

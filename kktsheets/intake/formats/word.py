@@ -5,7 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from kktsheets.intake.formats.omml import Equations
-from kktsheets.intake.formats.runs import BREAK, SPACE, UNKNOWN, Look, Numbering, Run, bullet, joined, numeral, table
+from kktsheets.intake.formats.runs import (
+    BREAK,
+    SPACE,
+    UNKNOWN,
+    Look,
+    Numbering,
+    Run,
+    bullet,
+    is_hard_to_see,
+    joined,
+    numeral,
+    table,
+)
 from kktsheets.system.xml import Element, attribute, name_of, text_of
 
 _WRAPPERS = """document body hyperlink ins moveTo smartTag customXml sdtContent fldSimple tc hdr ftr""".split()  # noqa: SIM905
@@ -150,6 +162,10 @@ def _with(look: Look, setting: Element) -> Look:
             return replace(look, shift={"superscript": 1, "subscript": -1}.get(value, 0))
         case "position" if re.fullmatch(r"-?\d+", value):  # in half points; a little is only an adjustment
             return replace(look, shift=1 if int(value) > 2 else -1 if int(value) < -2 else look.shift)
+        case "color" if is_hard_to_see("color", value):
+            return replace(look, is_unknown=True)
+        case "sz" if value.isdecimal() and is_hard_to_see("font-size", str(int(value) / 2)):
+            return replace(look, is_unknown=True)
         case "rFonts":
             return replace(look, font=attribute(setting, "ascii") or look.font)
         case name:
