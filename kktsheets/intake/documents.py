@@ -50,17 +50,16 @@ def from_text(text: str, slots: Slots) -> Document:
 
 def _form(data: bytes, slots: Slots, handouts: Handouts) -> Document:
     form = read_form(data)
-    student, issue = form.carried("student"), issue_number(form.carried("issue"))
-    codes = [form.carried("code")] if form.carried("code") else []
+    students, codes = (tuple(dict.fromkeys(form.values.get(name, ()))) for name in ("student", "code"))
     typed = {key: texts for key, texts in form.values.items() if key in slots.by_key}
-    if not (typed or codes):
-        codes = list(dict.fromkeys(filter(is_intact, IN_TEXT.findall(pdf_pages.text_on(data)))))
+    if len(form.fingerprints) != len(form.carried("pages").split()) and (codes or not typed):  # as when two are merged
+        codes = tuple(dict.fromkeys((*codes, *filter(is_intact, IN_TEXT.findall(pdf_pages.text_on(data))))))
     answers, doubts = settle(typed, slots)
     file = AnswerFile(
-        answers, doubts, (student,) if student else (), form.carried("sheet") or None, issue, codes=tuple(codes)
+        answers, doubts, students, form.carried("sheet") or None, issue_number(form.carried("issue")), codes=codes
     )
     if not typed:
-        return Document(file, "it is a scanned or flattened PDF, without form fields")
+        return Document(file, "its form fields are gone, as after scanning, printing or flattening")
     others = [name for name, texts in form.values.items() if texts and name not in (*slots.by_key, *CARRIED)]
     spots = [
         *form.annotations,
@@ -76,9 +75,12 @@ def _form(data: bytes, slots: Slots, handouts: Handouts) -> Document:
     concerned |= (
         set(texts or slots.by_key) if form.has_attachments or any(s.page not in pages for s in spots) else set()
     )
+    concerned |= typed.keys() - form.boxes.keys()  # their page has been removed
     doubts = {key: Doubt("beside") for key in concerned if key in answers} | doubts
-    if spots or form.has_attachments:
-        return Document(replace(file, doubts=doubts), "it has notes, drawings or pages beside its form fields")
+    if spots or concerned:
+        return Document(
+            replace(file, doubts=doubts), "its pages differ from the sheet's, as by notes, drawings or pages added"
+        )
     return Document(file, None if typed.keys() >= slots.by_key.keys() else "some of its form fields are missing")
 
 

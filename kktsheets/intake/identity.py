@@ -196,7 +196,7 @@ def _agreed(outer: Sequence[Sign], claim: Sign, code: Sign, inner: Sequence[Sign
         return Owner(problem="it names no student")
     first = signs[0]
     if against := [sign for sign in signs[1:] if sign.assignments != first.assignments or sign.unknown]:
-        owners = claim.assignments if len(claim.assignments) > 1 else first.assignments
+        owners = next((sign.assignments for sign in (claim, code) if sign.assignments[1:]), first.assignments)
         return Owner(owners, f"{first}, but {against[0]}", _others(signs, owners))
     is_plain = len(first.assignments) == 1 and not first.unknown
     return Owner(first.assignments, "" if is_plain else f"{first}, who are no team")

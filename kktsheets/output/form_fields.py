@@ -46,6 +46,7 @@ def with_fields(document: bytes, hidden: Mapping[str, str], descriptions: Mappin
                     tall = pikepdf.Rectangle(Array(link.Rect)).height > 30
                     field = _field(page, name, "", link.Rect, _PRINTED, _NO_SPELLCHECK | _MULTILINE * tall)
                     field.Parent, field.TU = exercises[number], pikepdf.String(descriptions.get(key, key))
+                    field.TM = pikepdf.String(key)  # which stays where a program copies the page alone
                     annotations[i] = pdf.make_indirect(field)
                     exercises[number].Kids.append(annotations[i])
             page.Annots = Array(annotations)

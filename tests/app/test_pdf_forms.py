@@ -3,6 +3,7 @@
 import io
 
 import pikepdf
+import pypdf
 import pypdfium2
 import pytest
 from pypdfium2 import raw
@@ -119,3 +120,26 @@ def test_a_pdf_beyond_the_limits_is_refused(course, change):
         pdf.save(changed := io.BytesIO())
     assert "limit" in course.grade({"1001.pdf": changed.getvalue()})
     assert course.marks == {"1001": "0?"}
+
+
+def copied(*files):
+    """Page by page, which leaves the form behind."""
+    writer = pypdf.PdfWriter()
+    for page in (page for file in files for page in pypdf.PdfReader(io.BytesIO(file)).pages):
+        writer.add_page(page)
+    writer.write(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def test_copied_pages_are_read_and_two_sheets_in_one_file_wait_for_both(course):
+    files = [filled(course.out / "handout" / s / "sheet.pdf", course.answers(s)) for s in ("1001", "1002", "1003")]
+    course.grade({"a.pdf": copied(files[0]), "b.pdf": copied(*files[1:])})
+    assert course.marks == {"1001": 16, "1002": "0?", "1003": "0?"}
+
+
+def test_the_values_of_a_removed_page_do_not_count_unseen(course):
+    with pikepdf.open(io.BytesIO(filled(course.out / "handout" / "1001" / "sheet.pdf", course.answers("1001")))) as pdf:
+        del pdf.pages[1]
+        pdf.save(changed := io.BytesIO())
+    course.grade({"a.pdf": changed.getvalue()})
+    assert course.statuses("1001")["4.width"] == "review"

@@ -105,6 +105,8 @@ def _fields(roots: Any) -> Iterator[DictionaryObject]:
 
 
 def _full_name(field: Any) -> str:
+    if whole := _entry(field, "/TM"):
+        return str(whole)
     names: list[str] = []
     for _ in range(5):
         names += filter(None, [_entry(field, "/T")])

@@ -21,9 +21,9 @@ def opened(data: bytes) -> closing[pypdfium2.PdfDocument]:
     return closing(pypdfium2.PdfDocument(data))
 
 
-def text_on(data: bytes, pages: int = 3) -> str:
+def text_on(data: bytes) -> str:
     with opened(data) as pdf:
-        return "\n".join(pdf[n].get_textpage().get_text_range() for n in range(min(pages, len(pdf))))
+        return "\n".join(pdf[n].get_textpage().get_text_range() for n in range(len(pdf)))
 
 
 def whole(page: int) -> Spot:
