@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from generator.errors import InputError
 from graders.continuation import UNREAD, bears_on, continued
@@ -28,6 +29,7 @@ _HEADERS = {
 }
 _HEADER = re.compile("(?i)(?:" + "|".join(f"(?P<{k}>{v})" for k, v in _HEADERS.items()) + r") ?[:=] ?(?P<value>.*)")
 _HEADING = re.compile(rf"(?i)[#*=\- ]*(?:{EXERCISE} ?(\d{{1,2}})(?!\d)|(\d{{1,2}})\)(?= |$))[.:*)]* ?(.*)")
+_ITEM = re.compile(rf"(?i)(\d{{1,2}})\.(?: {EXERCISE} ?(\d{{1,2}}))?[.:]?(?: [^\d=]*)?")
 _KEYED = re.compile(r"(\d{1,2})[ .:_,)-]{0,2}([^\d\s=:(\[/*+.,;√-][^=:]{0,40}?) ?(?::=|[=:≈]) ?(.*)")
 _LETTERED = re.compile(r"(?:(\d{1,2})[. ]{0,2})?\(?([a-h])\) ?[=:]? ?(.*)")
 _BARE = re.compile(r"([^=:]{1,30}?) ?(?::=|[=:≈]) ?(.*)")
@@ -80,7 +82,7 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
         raise InputError(f"it is over the limit of {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines")
     has_names = any(re.search(rf"(?i)\b{re.escape(s.key)}", text) for s in slots.by_key.values() if len(s.name) > 1)
     scan = _Scan(slots, by_letters=bool(re.search(r"(?im)^\s*\d+\.?a ?[=:]", text)) and not has_names)
-    for line in _tidied(list(without_tables(lines, slots)), slots):
+    for line in _with_headings(list(_tidied(list(without_tables(lines, slots)), slots))):
         scan.line(line)
     if len(scan.entries) > 10 * len(slots.by_key) + 20:
         raise InputError("it is over the limit of ten answers for each key")
@@ -152,6 +154,21 @@ def _tidied(lines: list[str], slots: Slots) -> Iterator[str]:
             yield line
         else:
             yield from pieces[bool(_LEAD.fullmatch(f"{pieces[0]} ")) :]
+
+
+def _with_headings(lines: list[str]) -> Iterator[str]:
+    """In a nested list, an item `2.` is a heading if `a)` comes below it."""
+    filled = [i for i, line in enumerate(lines) if line]
+    above_letters = {i for i, below in pairwise(filled) if re.match(r"\(?a[.)]( |$)", lines[below])}
+    items = {i: found for i in above_letters if (found := _ITEM.fullmatch(lines[i]))}
+    for i, line in enumerate(lines):
+        yield (
+            f"# Exercise {items[i][2] or items[i][1]}"
+            if i in items
+            else re.sub(r"^([a-h])\.(?= |$)", r"\1)", line)
+            if items
+            else line
+        )
 
 
 def _undecorated(line: str) -> str:

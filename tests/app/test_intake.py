@@ -38,10 +38,11 @@ CLEAN = "1.margin_points = 1, 2, 3\n1.alpha = (5/18, 1/6, 1/9)\n2.w = (2/3, 1/3)
         "1.margin_points = 1 2 3\n1.alpha =\nα1 = 5/18\nα2 = 1/6\nα3 = 1/9\n"
         "2.w1 = 2/3\n2.w2 = 1/3\n2.b = -1\n2.b = -1.0",
         "1.margin_points = 1, 2, 3   1.alpha = (5/18, 1/6, 1/9); 2.w = (2/3, 1/3)   2.b = -1",
+        "1. Exercise 1\na) 1, 2, 3\nb) (5/18, 1/6, 1/9)\n2.\na. (2/3, 1/3)\nb. -1",
         CLEAN + "\nProbe: y1 f(x1) => 1",
         CLEAN + "\nb = y - w·x\n3.lagrangian =",
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_answer_files_as_people_type_them(text):
     assert values(text) == values(CLEAN)
