@@ -13,6 +13,7 @@ from kktsheets.store.view import View
 from kktsheets.system.notices import Notice, some, warning
 
 _DRAFT = "Moodle has it as a draft that was never submitted"
+_WITHDRAWN = "Moodle no longer has it as submitted"
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,17 @@ class Receipts:
                     yield replace(
                         known, objection="identity", why=f"Moodle says that {participant.student} uploaded it"
                     )
+                elif hand_in.received and participant.state == "none" and self._is_up_to_date:
+                    yield replace(known, objection="draft", why=_WITHDRAWN)
                 elif self._adds_to(hand_in, known, participant):
                     yield known
+
+    @cached_property
+    def _is_up_to_date(self) -> bool:
+        """A worksheet from before the hand-ins has hardly any."""
+        return 2 * sum(each.state == "submitted" for each in self.accounts.participants.values()) >= len(
+            self.view.graded
+        )
 
     def _adds_to(self, hand_in: HandIn, known: Amendment, participant: Participant) -> bool:
         was = hand_in.objection, hand_in.received, hand_in.is_said_late

@@ -62,18 +62,19 @@ class Canvas(Destination):
         numbers = {student.id: student.canvas for student in people.values() if student.canvas} | self.numbers
         if not numbers:
             raise InputError("Canvas's user ids are unknown: pass its gradebook export with --lms-file")
-        heading, maximum, notices = self._assignment()
+        heading, maximum, grades, notices = self._assignment()
+        kept = [s for s in final if self.is_a_tutors(s, grades.get(numbers.get(s, ""), ""), maximum)]
         rows: list[list[object]] = [["Student", "ID", "SIS Login ID", "Section", heading]]
         rows.append(["    Points Possible", "", "", "", float(maximum)])
-        for student in (student for student in final if student in numbers):
+        for student in (student for student in final if student in numbers and student not in kept):
             person = people[student]
             rows.append(
                 [person.name, numbers[student], person.login, person.group, self.scaled(final[student], maximum)]
             )
-        return MarksFile("grades.csv", rows, "under Grades: Import", set(numbers), notices)
+        return MarksFile("grades.csv", rows, "under Grades: Import", set(numbers), (*notices, *self.on_keeping(kept)))
 
-    def _assignment(self) -> tuple[str, Fraction, tuple[Notice, ...]]:
-        """Its column and its maximum. Canvas keeps the maximum of one that it has, whatever the import says."""
+    def _assignment(self) -> tuple[str, Fraction, dict[str, str], tuple[Notice, ...]]:
+        """Its column, its maximum and its grades. Canvas keeps the maximum, whatever the import says."""
         sheet = self.view.sheet
         roster = roster_path(sheet.course)
         on_roster = lms_list(roster.name, roster.read_bytes()) if roster.is_file() else None
@@ -82,9 +83,10 @@ class Canvas(Destination):
             for c, heading in enumerate(table.header):
                 title = re.fullmatch(r"(.*) \(\d+\)", heading)
                 if title and squeezed(title[1]) == squeezed(sheet.style.title) and cell(possible, c):
-                    return heading, (maximum := rational(cell(possible, c))), self.on_scaling(maximum)
+                    grades = {cell(row, table.column("id")): cell(row, c) for _, row in table.rows}
+                    return heading, (maximum := rational(cell(possible, c))), grades, self.on_scaling(maximum)
         said = (
             f"No gradebook export here has an assignment `{sheet.style.title}`. If Canvas has one, pass a new "
             f"export with --lms-file, to scale the marks to its maximum; they are out of {float(sheet.total):g}."
         )
-        return sheet.style.title, sheet.total, (warning(said),)
+        return sheet.style.title, sheet.total, {}, (warning(said),)

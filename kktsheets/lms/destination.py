@@ -1,7 +1,8 @@
 """What the three LMSs have in common as places to upload to."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -16,7 +17,7 @@ from kktsheets.output.feedback import feedback_path
 from kktsheets.store.facts import Listed
 from kktsheets.store.results import Result
 from kktsheets.store.view import View
-from kktsheets.system.notices import Notice, warning
+from kktsheets.system.notices import Notice, some, warning
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,18 @@ class Destination(ABC):
         total = self.view.sheet.total
         said = f"{self.lms.title()}'s maximum is {float(maximum):g}, so the marks are scaled from {float(total):g}."
         return () if maximum == total else (warning(said),)
+
+    def is_a_tutors(self, student: str, grade: str, maximum: Fraction) -> bool:
+        """Whether the LMS has a grade that never came from here. Canvas has EX for the excused."""
+        if not re.fullmatch(r"[\d.,]+", grade):
+            return grade.upper() == "EX"
+        recorded = self.view.sheet.records.journal.marks_of(student)
+        ours = {self.scaled(marks, maximum) for _, _, marks in recorded if marks is not None}
+        return float(rational(grade)) not in {*ours, *(min(each, float(maximum)) for each in ours)}
+
+    def on_keeping(self, students: Sequence[str]) -> tuple[Notice, ...]:
+        said = f"Left alone, as someone has entered another grade in {self.lms.title()}: {some(students)}."
+        return (warning(said),) if students else ()
 
     @abstractmethod
     def prefixes(self) -> dict[str, str]:

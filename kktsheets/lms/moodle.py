@@ -1,6 +1,5 @@
 """Marks and files for a Moodle assignment."""
 
-import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
@@ -67,21 +66,20 @@ class Moodle(Destination):
         maximum = rational(limits.pop()) if limits else self.view.sheet.total
         students, kept = {number: student for student, number in self.numbers.items()}, []
         rows: list[list[object]] = [[*table.header]]
-        for _, row in table.rows:
+        for row in (row for _, row in table.rows if number_in(table, row)):
             student = students.get(number_in(table, row) or "", "")
             rows.append([None if c == grade else cell(row, c) for c in range(len(table.header))])
-            if student in final and self._is_a_tutors(student, cell(row, grade), maximum):
+            if student in final and self.is_a_tutors(student, cell(row, grade), maximum):
                 kept.append(student)
             elif student in final:
                 rows[-1][grade] = self._capped(final[student], maximum)
-        said = f"Left alone, as someone has entered another grade in Moodle: {some(kept)}."
         return MarksFile(
             "grades.csv",
             [[each for c, each in enumerate(row) if c != comment] for row in rows],
             "in the assignment: Upload grading worksheet. Use the language in which you downloaded it, "
             "and tick the box that allows updating newer records",
             set(self.numbers),
-            (*self.on_scaling(maximum), *([warning(said)] if kept else []), *self._on_capping(final, maximum)),
+            (*self.on_scaling(maximum), *self.on_keeping(kept), *self._on_capping(final, maximum)),
         )
 
     def _capped(self, marks: float, maximum: Fraction) -> float:
@@ -93,10 +91,3 @@ class Moodle(Destination):
             yield warning(
                 f"Moodle takes no more than its maximum, so it lacks bonus marks of {some(over)}. `gradebook` has them."
             )
-
-    def _is_a_tutors(self, student: str, grade: str, maximum: Fraction) -> bool:
-        """Whether Moodle has a grade that never came from here."""
-        if not re.fullmatch(r"[\d.,]+", grade):
-            return False
-        ours = (marks for _, _, marks in self.view.sheet.records.journal.marks_of(student) if marks is not None)
-        return float(rational(grade)) not in {self._capped(marks, maximum) for marks in ours}

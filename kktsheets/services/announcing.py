@@ -52,10 +52,11 @@ def about_new(before: View, after: View, batch: int) -> Iterator[Notice]:
     events, sheet = [event for event in after.hand_ins if event.batch == batch], after.sheet
     for event in events:
         yield from _about_one(before, after, event)
-    for amendment in (
-        event.fact for event in of_kind(Amendment, after.events) if event.batch == batch and event.fact.why
-    ):
-        yield warning(f"Hand-in {amendment.on} goes to review for {amendment.assignment}: {amendment.why}.")
+    for amendment in (event.fact for event in of_kind(Amendment, after.events) if event.batch == batch):
+        for held in (
+            each for each in after.standing(amendment.assignment or "").held if each.event.number == amendment.on
+        ):
+            yield warning(f"Hand-in {amendment.on} goes to review for {amendment.assignment}: {why_held(sheet, held)}.")
     counting = [e.fact for e in events if e.fact.assignment and e in after.standing(e.fact.assignment).counted]
     if unsure := [str(each.assignment) for each in counting if each.is_unsure]:
         yield warning(

@@ -168,3 +168,10 @@ def test_a_grade_that_a_tutor_entered_in_moodle_stays(course):
     course.edit(path.name, "student2@example.org,x,,", "student2@example.org,x,7.00,")
     assert "Left alone" in run("export", course.sheet, "--to", "moodle", "--lms-file", path)
     assert [row[4] for row in exported(course, "moodle", "grades.csv")[1:]] == ["32", "", "32"]
+
+
+def test_canvas_keeps_an_excuse_and_a_grade_entered_there(course):
+    run("grade", course.sheet, course.keys())
+    gradebook = course.put("g.csv", GRADEBOOK.replace("s1,A,", "s1,A,EX").replace("s2,A,", "s2,A,4.00"))
+    assert "Left alone" in run("export", course.sheet, "--to", "canvas", "--lms-file", gradebook)
+    assert [row[1] for row in exported(course, "canvas", "grades.csv")[2:]] == ["503"]

@@ -90,3 +90,12 @@ def test_the_participants_export_is_a_roster(taught):
     assert [student.id for student in load_roster(Folder.around(course.root))] == [
         *("1007", "1002", "1003", "1001", "1008", "1006", "s4@example.org", "0001005", "1009")
     ]
+
+
+def test_a_submission_that_is_taken_back_waits_but_an_old_worksheet_takes_none_back(taught):
+    course, (worksheet,) = taught("en"), files("en/after")
+    run("grade", course.sheet, *files("en/flat"), worksheet)
+    run("grade", course.sheet, *files("en/before"))
+    later = worksheet.read_text(encoding="utf-8").replace("Submitted for grading", "No submission", 1)
+    assert "no longer has it" in run("grade", course.sheet, course.put(worksheet.name, later))
+    assert course.marks == expected(course, "s7@example.org", "s6@example.org") | {"s1@example.org": "0?"}
