@@ -14,16 +14,15 @@ import atheris
 
 with atheris.instrument_imports(include=["graders", "generator.exact", "kktsheets.intake"]):
     from generator.errors import InputError
-    from generator.registry import KINDS
     from generator.render.plain import plain
     from generator.render.writer import Writer
     from graders.explain import explain
     from graders.judge import judge
     from graders.keys import Slots
     from kktsheets.intake.documents import read_document
-    from tests.support.examples import drawn, keys
+    from tests.support.examples import SAMPLED, drawn, keys
 
-EXERCISES = [drawn(kind, 1)[0] for kind in KINDS]
+EXERCISES = [drawn(kind, 1)[0] for kind in SAMPLED]
 WRITER, SLOTS = Writer("de"), Slots(EXERCISES)
 KEYS = [list(keys(ex).values()) for ex in EXERCISES]
 SEPARATOR = "\x1f"

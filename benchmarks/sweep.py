@@ -15,14 +15,13 @@ from random import Random
 
 import numpy as np
 
-from generator.registry import KINDS
 from generator.variants import make_exercise
 from kktsheets.system.workers import in_parallel
-from tests.support.examples import DIFFICULTIES, NOTATIONS, request
+from tests.support.examples import DIFFICULTIES, NOTATIONS, SAMPLED, request
 from tests.support.students import earned_by, invented, slipped
 from tests.support.sweep import findings
 
-SETTINGS = list(product(NOTATIONS, KINDS, DIFFICULTIES))
+SETTINGS = list(product(NOTATIONS, SAMPLED, DIFFICULTIES))
 
 
 def one(n: int) -> tuple[str, list[tuple[str, str]], list[tuple[float, float]]]:
@@ -34,7 +33,7 @@ def one(n: int) -> tuple[str, list[tuple[str, str]], list[tuple[float, float]]]:
 
 def main(count: int) -> int:
     start, outcomes = time.perf_counter(), Counter[str]()
-    earned = {kind: np.zeros((2, 2)) for kind in KINDS}
+    earned = {kind: np.zeros((2, 2)) for kind in SAMPLED}
     for kind, found, marks in in_parallel(one, range(count), count):
         earned[kind] += marks
         for outcome, what in found:

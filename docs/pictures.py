@@ -78,4 +78,6 @@ def front_page() -> None:
 if __name__ == "__main__":
     (DOCS / "img").mkdir(exist_ok=True)
     front_page()
-    (DOCS / "kinds.md").write_text("\n".join([INTRODUCTION, *map(section, KINDS.values())]), encoding="utf-8")
+    (DOCS / "kinds.md").write_text(
+        "\n".join([INTRODUCTION, *(section(kind) for kind in KINDS.values() if kind.is_sampled)]), encoding="utf-8"
+    )

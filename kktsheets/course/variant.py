@@ -57,6 +57,10 @@ class Task:
     def exercise(self) -> AnyExercise:
         return from_json(self.stored, self.notation, self.item.marks, self.item.request)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A worker restores the exercise itself."""
+        return {name: value for name, value in vars(self).items() if name != "exercise"}
+
 
 @dataclass(frozen=True)
 class Variant:

@@ -111,7 +111,7 @@ class Issued:
         try:
             del content["format"]
             content["exercises"] = [Entry(**entry) for entry in content["exercises"]]
-            content["variants"] = content.pop("students") | content["variants"]
+            content["variants"] = content.pop("students") | content.get("variants", {})
             content["variants"] = {assignment: content["variants"][assignment] for assignment in content["codes"]}
             issued = Issued(**content)
         except (KeyError, TypeError) as error:

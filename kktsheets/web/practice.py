@@ -11,6 +11,7 @@ from generator.errors import InputError
 from generator.exact.rational import ONE, ZERO
 from generator.exercise import AnyExercise
 from generator.options import Request
+from generator.registry import KINDS
 from generator.render.writer import Writer
 from generator.values import Own
 from generator.variants import make_exercise, open_exercise
@@ -46,7 +47,7 @@ class Practice:
 
     def is_sampled(self, number: int) -> bool:
         """If not, it is everyone's homework, and nothing may be said of its answer."""
-        return self.samples[number - 1].kind.is_sampled
+        return KINDS[self.requests[number - 1].kind].is_sampled
 
     def index(self) -> str:
         writer = self.style.writer("html")

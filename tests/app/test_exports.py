@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from generator.registry import KINDS
 from tests.support.app import pdf_text, run
+from tests.support.examples import SAMPLED
 
 
 def test_html_is_self_contained_and_readable_by_ear(course):
@@ -34,7 +34,7 @@ def test_latex_without_pandoc_says_so(course, monkeypatch):
 def test_latex_compiles_as_a_document_and_as_fragments(course):
     course.put("course.yaml", "title: 100% & $mehr$ \\_\nlanguage: de\nsecret: x\n")
     course.put("roster.csv", "id,name\n1,Nguyễn 测试 #1\n")
-    sheet = course.put("sheets/all.yaml", "exercises:\n" + "".join(f"- kind: {kind}\n" for kind in KINDS))
+    sheet = course.put("sheets/all.yaml", "exercises:\n" + "".join(f"- kind: {kind}\n" for kind in SAMPLED))
     run("export", sheet, "--to", "latex")
     folder = course.root / "out" / "all" / "export" / "latex" / "1"
     exam = r"\documentclass{article}\usepackage{amsmath,amssymb,graphicx,booktabs}\begin{document}"

@@ -10,7 +10,6 @@ from lxml import etree, html
 
 from generator.exact.interval import contains
 from generator.exact.surd import sqrt
-from generator.registry import KINDS
 from generator.render.writer import Writer
 from generator.variants import open_exercise, to_json
 from graders.reading import rounding
@@ -23,7 +22,7 @@ from kktsheets.lms.weights import SAMPLE, weights
 from kktsheets.output.html import fragment
 from kktsheets.output.mathjax import with_latex
 from tests.support.app import run
-from tests.support.examples import SQUARE, USUAL, A, B, F, exercise, request
+from tests.support.examples import SAMPLED, SQUARE, USUAL, A, B, F, exercise, request
 from tests.support.moodle_marking import GAP, gaps_in, guessing, score
 
 
@@ -94,7 +93,9 @@ def test_a_mistake_is_named_only_by_the_whole_answer():
     ex = exercise("find-alpha", B)
     assert [gap.right for gap in gaps(ex, "alpha")] == ["1/4", "1/4", "0"]
     assert not any(why for gap in gaps(ex, "alpha") for _, _, why in gap.choices)
-    assert r"\(\alpha \) doubled: \(\left(\frac{1}{2},\frac{1}{2},0\right)\)" in question(ex).solution[0]
+    assert (
+        r"\(\alpha \) doubled: \(\left(\frac{1}{2},\frac{1}{2},0\right)\)" in question(ex).fields["generalfeedback"][0]
+    )
 
 
 def test_sets_are_boxes_to_tick():
@@ -113,20 +114,20 @@ def test_a_part_with_many_answers_is_left_out():
     ex = exercise("find-alpha", SQUARE)
     with pytest.raises(NotPosable, match="many answers"):
         gaps(ex, "alpha")
-    assert [gap.weight for gap in gaps_in(question(ex).text[0])] == [4000]
+    assert [gap.weight for gap in gaps_in(question(ex).fields["questiontext"][0])] == [4000]
 
 
 def test_a_formula_has_gaps_for_the_terms_that_vanish():
     ex = exercise("lagrangian", A)  # its first point is the origin
     assert [gap.right for gap in gaps(ex, "stationarity_w")] == ["0", "2", "3", "0", "2", "0"]
-    shown = GAP.sub("□", html.fromstring(question(ex).text[0]).text_content())
+    shown = GAP.sub("□", html.fromstring(question(ex).fields["questiontext"][0]).text_content())
     terms = re.findall(r"□ \\\((.*?)\\\)", shown.replace("\\alpha ", "α"))
     typed = dict(zip(terms, (gap.right for gap in gaps(ex, "lagrangian")), strict=False))
     assert [typed[term] for term in ("w_{1}^{2}", "w_{1}α_{1}", "w_{1}α_{3}", "α_{1}b")] == ["1/2", "0", "-3", "1"]
 
 
 def test_vectors_and_matrices_are_grids():
-    page = html.fromstring(question(exercise("dual-problem", A)).text[0])
+    page = html.fromstring(question(exercise("dual-problem", A)).fields["questiontext"][0])
     matrix, _, alpha = page.findall(".//table[@class='grid']")
     rights = [[gaps_in(cell.text)[0].right for cell in row] for row in matrix.iter("tr")]
     assert rights == [["0", "0", "0"], ["0", "8", "6"], ["0", "6", "9"]]
@@ -139,7 +140,7 @@ def test_the_wording_fits_a_quiz(language):
         made = question(open_exercise(request(kind), USUAL, b"", ()), language)
         assert not re.search(
             r"to expand|Ausmultiplizieren|“none”|„keine“|its number\.|Nummer|sheet|Blatt",
-            made.text[0] + made.solution[0],
+            made.fields["questiontext"][0] + made.fields["generalfeedback"][0],
         )
 
 
@@ -151,10 +152,13 @@ def test_what_can_be_guessed_weighs_little():
 
 
 def test_the_weights_add_up_to_the_sheets_marks():
-    assert sum(gap.weight for gap in gaps_in(question(exercise("compute-b", A), marks=2.5).text[0])) == 2500
+    assert (
+        sum(gap.weight for gap in gaps_in(question(exercise("compute-b", A), marks=2.5).fields["questiontext"][0]))
+        == 2500
+    )
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SAMPLED)
 def test_guessing_earns_at_most_15_percent_and_the_shape_tells_nothing(kind):
     """Easy variants have the fewest different answers."""
     exercises = [open_exercise(request(kind, "easy"), USUAL, b"quiz %d." % n, ()) for n in range(SAMPLE)]
@@ -187,12 +191,13 @@ def test_quiz_of_every_kind(course, monkeypatch):
     monkeypatch.setattr("kktsheets.services.exporting.SAMPLE", 2)
     square = "- kind: find-alpha\n  data: {points: [[0, 0], [0, 2], [2, 0], [2, 2]], labels: [-1, -1, 1, 1]}"
     sheet = course.put(
-        "sheets/all.yaml", "title: A/B ]]> <i>\nexercises:\n" + "".join(f"- kind: {kind}\n" for kind in KINDS) + square
+        "sheets/all.yaml",
+        "title: A/B ]]> <i>\nexercises:\n" + "".join(f"- kind: {kind}\n" for kind in SAMPLED) + square,
     )
     said = run("export", sheet, "--to", "moodle-quiz", "--variants", "2")
-    assert f"Exercise {len(KINDS) + 1} has sampled data" in said
+    assert f"Exercise {len(SAMPLED) + 1} has sampled data" in said
     quiz = etree.parse(course.root / "out" / "all" / "export" / "moodle-quiz" / "all.xml")
-    assert [each.get("type") for each in quiz.getroot()] == ["category", "cloze", "cloze"] * (len(KINDS) + 1)
+    assert [each.get("type") for each in quiz.getroot()] == ["category", "cloze", "cloze"] * (len(SAMPLED) + 1)
     for each in quiz.iterfind("question[@type='cloze']"):
         found = gaps_in(each.findtext("questiontext/text"))
         assert score(found, [gap.right for gap in found]) == 1
@@ -202,4 +207,4 @@ def test_quiz_of_every_kind(course, monkeypatch):
             assert not re.search("<math|&#", text)  # an editor would change them
             assert all(formula.isascii() for formula in re.findall(r"\\[(\[].*?\\[)\]]", text))
         assert all(base64.b64decode(file.text).startswith(b"\x89PNG") for file in each.iter("file"))
-    assert len(quiz.findall("question/generalfeedback/file")) > len(KINDS)
+    assert len(quiz.findall("question/generalfeedback/file")) > len(SAMPLED)

@@ -7,11 +7,10 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from generator.registry import KINDS
 from kktsheets.course.folder import Sheet
 from kktsheets.web.practice import Practice, variant
 from tests.support.app import COMMAND, Course, tree
-from tests.support.examples import B, dataset, exercise, keys, request
+from tests.support.examples import SAMPLED, B, dataset, exercise, keys, request
 
 pytestmark = pytest.mark.xdist_group("pages")
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
@@ -41,7 +40,7 @@ def practice(built, *requests):
     return Practice(sheet.style, requests or tuple(sheet.settings.exercises))
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SAMPLED)
 def test_every_kind_can_be_practised(built, kind):
     page = practice(built, request(kind))
     ex = variant(page, 1, "a")

@@ -13,7 +13,7 @@ from generator.families.svm.conditions import HARD_MARGIN
 from generator.families.svm.kinds.check_kkt import broken
 from generator.families.svm.problem import make_problem
 from generator.families.svm.solver import NotSeparable, solve
-from generator.registry import KINDS, notation_from
+from generator.registry import notation_from
 from generator.render.typeset import typeset
 from generator.render.writer import Writer
 from generator.variants import from_json, make_exercise, to_json
@@ -28,6 +28,7 @@ from tests.support.examples import (
     DEGENERATE,
     DIFFICULTIES,
     NOTATIONS,
+    SAMPLED,
     SQUARE,
     SVM_KINDS,
     USUAL,
@@ -65,7 +66,7 @@ def typesets(ex, language, notation=USUAL):
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SAMPLED)
 def test_keys_earn_full_marks_and_mistakes_are_diagnosed(kind, difficulty):
     outcomes = []
     for n, conventions in enumerate(NOTATIONS):
@@ -77,7 +78,7 @@ def test_keys_earn_full_marks_and_mistakes_are_diagnosed(kind, difficulty):
     assert [what for outcome, what in outcomes if outcome not in ("key", "named", "rounded")] == []
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SAMPLED)
 def test_documents_typeset_and_read_as_by_hand(kind):
     renamed = notation_from({"objective": "plain", "offset": "minus", "multiplier": "lambda", "bias": "w0"})
     for language, difficulty, notation in [("en", "easy", USUAL), ("de", "hard", renamed), ("de", "medium", USUAL)]:
@@ -87,7 +88,7 @@ def test_documents_typeset_and_read_as_by_hand(kind):
         assert notation == USUAL or not re.search(r"α|\bb\b", math)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SAMPLED)
 def test_every_mistake_has_wording_in_both_languages(kind):
     (ex,) = drawn(kind, 1, "hard")
     english, german = (Writer(language).about(ex) for language in ("en", "de"))
@@ -204,7 +205,7 @@ def test_practice_and_issued_variants_never_meet_even_on_a_small_grid():
     assert not issued & practice
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SAMPLED)
 def test_guessing_and_copying_do_not_pay(kind):
     exercises = drawn(kind, 1000 if kind in FIRST_FOUR else 100)[:200]
     for guess in ("0", "1", "none"):

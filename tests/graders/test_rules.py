@@ -11,7 +11,6 @@ import sympy
 
 from generator.exact.rational import denominator
 from generator.families.svm.problem import Polynomial
-from generator.registry import KINDS
 from generator.render.formula import value as written
 from generator.render.plain import plain
 from generator.render.writer import Writer
@@ -20,7 +19,7 @@ from graders.diagnosis import claim_of
 from graders.explain import explain
 from graders.judge import judge
 from tests.support.app import run
-from tests.support.examples import SVM_KINDS, UNUSUAL, USUAL, A, B, F, drawn, exercise
+from tests.support.examples import SAMPLED, SVM_KINDS, UNUSUAL, USUAL, A, B, F, drawn, exercise
 from tests.support.students import earned_by, in_decimals, invented, slipped, sources
 
 CONVENTIONS = (USUAL, UNUSUAL)
@@ -122,7 +121,7 @@ def test_rounding_that_is_carried_on_is_called_so_and_charged_once():
     assert second.share == 1
 
 
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if sources(drawn(kind, count=1)[0])])
+@pytest.mark.parametrize("kind", [kind for kind in SAMPLED if sources(drawn(kind, count=1)[0])])
 def test_invention_earns_little_and_an_honest_slip_nearly_all(kind):
     for who, is_fair in ((invented, lambda share: share <= 0.15), (slipped, lambda share: share >= 0.9)):
         exercises = [ex for difficulty in ("easy", "medium", "hard") for ex in drawn(kind, 100, difficulty)[:50]]
@@ -165,7 +164,7 @@ def test_check_allows_for_rounding_only_from_two_places_on(tmp_path):
 
 
 @pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SAMPLED)
 def test_no_exercise_gives_itself_away(kind, difficulty):
     for conventions in CONVENTIONS:
         equal = Counter()

@@ -84,8 +84,21 @@ class Course:
         """The same without its code, as the first release wrote it."""
         return re.sub(r"(?m)^code: .*\n", "", self.key(student, **changes))
 
-    def keys(self, sheet="week01"):
+    def with_sheet(self, text, name="hw"):
+        """The same course, at another sheet, which is built."""
+        other = Course(self.root, name)
+        run("build", other.put(f"sheets/{name}.yaml", text))
+        return other
+
+    def handout(self, student):
+        return pdf_text(self.out / "handout" / student / "sheet.pdf")
+
+    def feedback(self, student):
+        return " ".join(pdf_text(self.out / "feedback" / f"{student}.pdf").split())
+
+    def keys(self, sheet=None):
         """A folder in which everyone has handed in their key."""
+        sheet = sheet or self.name
         return shutil.copytree(
             self.root / "out" / sheet / "staff" / "key", self.root / f"keys-{sheet}", dirs_exist_ok=True
         )

@@ -30,6 +30,7 @@ NOTATIONS = [
     for objective, margin, offset in product(("half", "plain"), ("full", "half"), ("plus", "minus"))
 ]
 USUAL, UNUSUAL = NOTATIONS[0], NOTATIONS[-1]
+SAMPLED = [name for name, kind in KINDS.items() if kind.is_sampled]
 SVM_KINDS = [name for name, kind in KINDS.items() if isinstance(kind, SvmKind)]
 WRITER = Writer("en")
 

@@ -1,0 +1,110 @@
+"""Teams: one variant, one hand-in, and the marks for each member."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.support.app import CASES, Course, exported, run, zipped
+
+SHEET = "exercises:\n- kind: compute-b\n- kind: margin-width\n"
+
+
+def roster(*teams):
+    rows = (f"100{n},Sample Student {n},student{n}@example.org,{team}\n" for n, team in enumerate(teams, 1))
+    return "".join(["id,name,email,Abgabegruppe\n", *rows])
+
+
+@pytest.fixture
+def teamed(course):
+    course.put("roster.csv", roster("1", "Team 01", "B", "b", "-"))
+    return course.with_sheet(SHEET)
+
+
+def variants(course):
+    students = json.loads((course.records / "issued.json").read_bytes())["students"]
+    return [
+        sorted(s for s in students if students[s] == each) for each in {repr(v): v for v in students.values()}.values()
+    ]
+
+
+def test_any_member_hands_in_for_all(teamed):
+    assert variants(teamed) == [["1001", "1002"], ["1003", "1004"], ["1005"]]
+    assert all(text in teamed.handout("1002") for text in ("Team 1", "Sample Student 1 (1001)", "Sample Student 2"))
+    teamed.grade(
+        {"1002.txt": teamed.key("1001", b="17"), "x.txt": "student: Team B\n" + teamed.key("1003").partition("\n")[2]}
+    )
+    assert teamed.marks == {"1001": 5, "1002": 5, "1003": 7, "1004": 7}
+    assert teamed.feedback("1001") == teamed.feedback("1002")
+    assert [row["team"] for row in teamed.table("hw/grades.csv")] == ["Team 1", "Team 1", "Team B", "Team B", ""]
+
+
+def test_a_sheet_can_be_individual_and_teams_stay_as_issued(teamed):
+    assert len(variants(teamed.with_sheet(f"teams: false\n{SHEET}", "solo"))) == 5
+    teamed.put("roster.csv", roster("B", "1", "B", "1", "", "1"))
+    assert "keeps the teams" in run("build", teamed.sheet)
+    assert variants(teamed) == [["1001", "1002"], ["1003", "1004"], ["1005"], ["1006"]]
+    regrouped = [["1001", "1003"], ["1002", "1004", "1006"], ["1005"]]
+    assert variants(teamed.with_sheet(SHEET, "next")) == regrouped
+    run("build", teamed.sheet, "--new-teams")
+    assert variants(teamed) == regrouped
+    teamed.grade({"a.txt": teamed.key("1001")})
+    assert "has hand-ins" in run("build", teamed.sheet, "--new-teams", status=2)
+
+
+def test_a_newcomer_joins_a_team_unless_it_has_handed_in(teamed):
+    teamed.grade({"a.txt": teamed.key("1001")})
+    teamed.put("roster.csv", roster("1", "1", "B", "B", "", "1", "B"))
+    run("build", teamed.sheet)
+    assert variants(teamed) == [["1001", "1002"], ["1003", "1004", "1007"], ["1005"], ["1006"]]
+
+
+def test_moving_says_what_it_does_and_can_be_taken_back(teamed):
+    old = teamed.key("1001")
+    teamed.grade({"a.txt": teamed.key("1003", b="17"), "b.txt": teamed.key("1005")})
+    assert "now works in Team B" in run("move", teamed.sheet, "1002", "B")
+    assert "counts for nobody now" in run("move", teamed.sheet, "1005", "1001")
+    teamed.grade({"c.txt": old}, folder="late")
+    assert teamed.marks == {"1001": 7, "1002": 5, "1003": 5, "1004": 5, "1005": 7}
+    assert teamed.answers("1002") == teamed.answers("1003")
+    teamed.edit("sheets/hw.yaml", "margin-width", "margin-width\n  marks: 3")
+    for student in ("1005", "1002"):
+        run("move", teamed.sheet, student, "--alone")
+    assert teamed.marks == {"1001": 7, "1003": 5, "1004": 5, "1005": 7}
+
+
+def test_a_file_of_students_who_are_no_team_waits_for_each(teamed):
+    teamed.grade({"a.txt": teamed.bare("1001").replace("1002", "1003")})
+    assert teamed.marks == dict.fromkeys(["1001", "1002", "1003", "1004"], "0?")
+
+
+def test_teams_that_are_numbered_within_groups_are_not_merged(course):
+    course.put("roster.csv", "id,group,team\n" + "".join(f"{100 + n},{'AB'[n // 4]},{n % 2}\n" for n in range(8)))
+    assert "numbered within each group" in run("build", course.put("sheets/hw.yaml", SHEET), status=2)
+
+
+def test_moodles_group_submission_goes_in_and_out(tmp_path):
+    moodle, course = CASES / "moodle", Course(tmp_path / "course")
+    shutil.copytree(moodle / "courses" / "other", course.root, ignore=shutil.ignore_patterns("records"))
+    teams = {"1001 1002 0001005": "Gruppe A", "1003 s4@example.org 1006 1009": "Übung B", "1007 1008": ""}
+    course.put("roster.csv", "id,team\n" + "".join(f"{s},{team}\n" for ids, team in teams.items() for s in ids.split()))
+    run("build", course.sheet)
+    download = zipped({"Gruppe A_1_assignsubmission_file/answers.txt": course.key("1002")})
+    run("grade", course.sheet, course.put("m.zip", download), *(moodle / "group" / "after").iterdir())
+    run("export", course.sheet, "--to", "moodle")
+    assert {row[2] for row in exported(course, "moodle", "grades.csv") if row[6] == "16"} == {"1001", "1002", "0001005"}
+    assert list(exported(course, "moodle", "feedback.zip")) == ["Gruppe A_1_assignsubmission_file_feedback.pdf"]
+
+
+def test_canvas_groups_and_ilias_teams(teamed):
+    gradebook = "Student,ID,SIS User ID,Section\n" + "".join(f"x,50{n},100{n},A\n" for n in range(1, 6))
+    files = {
+        "team1_502_9001_a.txt": teamed.key("1001"),
+        "Blatt/Abgaben/Team 77/Four_S_student4_6004/a.txt": teamed.key("1003"),
+    }
+    run("grade", teamed.sheet, teamed.put("s.zip", zipped(files)), teamed.put("g.csv", gradebook))
+    run("export", teamed.sheet, "--to", "canvas")
+    assert [row[1] for row in exported(teamed, "canvas", "grades.csv")[2:]] == ["501", "502", "503", "504"]
+    assert list(exported(teamed, "canvas", "feedback.zip")) == ["team1_502_9001_feedback.txt"]
+    run("export", teamed.sheet, "--to", "ilias")
+    assert exported(teamed, "ilias", "status.csv")[1][:5] == ["1", "77", "student3, student4", "notgraded", "7"]

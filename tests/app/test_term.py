@@ -1,0 +1,98 @@
+"""Deadlines, solutions, and who is admitted."""
+
+import pytest
+
+from tests.support.app import exported, pdf_text, run
+
+SHEET = "due: 2026-03-28 10:00\nlate: {until: 2026-03-29 10:00, share: 1/2}\nexercises:\n- kind: compute-b\n"
+
+
+@pytest.fixture
+def timed(course):
+    course.edit("course.yaml", "secret", "timezone: Europe/Berlin\nsecret")
+    return course.with_sheet(SHEET)
+
+
+def form(course, **times):
+    rows = (f"{time};{s[1:]};{';'.join(course.answers(s[1:]).values())}" for s, time in times.items())
+    return {"form.csv": "\n".join(["received;id;1.w;1.b", *rows])}
+
+
+def test_lateness_across_the_change_to_summer_time(timed):
+    assert "Saturday, 28 March 2026, 10:00" in timed.handout("1001").replace("\xa0", " ")
+    timed.grade(form(timed, s1001="2026-03-28T09:00:00Z", s1002="2026-03-29T08:00:00Z", s1003="2026-03-29T08:00:01Z"))
+    assert timed.marks == {"1001": 4, "1002": 2, "1003": "4?"}
+    assert "came in late, 2 are deducted" in timed.feedback("1002")
+    assert "1002: 2 → 4" in run("extend", timed.sheet, "1002", "2026-03-29", "10:00")
+    run("accept", timed.sheet, timed.events("hand-in of 1003")[0], "--share", "75%")
+    assert timed.marks == {"1001": 4, "1002": 4, "1003": 3}
+    assert "no extension" in run("extend", timed.sheet, "1001", "2026-03-01", status=2)
+
+
+def test_a_files_date_is_no_evidence_but_the_instructors_word_is(timed):
+    timed.grade({"a.txt": timed.key("1001")})
+    run("grade", timed.sheet, timed.put("b.txt", timed.key("1002")), "--received", "28.03.2026 11:00")
+    assert timed.marks == {"1001": 4, "1002": 2}
+
+
+def test_solutions_go_out_once_released_and_not_to_those_with_more_time(timed):
+    worksheet = "Identifier,ID number,Grade\n" + "".join(f"Participant 7{n},100{n},\n" for n in (1, 2, 3))
+    export = "export", timed.sheet, "--to", "moodle", "--solutions", "--lms-file", timed.put("w.csv", worksheet)
+    timed.grade({"a.txt": timed.key("1001")})
+    assert "only once the sheet is released" in run(*export, status=2)
+    run("extend", timed.sheet, "1003", "2999-01-01")
+    run("release", timed.sheet)
+    run(*export)
+    solutions = exported(timed, "moodle", "solutions.zip")
+    assert [name[:14] for name in solutions] == ["Participant_71", "Participant_72"]
+    assert list(map(pdf_text, solutions.values())) == [
+        pdf_text(timed.out / "staff" / "solutions" / f"{s}.pdf") for s in (1001, 1002)
+    ]
+    run("extend", timed.sheet, "1002", "2999-01-01")
+    timed.grade({"b.txt": timed.key("1002"), "c.txt": timed.key("1003")})
+    assert timed.marks == {"1001": 4, "1002": "0?", "1003": 4}
+
+
+def test_admission_counts_bonus_and_leaves_out_what_was_excused_or_never_issued(course):
+    course.grade({"a.txt": course.key("1001", alpha="", margins="", w="", b="")})
+    course.put("roster.csv", (course.root / "roster.csv").read_text(encoding="utf-8") + "1004,,,\n")
+    second = course.with_sheet("exercises:\n- kind: compute-b\n- {kind: margin-width, bonus: true}")
+    second.grade({f"{s}.txt": second.key(s, w="") for s in ("1001", "1002", "1003", "1004")}, folder="second")
+    run("excuse", course.sheet, "1002", "--reason", "ill")
+    course.put("roster.csv", (course.root / "roster.csv").read_text(encoding="utf-8") + "1005,,,\n")
+    book = course.gradebook("--threshold", "12")
+    assert [(row["total"], row["max_marks"], row["needed"], row["admitted"]) for row in book.values()] == [
+        *(("12", "20", "12", "yes"), ("5", "4", "2.4", "yes"), ("5", "20", "12", "no")),
+        *(("5", "4", "2.4", "yes"), ("0", "0", "0", "open")),
+    ]
+    assert "week01: left out (excused, ill)" in run("gradebook", course.root, "--student", "1002")
+    assert course.table("week01/grades.csv")[1]["status"] == "excused"
+
+
+def test_other_sheets_marks(course):
+    course.grade({"a.txt": course.key("1001")})
+    table = "Paper sheets\nMatrikelnummer;Name;Blatt 5;Blatt 6;Summe\nmax;;10;10;20\n01001;x;1,5;0;1,5\n1002;x;entschuldigt;11;11\n"
+    book = course.gradebook("--threshold", "40%", "--add", course.put("paper.csv", table))
+    assert [(row["total"], row["max_marks"], row["admitted"]) for row in book.values()] == [
+        *(("17.5", "36", "yes"), ("11", "26", "yes"), ("0", "36", "no"))
+    ]
+    book = course.gradebook("--threshold", "40%", "--add", course.put("paper.csv", table + "1030;x;9;9;18"))
+    assert book["1003"]["admitted"] == "open"
+    for old, new, message in [
+        ("1,5;0", "85;0", "too much"),
+        ("max", "1003", "`max`"),
+        ("Blatt 5", "week01", "twice"),
+        (";11;", ";ok;", "neither"),
+    ]:
+        assert message in run(
+            "gradebook", course.root, "--add", course.put("paper.csv", table.replace(old, new)), status=2
+        )
+
+
+def test_next_years_sheets_lose_their_dates(timed, tmp_path):
+    run("init", tmp_path / "next", "--from", timed.root)
+    assert (
+        (tmp_path / "next" / "sheets" / "hw.yaml")
+        .read_text(encoding="utf-8")
+        .startswith("# due: 2026-03-28 10:00\n# late")
+    )

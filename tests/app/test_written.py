@@ -1,0 +1,156 @@
+"""The instructor's own exercises: a text for a tutor, and a choice."""
+
+import io
+import re
+import shutil
+import subprocess
+from fractions import Fraction
+from itertools import combinations
+
+import pytest
+from lxml import etree
+from PIL import Image
+
+from generator.variants import make_exercise
+from graders.judge import judge
+from tests.support.app import pdf_text, run
+from tests.support.examples import USUAL, request
+
+SHEET = r"""exercises:
+- kind: compute-b
+- kind: text
+  title: {en: Weak duality, de: Schwache Dualität}
+  text: |
+    Show that $\max_\alpha \min_w L \le \min_w \max_\alpha L$, for *any* α.
+
+    ![A saddle](saddle.png){width=3cm}
+  solution: The secret is $L(w, \alpha)$.
+  rubric: {Both problems: 1, The chain: 2, A sign lost: -0.5}
+- kind: choice
+  text: Which hold?
+  right:
+  - {text: '$\sum_i \alpha_i y_i = 0$', reason: That is stationarity.}
+  - Second truth
+  wrong: {First falsehood: It is false., Second falsehood: So is this.}
+"""
+PROOF = "Let w be fixed.\nb = 0\n1) w = (1, 1)\n# by Exercise 1\nExercise 1 shows the rest."
+
+
+@pytest.fixture
+def own(course):
+    Image.new("RGB", (40, 30), "blue").save(picture := io.BytesIO(), "png")
+    course.put("templates/saddle.png", picture.getvalue())
+    return course.with_sheet(SHEET)
+
+
+def with_proof(course, student, proof=PROOF, **changes):
+    return re.sub(r"2\.answer = .*", f"2.answer = {proof}", course.key(student, **changes))
+
+
+def test_a_proof_waits_as_ordinary_work_and_its_lines_answer_nothing_else(own):
+    assert "secret" not in own.handout("1001")
+    printed = own.grade({"a.txt": with_proof(own, "1001"), "b.txt": with_proof(own, "1002", "")})
+    assert "To mark by hand: 1 answer to 2.answer" in printed
+    assert "Provisional" not in printed
+    assert own.marks == {"1001": "6?", "1002": 6}
+    assert own.results["1001"]["parts"]["2.answer"]["typed"] == PROOF
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"1001.jpg": b"\xff\xd8\xff photo"},
+        {"1001 proof.txt": "Aufgabe 2\nFix w. Then it is plain."},
+        {"1001 proof.txt": "For each point the inner minimum lies below the outer maximum, and that is all."},
+    ],
+    ids=["photo", "heading", "no key"],
+)
+def test_a_proof_may_be_attached(own, files):
+    own.grade({"a.txt": with_proof(own, "1001", "", b="17"), **files})
+    assert own.statuses("1001") == {"1.b": "wrong", "2.answer": "review"}
+    assert own.results["1001"]["parts"]["2.answer"]["basis"] == "by-hand"
+
+
+def test_a_rubric_can_change_while_marking_goes_on(own):
+    own.grade({f"{s}.txt": with_proof(own, s) for s in ("1001", "1002", "1003")})
+    run("review", own.sheet, typing="2 3\nMind the <sign>.\n7\nall\n\nq\n")
+    assert own.marks == {"1001": 7.5, "1002": 9, "1003": "6?"}
+    assert all(text in own.feedback("1001") for text in ("Mind the <sign>.", "✓ The chain", "✗ Both problems"))
+    own.edit("sheets/hw.yaml", "The chain: 2", "The chain: 3")
+    assert "1001: 7.5 → 8.5" in own.grade()
+    own.edit("sheets/hw.yaml", "A sign lost", "The end: 1, A sign lost")
+    run("build", own.sheet)
+    own.grade()
+    assert own.marks == {"1001": "8.5?", "1002": "10?", "1003": "6?"}
+    run("review", own.sheet, "--exercise", "2", typing="2 3 4\n\nq\n")
+    assert (own.marks["1001"], own.results["1001"]["max_marks"]) == (9.5, 11)
+    assert "Mind the <sign>." in own.feedback("1001")
+
+
+def test_a_choice_is_shuffled_and_its_key_can_be_corrected(own):
+    assert len({own.answers(s)["3.answer"] for s in ("1001", "1002", "1003")}) > 1
+    own.grade({"a.txt": with_proof(own, "1001", "")})
+    assert all(reason in own.feedback("1001") for reason in ("That is stationarity.", "So is this."))
+    own.edit("sheets/hw.yaml", "  - Second truth\n  wrong: {", "  wrong: {Second truth: It is not., ")
+    assert "1001: 6 → 5.33" in own.grade()
+
+
+@pytest.mark.parametrize(("right", "wrong"), [(1, 3), (2, 2), (3, 4)])
+def test_any_way_of_guessing_earns_nothing_on_average(right, wrong):
+    options = [f"option {n}" for n in range(right + wrong)]
+    ex = make_exercise(request("choice", text="?", right=options[:right], wrong=options[right:]), USUAL, b"")
+    for count in range(1, len(options) + 1):
+        guesses = combinations("ABCDEFG"[: len(options)], count)
+        assert sum(judge(ex, {"answer": ", ".join(guess)})[0].share for guess in guesses) == Fraction(0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        *((text, {1, 3}) for text in ("A, C", "ac", "(a) und (c)", "Richtig sind A und C.", "c;a")),
+        *((text, None) for text in ("A or C", "not B", "1, 3", "A, E", "bad", "A-C", "A ist falsch", "A?")),
+    ],
+)
+def test_letters_are_read_or_go_to_review(typed, read):
+    ex = make_exercise(request("choice", text="?", right=["a", "b"], wrong=["c", "d"]), USUAL, b"")
+    (verdict,) = judge(ex, {"answer": typed})
+    assert (verdict.reading and verdict.reading.value, verdict.status == "review") == (read, read is None)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("L(w, ", r"\\Lag(w, ", "line 9: exercise 2, solution: the formula"),
+        ("saddle.png", "other.png", "the picture other.png must be"),
+        ("Which hold?", r'"Is $\\alpha$ it?"', "double quotes"),
+        ("rubric:", "marks: 5\n  rubric:", "adds up to 3"),
+        ("  - Second truth", "  - Second: truth", "needs single quotes"),
+    ],
+)
+def test_a_fault_in_a_text_is_pointed_at(own, old, new, message):
+    assert message in run("build", own.put("sheets/new.yaml", re.sub(re.escape(old), new, SHEET)), status=2)
+    assert not (own.root / "records" / "new" / "issued.json").exists()
+
+
+def test_it_is_in_every_output_and_its_solution_in_none_that_students_see(own):
+    run("export", own.sheet, "--to", "html", "--student", "1001")
+    page = (own.out / "export" / "html" / "1001.html").read_text(encoding="utf-8")
+    assert all(text in page for text in ("Weak duality", "<math", 'alt="A saddle"', "Second truth"))
+    assert "Exercise 3 is left out" in run("export", own.sheet, "--to", "moodle-quiz", "--variants", "1")
+    run("release", own.sheet)
+    run("export", own.sheet, "--to", "moodle-quiz", "--variants", "1")
+    quiz = etree.parse(own.out / "export" / "moodle-quiz" / "hw.xml")
+    assert "secret" in quiz.findtext("question[@type='essay']/graderinfo/text")
+    assert sorted(quiz.xpath("question[@type='multichoice']/answer/@fraction")) == ["-50", "-50", "50", "50"]
+    assert "secret" in pdf_text(own.out / "staff" / "solutions" / "1001.pdf")
+    assert "secret" not in page + pdf_text(own.out / "staff" / "sample-solution.pdf")
+
+
+@pytest.mark.skipif(not (shutil.which("pandoc") and shutil.which("pdflatex")), reason="needs pandoc and pdflatex")
+def test_latex_keeps_the_instructors_formulas(own):
+    own.edit("course.yaml", "secret", "header: Some Institute\nlogo: saddle.png\nsecret")
+    run("export", own.sheet, "--to", "latex", "--student", "1001")
+    folder = own.out / "export" / "latex" / "1001"
+    assert r"\(\max_\alpha \min_w L" in (folder / "exercise-2.tex").read_text(encoding="utf-8")
+    subprocess.run(["pdflatex", "-halt-on-error", "solutions"], cwd=folder, check=True, capture_output=True)
+    assert all(text in pdf_text(folder / "solutions.pdf") for text in ("Some Institute", "The secret is"))
