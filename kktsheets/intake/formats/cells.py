@@ -13,7 +13,7 @@ from kktsheets.system.tables import unpacked
 from kktsheets.system.xml import Element, attribute, attributes, name_of, text_of
 
 _TELLING = re.compile(
-    rb"<(\w+:)?(strike|vertAlign|comment|annotation)\b|text-line-through-style=.s|text-position=.[-s1-9]"
+    rb"<(\w+:)?(strike|vertAlign|comment|annotation)\b|text-line-through-(style|type)=.[^n]|text-position=.[-s1-9]"
 )
 
 
@@ -60,9 +60,8 @@ def _mark_xlsx(parts: Mapping[str, Element]) -> None:
 
 def _mark_ods(parts: Mapping[str, Element]) -> None:
     def is_telling(look: Mapping[str, str]) -> bool:
-        return look.get("text-line-through-style", "none") != "none" or bool(
-            re.match("[-s1-9]", look.get("text-position", ""))
-        )
+        is_struck = any(look.get(f"text-line-through-{each}", "none") != "none" for each in ("style", "type"))
+        return is_struck or bool(re.match("[-s1-9]", look.get("text-position", "")))
 
     looks = (each for part in parts.values() for each in part.iter("{*}text-properties"))
     styled = {attribute(each.getparent(), "name") for each in looks if is_telling(attributes(each))} - {""}

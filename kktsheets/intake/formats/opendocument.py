@@ -122,7 +122,7 @@ class _Reader:
 
 def _with(look: Look, key: str, value: str) -> Look:
     match key:
-        case "text-line-through-style":
+        case "text-line-through-style" | "text-line-through-type":
             return replace(look, is_struck=value != "none")
         case "text-position":
             return replace(look, shift=1 if re.match(r"super|[1-9]", value) else -1 if re.match("sub|-", value) else 0)
