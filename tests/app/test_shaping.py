@@ -19,7 +19,7 @@ def test_title_parts_marks_and_bonus(course):
     text = "exercises:\n- {kind: solve-svm, title: By hand, parts: [b, W], marks: {w: 1, b: 2}}\n- {kind: compute-b, bonus: yes}"
     shaped = course.with_sheet(text)
     assert all(
-        each in shaped.handout("1001") for each in ("By hand", "Given: on the margin lie", "4 bonus marks", "[2]")
+        each in shaped.handout("1001") for each in ("By hand", "Given: on the margin lie", "4 bonus marks", "(2 marks)")
     )
     shaped.grade({"a.txt": shaped.key("1001")})
     result = shaped.results["1001"]
