@@ -1,0 +1,1 @@
+"""The commands with their options, in the groups of --help. Each imports its work only when it runs."""
