@@ -128,6 +128,9 @@ class Kind(ABC, Generic[Instance]):
     @abstractmethod
     def restored(self, stored: Json, notation: Notation) -> Instance: ...
 
+    def vocabulary(self, instance: Instance) -> Vocabulary:
+        return self.family.vocabulary(instance)
+
     def known(self) -> Collection[str]:
         """The quantities of the conditions that the sheet shows, or all but shows."""
         return ()
@@ -147,7 +150,7 @@ class Exercise(Generic[Instance]):
     difficulty: Difficulty
     instance: Instance
     issued: Split | None = field(default=None, hash=False)  # the parts that a sheet asks for, with their marks
-    request: Request | None = field(default=None, hash=False)
+    request: Request | None = field(default=None, compare=False)
 
     @property
     def family(self) -> Family[Instance]:

@@ -15,7 +15,7 @@ KINDS: Mapping[str, Kind[Any]] = {
     kind.name: kind for folder in _FOLDERS for kind in import_module(f"generator.families.{folder}.kinds").KINDS
 }
 FAMILIES = tuple(dict.fromkeys(kind.family for kind in KINDS.values()))
-_CONVENTIONS = tuple(family.conventions for family in FAMILIES if family.conventions)
+_CONVENTIONS = tuple(dict.fromkeys(family.conventions for family in FAMILIES if family.conventions))
 _AllConventions = create_model("Conventions", __base__=_CONVENTIONS)
 
 

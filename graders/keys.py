@@ -108,7 +108,9 @@ def _spelling(name: str) -> str:
 def question_for(exercise: AnyExercise, part: AnyPart, earlier: tuple[Earlier, ...] = ()) -> Question:
     form, family, instance = form_of(part), exercise.family, exercise.instance
     places, size = (part.places or family.places)(instance), form.size(exercise, part)
-    return Question(form.sort, family.vocabulary(instance), size, part.naming, places, part.entry(instance), earlier)
+    return Question(
+        form.sort, exercise.kind.vocabulary(instance), size, part.naming, places, part.entry(instance), earlier
+    )
 
 
 def read_part(

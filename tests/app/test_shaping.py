@@ -16,7 +16,8 @@ DATA = "data: {points: [[0, 0], [2, 2], [3, 0]], labels: [-1, 1, 1]}"
 
 
 def test_title_parts_marks_and_bonus(course):
-    text = "exercises:\n- {kind: solve-svm, title: By hand, parts: [b, W], marks: {w: 1, b: 2}}\n- {kind: compute-b, bonus: yes}"
+    text = "exercises:\n- {kind: solve-svm, title: By hand, parts: [b, W], marks: {w: 1, b: 2}}\n"
+    text += "- {kind: compute-b, bonus: yes}"
     shaped = course.with_sheet(text)
     assert all(
         each in shaped.handout("1001") for each in ("By hand", "Given: on the margin lie", "4 bonus marks", "(2 marks)")

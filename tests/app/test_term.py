@@ -71,7 +71,8 @@ def test_admission_counts_bonus_and_leaves_out_what_was_excused_or_never_issued(
 
 def test_other_sheets_marks(course):
     course.grade({"a.txt": course.key("1001")})
-    table = "Paper sheets\nMatrikelnummer;Name;Blatt 5;Blatt 6;Summe\nmax;;10;10;20\n01001;x;1,5;0;1,5\n1002;x;entschuldigt;11;11\n"
+    table = "Paper sheets\nMatrikelnummer;Name;Blatt 5;Blatt 6;Summe\nmax;;10;10;20\n"
+    table += "01001;x;1,5;0;1,5\n1002;x;entschuldigt;11;11\n"
     book = course.gradebook("--threshold", "40%", "--add", course.put("paper.csv", table))
     assert [(row["total"], row["max_marks"], row["admitted"]) for row in book.values()] == [
         *(("17.5", "36", "yes"), ("11", "26", "yes"), ("0", "36", "no"))
