@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import inf
 
 from generator.exact.rational import ONE
 from graders.answer_file import Doubt
@@ -31,6 +32,7 @@ class Standing:
     decisions: Sequence[Event[Decided]]
     deadline: Deadline
     share: Fraction  # of the marks, after a deduction for lateness
+    is_closed: bool  # answers are out to them, so whatever they hand in now waits for a tutor
 
     @property
     def is_simulated(self) -> bool:
@@ -57,13 +59,8 @@ def standing_of(sheet: IssuedSheet, events: Sequence[Event[Fact]], releases: Seq
         worth = _worth(event.fact, deadline)
         # A deduction must not cost what was handed in on time, unless a tutor says so.
         is_late = worth is None or (worth < share and bool(history) and not event.fact.is_accepted)
-        # Who has more time and has not handed in has had no feedback either.
-        seen = (
-            each.after
-            for each in releases
-            if each.has_solutions or not deadline.is_extended or _precedes(counted, each)
-        )
-        if reason := _held_for(event, history, min(seen, default=None), is_late):
+        has_time = deadline.is_extended and not deadline.is_missed(event.fact.received, event.fact.is_said_late)
+        if reason := _held_for(event, history, _seen_after(releases, counted, has_time), is_late):
             held.append(Held(event, reason))
             continue
         counted.append(event)
@@ -72,7 +69,8 @@ def standing_of(sheet: IssuedSheet, events: Sequence[Event[Fact]], releases: Seq
     latest = max((event.batch or event.number for event in counted), default=0)
     held = [each for each in held if each.reason not in _MENDED_BY_THE_NEXT or (each.event.batch or 0) > latest]
     aside = [event for event in hand_ins if event not in counted]
-    return Standing(history, counted, held, aside, of_kind(Decided, events), deadline, share)
+    is_closed = _seen_after(releases, counted, deadline.is_extended) is not None
+    return Standing(history, counted, held, aside, of_kind(Decided, events), deadline, share, is_closed)
 
 
 def _amended(events: Sequence[Event[Fact]]) -> list[Event[HandIn]]:
@@ -108,8 +106,12 @@ def _held_for(
     return "late" if is_late else None
 
 
-def _precedes(counted: Sequence[Event[HandIn]], release: Release) -> bool:
-    return any(event.number <= release.after for event in counted)
+def _seen_after(releases: Sequence[Release], counted: Sequence[Event[HandIn]], has_time: bool) -> int | None:
+    """The event after which they may have seen answers. Who has more time and has not handed in has had no feedback."""
+    first = min((event.number for event in counted), default=inf)
+    return min(
+        (each.after for each in releases if each.has_solutions or not has_time or first <= each.after), default=None
+    )
 
 
 def applied(sheet: IssuedSheet, history: Sequence[Submission], hand_in: HandIn) -> Submission | None:

@@ -26,8 +26,7 @@ class View:
 
     def standing(self, assignment: str) -> Standing:
         if assignment not in self._standings:
-            events = self._about.get(assignment, ())
-            self._standings[assignment] = standing_of(self.sheet, events, self._released(assignment))
+            self._standings[assignment] = standing_of(self.sheet, self.about(assignment), self._released(assignment))
         return self._standings[assignment]
 
     @cached_property
@@ -35,7 +34,13 @@ class View:
         return of_kind(Release, self._about[None])
 
     def is_released(self, assignment: str) -> bool:
-        return bool(self._released(assignment))
+        """Whether they may see their feedback."""
+        is_over = bool(self._released(assignment)) and not self.is_still_working(assignment)
+        return is_over or self.standing(assignment).is_closed
+
+    def about(self, assignment: str) -> Sequence[Event[Fact]]:
+        """Without those that are withdrawn."""
+        return self._about.get(assignment, ())
 
     def _released(self, assignment: str) -> list[Release]:
         return [event.fact for event in self.releases if event.fact.to is None or assignment in event.fact.to]
