@@ -66,20 +66,24 @@ def mark(
     decisions: Mapping[str, Decision],
     finder: CopyFinder | None = None,
     is_wary: bool = False,
+    confirmed: Collection[str] = (),
 ) -> list[list[Marked]]:
     """`answers`, `doubts` and `decisions` go by keys such as `1.alpha`.
 
-    `is_wary` says that more was handed in than could be read, so that no answer loses marks unseen.
+    `is_wary` says that more was handed in than could be read, so that no answer loses marks unseen. The student has
+    seen how the `confirmed` keys are read.
     """
     retyped = {key: d.retyped for key, d in decisions.items() if d.retyped is not None and not d.outdated}
     texts = {key: text for key, text in answers.items() if key not in doubts} | retyped
     standing = {key: decision.share for key, decision in decisions.items() if not decision.outdated}
+    standing |= {key: None for key in confirmed if key not in doubts and key not in decisions}
     held = (doubts.keys() | decisions.keys()) - standing.keys()
     verdicts = [_judged(exercise, n, texts, held, standing) for n, exercise in enumerate(exercises, 1)]
     by_key = {f"{n}.{verdict.part.name}": verdict for n, row in enumerate(verdicts, 1) for verdict in row}
     losing = [key for key, each in by_key.items() if each.share < 1 and each.status != "review" and key in texts]
+    losing = [key for key in losing if key not in confirmed]
     if is_wary and (beside := {key: Doubt("beside", (texts[key],)) for key in losing if key not in decisions}):
-        return mark(exercises, answers, {**beside, **doubts}, decisions, finder)
+        return mark(exercises, answers, {**beside, **doubts}, decisions, finder, False, confirmed)
     copy = finder.find(suspicions(verdicts)) if finder else None
 
     def marked(n: int, verdict: Verdict, max_marks: Fraction) -> Marked:

@@ -65,6 +65,9 @@ def _open_work(graded: Graded) -> None:
     parts = (part for result in graded.results.values() for part in result.parts.values())
     for fault, count in Counter(part.evidence for part in parts if part.basis == "fault").most_common(3):
         console.warn(f"A fault in a template or in kktsheets sent {counted(count, 'part')} to review: {fault}")
+    if asking := [a for a in view.sheet.issued.assignments if any(not reply for _, reply in view.queries(a))]:
+        command = f"kktsheets review {view.sheet.path} --web"
+        console.say(f"Queries about marks ({len(asking)}): {some(asking)}. Answer with: {command}")
     to_mark = Counter(key for result in view.by_assignment(graded.results).values() for key in result.to_mark)
     for key, count in to_mark.items():
         command = f"kktsheets review {view.sheet.path} --exercise {key.partition('.')[0]}"

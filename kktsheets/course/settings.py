@@ -1,11 +1,12 @@
 """What course.yaml and a sheet's file may say. The families add their own options."""
 
+import re
 from datetime import datetime
 from fractions import Fraction
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from generator.errors import InputError
 from generator.exact.rational import rational
@@ -33,6 +34,12 @@ def share_from(given: object) -> Fraction:
     return share
 
 
+def web_address(text: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s#]*)?", text):
+        raise InputError(f"`{text:.80}` is no address such as https://ml.example.org/sheets")
+    return text.rstrip("/")
+
+
 class Tutor(Model):
     name: Annotated[Text, Field(min_length=1)]
     email: Text = ""
@@ -51,6 +58,7 @@ class CourseSettings(Model):
     logo: Text = ""
     language: Annotated[Language, one_of("en", "de", also={"english": "en", "german": "de", "deutsch": "de"})] = "en"
     conventions: Annotated[Notation, PlainValidator(notation_from)] = Field(default_factory=lambda: notation_from({}))
+    url: Annotated[Text, AfterValidator(web_address)] = ""
     timezone: Annotated[ZoneInfo | None, PlainValidator(zone_named)] = None
     tutors: tuple[
         Annotated[Tutor, BeforeValidator(lambda given: {"name": given} if isinstance(given, str) else given)], ...
@@ -60,6 +68,7 @@ class CourseSettings(Model):
 
 class SheetSettings(Model):
     title: Wording = ""
+    opens: Time | None = None  # in the portal
     due: Time | None = None
     late: Late | None = None
     teams: bool = True

@@ -53,6 +53,12 @@ def uploads(paths: Sequence[Path], is_ours: Callable[[Path, Path], bool]) -> Ite
                 yield from (replace(upload, file=file, given=top) for upload in _in_file(name, file))
 
 
+def in_memory(name: str, data: bytes) -> Iterator[Upload]:
+    """One file that has come over the network."""
+    upload = Upload(name, "file", "", lambda: data)
+    return _unpacked(upload, inner=False) if upload.suffix == ".zip" else iter([upload])
+
+
 def _in_file(name: str, file: Path) -> Iterator[Upload]:
     if file.is_symlink() or not file.is_file():
         yield _refused(name, "it is a link or a device, not a file")

@@ -36,11 +36,12 @@ class Case:
     is_simulated: bool = False
     share: Fraction = ONE  # of the marks, after a deduction for lateness
     may_be_copy: bool = True  # unless it is marked against another variant than today's, or a tutor has settled that
+    confirmed: Sequence[str] = ()  # keys
 
     def marked(self, finder: CopyFinder | None = None) -> list[list[Marked]]:
         is_wary = any(source.is_unread for source in self.sources) and not self._expects_attachment
         finder = finder if self.may_be_copy else None
-        return mark(self.variant.exercises, self.answers, self.doubts, self.decisions, finder, is_wary)
+        return mark(self.variant.exercises, self.answers, self.doubts, self.decisions, finder, is_wary, self.confirmed)
 
     @property
     def _expects_attachment(self) -> bool:
@@ -79,10 +80,12 @@ def case_of(sheet: IssuedSheet, assignment: str, standing: Standing) -> Case:
                 latest = Decision(decided.retyped, decided.share, decided.reason, is_outdated)
                 latest = latest if decided.ticks is None else _by_rubric(latest, decided.ticks, case.rubric(key))
                 decisions[key] = latest.after(decisions.get(key))
+    confirmed = {pair for event in standing.counted[-1:] for pair in event.fact.confirmed}
     is_settled = any(event.fact.is_accepted and event.fact.others for event in standing.counted[-1:])
     return replace(
         case,
         decisions=decisions,
+        confirmed=[key for key in keys if (key.partition(".")[2], case.answers.get(key, "")) in confirmed],
         waiting=[each.reason for each in standing.held if standing.history or each.reason == "late"],
         share=standing.share,
         is_simulated=standing.is_simulated,

@@ -12,7 +12,7 @@ from graders.marks import Marked
 from graders.reading.values import Reading
 from kktsheets.services.assessing import assess
 from kktsheets.services.cases import Case, case_of
-from kktsheets.store.facts import Decided, Event, Fact
+from kktsheets.store.facts import Decided, Event, Fact, HandIn, Ruling
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.standing import Standing
 from kktsheets.store.view import View
@@ -67,6 +67,8 @@ def decide(
         for event in (event for event in events if event.number > dossier.last and not event.is_withdrawn):
             if isinstance(event.fact, Decided) and (event.fact.exercise, event.fact.part) == (exercise, decided.part):
                 raise Overtaken(f"{event.author} has just decided {key}; yours is not stored")
+            if isinstance(event.fact, HandIn | Ruling) and event.fact.assignment:
+                raise Overtaken("another hand-in has come or been ruled on meanwhile; this decision is not stored")
 
     return journal.append(decided, check=check)
 

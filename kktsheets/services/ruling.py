@@ -75,6 +75,7 @@ def accepted(sheet: IssuedSheet, hand_in: HandIn, way: Way) -> HandIn:
         is_accepted=True,
         received=hand_in.received,
         share=way.share,
+        confirmed=hand_in.confirmed,
         is_whole=hand_in.is_whole and bool(is_as_read),
         assignment=way.assignment,
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from generator.errors import InputError
 from kktsheets.services.announcing import sources_of, why_held
+from kktsheets.services.handing_in import receipt_of
 from kktsheets.store.facts import (
     Amendment,
     Batch,
@@ -16,7 +17,9 @@ from kktsheets.store.facts import (
     HandIn,
     Issue,
     Listed,
+    Query,
     Release,
+    Reply,
     Ruling,
     Undo,
 )
@@ -57,7 +60,12 @@ def described(view: View, event: Event[Fact]) -> str:
             return f"graded {some(fact.paths, 4)}"
         case HandIn():
             whose = f"{'simulated ' if fact.is_simulated else ''}hand-in of {fact.assignment or 'an unknown owner'}"
-            return "; ".join([f"{whose}: {sources_of(fact)}", *_state(view, event.number, fact)])
+            receipt = (
+                [f"receipt {receipt_of(view.sheet, event.number, fact)}"]
+                if fact.pieces[0].source.clock == "portal"
+                else []
+            )
+            return "; ".join([f"{whose}: {sources_of(fact)}", *receipt, *_state(view, event.number, fact)])
         case Amendment():
             return f"hand-in {fact.on}: {fact.why or ('submitted late' if fact.is_said_late else 'submitted')}"
         case Extension():
@@ -72,6 +80,10 @@ def described(view: View, event: Event[Fact]) -> str:
                 "" if fact.ticks is None else f"met: {some([n for n in fact.ticks if fact.ticks[n]]) or 'nothing'}. "
             )
             return f"decision on {fact.assignment}, {fact.key}: {what}{fact.reason}".rstrip()
+        case Query():
+            return f"query of {fact.assignment}{fact.key and f' on {fact.key}'}: {fact.text[:200]}"
+        case Reply():
+            return f"reply to query {fact.on}: {fact.text[:200]}"
         case Release():
             return (
                 f"feedback released to {'all' if fact.to is None else some(fact.to)}{fact.how and f', by {fact.how}'}"

@@ -45,6 +45,7 @@ class HandIn(Fact):
     was_told_issue: bool = False  # by the instructor, not by the file
     first_seen: int | None = None  # the event in which it came before, if that was withdrawn
     is_whole: bool = False  # from format 1: its first piece has all that counted, merged already
+    confirmed: tuple[tuple[str, str], ...] = ()  # parts and texts whose reading the student has seen and confirmed
 
     @property
     def origin(self) -> Origin:
@@ -118,6 +119,20 @@ class Decided(Fact):
 
 
 @dataclass(frozen=True)
+class Query(Fact):
+    """A student asks about a mark."""
+
+    key: str  # by the numbers of that day; empty for the sheet as a whole
+    text: str
+
+
+@dataclass(frozen=True)
+class Reply(Fact):
+    on: int
+    text: str
+
+
+@dataclass(frozen=True)
 class Release(Fact):
     after: int  # the last event that the feedback knew of
     to: tuple[str, ...] | None = None  # assignments; None for all
@@ -153,6 +168,8 @@ KINDS: Mapping[str, type[Fact]] = {
     "excuse": Excuse,
     "ruling": Ruling,
     "decision": Decided,
+    "query": Query,
+    "reply": Reply,
     "release": Release,
     "list": Listed,
     "undo": Undo,

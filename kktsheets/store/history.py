@@ -80,6 +80,11 @@ class _Arrival:
         return is_older or all(piece.file.is_empty and not piece.unread for piece in self.new)
 
     @property
+    def is_from_portal(self) -> bool:
+        """The student has been shown that this is all."""
+        return all(piece.source.clock == "portal" for piece in self.pieces)
+
+    @property
     def is_table(self) -> bool:
         """It is often just saved anew."""
         return all(piece.source.row for piece in self.again)
@@ -104,6 +109,7 @@ def _stands(arrival: _Arrival) -> None:
 # The first row that applies decides.
 _DECISIONS: Sequence[tuple[Callable[[_Arrival], object], Callable[[_Arrival], Submission | None]]] = (
     (lambda a: not a.history, lambda a: _joined(a.pieces, [], a.slots, a.origin)),
+    (lambda a: a.is_from_portal, lambda a: _joined(a.pieces, [], a.slots, a.origin)),
     (lambda a: not a.others and a.settles_conflict, lambda a: _joined(a.along, [], a.slots, a.origin)),
     (lambda a: not a.others, _stands),
     (lambda a: a.insist, lambda a: a.by_new),

@@ -59,6 +59,13 @@ class Journal:
         with transaction(self.path) as database:
             return [assignment for (assignment,) in database.execute(query, [self.sheet])]
 
+    def has_simulated(self) -> bool:
+        """They never stand beside real ones, so the last tells."""
+        query = """SELECT json_extract(content, '$.pieces[0].file.is_simulated') FROM log
+            WHERE sheet = ? AND kind = 'hand-in' AND assignment IS NOT NULL AND NOT withdrawn ORDER BY number DESC"""
+        with transaction(self.path) as database:
+            return any(database.execute(query, [self.sheet]).fetchone() or ())
+
     def contents_elsewhere(self) -> dict[str, str]:
         """What other sheets have recorded as answers, each with such a sheet."""
         query = """SELECT json_extract(value, '$.source.content'), sheet FROM log, json_each(content, '$.pieces')
@@ -89,10 +96,11 @@ class Journal:
                     self._insert(database, event, _content(event.fact))
                 self._insert_marks(database, marks, len(events))
 
-    def marks(self) -> dict[str, Recorded]:
+    def marks(self, only: str | None = None) -> dict[str, Recorded]:
         with transaction(self.path) as database:
-            query = "SELECT student, marks, max_marks, provisional FROM marks WHERE sheet = ? ORDER BY id"
-            rows = {student: row for student, *row in database.execute(query, [self.sheet])}
+            query = "SELECT student, marks, max_marks, provisional FROM marks WHERE sheet = :sheet"
+            query += " ORDER BY id" if only is None else " AND student = :only ORDER BY id"
+            rows = {student: row for student, *row in database.execute(query, {"sheet": self.sheet, "only": only})}
         return {
             student: Recorded(marks, most, None if provisional is None else bool(provisional))
             for student, (marks, most, provisional) in rows.items()

@@ -21,7 +21,7 @@ class Source:
 
     name: str
     stored: str | None  # its place in the records; None if it was refused unread
-    clock: str  # where `time` is from: "file", "zip" or "form". Times of different clocks do not compare.
+    clock: str  # where `time` is from: "file", "zip", "form" or "portal". Times of different clocks do not compare.
     time: str  # ISO 8601, or empty
     row: int | None = None
     content: str = ""  # a digest, equal for the same hand-in wherever it turns up again

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import TypeVar
 
-from kktsheets.store.facts import Event, Excuse, Fact, HandIn, Listed, Release, Ruling, of_kind
+from kktsheets.store.facts import Event, Excuse, Fact, HandIn, Listed, Query, Release, Reply, Ruling, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.standing import Standing, standing_of
 from kktsheets.store.submission import Source
@@ -41,6 +41,10 @@ class View:
     def about(self, assignment: str) -> Sequence[Event[Fact]]:
         """Without those that are withdrawn."""
         return self._about.get(assignment, ())
+
+    def queries(self, assignment: str) -> list[tuple[Event[Query], Event[Reply] | None]]:
+        replies = {event.fact.on: event for event in of_kind(Reply, self.about(assignment))}
+        return [(event, replies.get(event.number)) for event in of_kind(Query, self.about(assignment))]
 
     def _released(self, assignment: str) -> list[Release]:
         return [event.fact for event in self.releases if event.fact.to is None or assignment in event.fact.to]

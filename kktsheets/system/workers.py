@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -25,6 +26,8 @@ def cores() -> int:
 def pool(size: int) -> ProcessPoolExecutor:
     # Spawned, not forked: the same on every system, and no worker inherits the records' lock.
     executor = ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), become_worker)
+    if threading.current_thread() is not threading.main_thread():
+        return executor
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # inherited, so Ctrl-C cannot break into their start-up
     try:
         for _ in range(size):

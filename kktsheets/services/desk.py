@@ -1,0 +1,107 @@
+"""The work that waits for a tutor, and whether it is theirs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from kktsheets.services.access import Person
+from kktsheets.services.cases import case_of
+from kktsheets.store.facts import Decided, Event, Fact, HandIn, Reply, Ruling, of_kind
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.portal.claims import Place
+from kktsheets.store.view import View
+
+
+@dataclass(frozen=True)
+class Pending:
+    assignment: str
+    hand_ins: int  # that wait for a ruling
+    in_doubt: tuple[str, ...]  # keys
+    to_mark: tuple[str, ...]
+    queries: int
+
+    def keys(self, exercise: int = 0) -> list[str]:
+        return [key for key in (*self.in_doubt, *self.to_mark) if not exercise or key.startswith(f"{exercise}.")]
+
+    def is_open(self, exercise: int = 0) -> bool:
+        return bool(self.keys(exercise) or (not exercise and (self.hand_ins or self.queries)))
+
+
+@dataclass(frozen=True)
+class Queue:
+    """It marks an assignment again only when something has happened to it."""
+
+    sheet: IssuedSheet
+    _known: dict[str, tuple[object, Pending]] = field(default_factory=dict)
+
+    def pending(self, view: View, assignment: str) -> Pending:
+        state = [event.number for event in (*view.about(assignment), *view.releases)]
+        if assignment not in self._known or self._known[assignment][0] != state:
+            self._known[assignment] = state, self._pending(view, assignment)
+        return self._known[assignment][1]
+
+    def _pending(self, view: View, assignment: str) -> Pending:
+        standing, queries = view.standing(assignment), sum(not reply for _, reply in view.queries(assignment))
+        marked = case_of(self.sheet, assignment, standing).by_key(self.sheet.finder) if standing.history else {}
+        waiting = {
+            key: each.verdict.basis == "by-hand" for key, each in marked.items() if each.verdict.status == "review"
+        }
+        in_doubt, to_mark = (tuple(key for key in waiting if waiting[key] == by_hand) for by_hand in (False, True))
+        return Pending(assignment, len(standing.held) + bool(standing.unsure), in_doubt, to_mark, queries)
+
+
+@dataclass(frozen=True)
+class Desk:
+    """One tutor at one sheet."""
+
+    queue: Queue
+    tutor: Person
+
+    @property
+    def sheet(self) -> IssuedSheet:
+        return self.queue.sheet.by(self.tutor.name)
+
+    def has(self, assignment: str | None) -> bool:
+        sheet = self.queue.sheet
+        return bool(assignment and sheet.issued.members(assignment) and self.tutor.tutors(sheet.members(assignment)))
+
+    def may_see(self, hand_in: HandIn) -> bool:
+        """One of unknown owner may be anyone's, unless all its signs point elsewhere."""
+        if hand_in.assignment:
+            return self.has(hand_in.assignment)
+        return not (hand_in.others and self.tutor.groups) or any(map(self.has, hand_in.others))
+
+    def assignments(self) -> list[str]:
+        return list(filter(self.has, self.queue.sheet.issued.assignments))
+
+    def work(self, view: View) -> list[Pending]:
+        return [self.queue.pending(view, each) for each in self.assignments() if view.about(each)]
+
+    def unowned(self, view: View) -> list[Event[HandIn]]:
+        return [event for event in view.unowned if self.may_see(event.fact)]
+
+    def open_places(self, view: View, exercise: int, after: str) -> list[Place]:
+        """From the one after that subject on, and round to the start. So a case that is skipped comes last."""
+        is_open = {
+            each: bool(view.about(each)) and self.queue.pending(view, each).is_open(exercise)
+            for each in self.assignments()
+        }
+        subjects = ({} if exercise else {f"#{event.number}": True for event in self.unowned(view)}) | is_open
+        order = list(subjects)
+        start = order.index(after) + 1 if after in subjects else 0
+        return [Place(each, exercise) for each in order[start:] + order[:start] if subjects[each] and each != after]
+
+    def undoable(self, view: View) -> Iterator[Event[Fact]]:
+        """The latest first."""
+        for event in reversed(view.events):
+            fact = event.fact
+            if isinstance(fact, Decided | Ruling | Reply) and not (event.is_withdrawn or event.batch):
+                yield from [event] if self.has(fact.assignment) or event.author == self.tutor.name else []
+
+    def comments(self, view: View, exercise: str) -> Sequence[str]:
+        """Those that were written on this exercise, the latest first."""
+        decisions = (event.fact for event in of_kind(Decided, self.undoable(view)))
+        return list(
+            dict.fromkeys(
+                each.reason for each in decisions if each.exercise == exercise and each.retyped is None and each.reason
+            )
+        )

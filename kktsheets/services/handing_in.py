@@ -1,0 +1,180 @@
+"""Handing in through the portal: a draft is shown as it is read, and then recorded as it was shown."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from fractions import Fraction
+from typing import Literal
+
+from generator.errors import InputError
+from graders.answer_file import AnswerFile
+from graders.forms import form_of
+from graders.judge import read_all
+from graders.keys import Slots
+from graders.reading import Reading
+from kktsheets.course.codes import code_for
+from kktsheets.course.variant import Variant
+from kktsheets.intake.documents import Document, read_document
+from kktsheets.intake.sheet_signs import foreign, origins
+from kktsheets.output.documents import sheet_pdf, whose
+from kktsheets.services.receiving import withdraw_simulated
+from kktsheets.store.facts import HandIn
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.portal.drafts import Attachment, Draft
+from kktsheets.store.submission import Piece, Source
+from kktsheets.store.view import View
+from kktsheets.system.files import MEGABYTE, digest
+
+MAX_FILES, MAX_UPLOADED, MAX_HAND_INS = 20, 200 * MEGABYTE, 100  # for one student or team on one sheet
+Outlook = Literal["counts", "deduction", "late", "released"]
+_TYPED = "portal/answers.txt"
+
+
+class Refused(InputError):
+    """Its text names the section `refused.…` of the portal's pages."""
+
+
+def read_upload(variant: Variant, name: str, data: bytes) -> Document:
+    """For a worker, since a file can be slow or hostile."""
+    try:
+        return read_document(name, data, Slots(variant.exercises), lambda file: sheet_pdf(variant))
+    except Exception as error:  # whatever a damaged file sets off in a library
+        return Document(AnswerFile(), str(error) if isinstance(error, InputError) else "it cannot be read")
+
+
+def check_room(draft: Draft, size: int) -> None:
+    if len(draft.attachments()) >= MAX_FILES or draft.bytes_uploaded() + size > MAX_UPLOADED:
+        raise Refused("full")
+
+
+def attach(draft: Draft, name: str, data: bytes, document: Document) -> None:
+    sheet, file = draft.sheet, document.file
+    piece = Piece(Source(f"portal/{name}", None, "portal", ""), replace(file, is_simulated=False), document.unread)
+    answered = origins(sheet, file)
+    if any(each.assignment != draft.origin.assignment for each in answered):
+        raise Refused("not-yours")
+    if file.codes and not answered and foreign(sheet, piece):
+        raise Refused("other-sheet")
+    claimed = {sheet.directory.find(student) for student in file.students} - {None}
+    is_anothers = claimed and claimed.isdisjoint(sheet.issued.members(draft.origin.assignment))
+    is_earlier = any(each != draft.origin for each in answered) or (not answered and sheet.issued.issue > 1)
+    if not file.is_empty and (is_anothers or is_earlier or foreign(sheet, piece)):
+        piece = _as_unread(piece)
+    stored = sheet.records.store(name, data)
+    if stored not in [each.piece.source.stored for each in draft.attachments()]:
+        draft.attach(replace(piece, source=replace(piece.source, stored=stored, content=digest(stored))), len(data))
+
+
+def _as_unread(piece: Piece) -> Piece:
+    return replace(piece, file=AnswerFile(), unread="it may answer another sheet or an earlier issue")
+
+
+@dataclass(frozen=True)
+class Line:
+    """One part of a draft, as it would be handed in."""
+
+    text: str
+    read: Reading | Exception | None  # None for a blank
+    state: Literal["read", "unreadable", "blank", "by-hand", "in-doubt"]
+    file: str = ""  # that it stands in, unless it was typed into its box
+
+
+@dataclass(frozen=True)
+class Preview:
+    variant: Variant
+    lines: Mapping[str, Line]
+    typed: Mapping[str, str]
+    pieces: Sequence[Piece]  # the attachments, without the answers that a box overrules
+
+    @property
+    def version(self) -> str:
+        """It changes with anything that the student is shown."""
+        return digest(self.variant.code, self.typed, [piece.source.stored for piece in self.pieces])
+
+    @property
+    def has_unread(self) -> bool:
+        return any(piece.unread for piece in self.pieces)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.has_unread and all(line.state == "blank" for line in self.lines.values())
+
+
+def preview(draft: Draft) -> Preview:
+    variant = draft.sheet.variant(draft.origin.assignment)
+    typed = {key: each.text.strip() for key, each in draft.typed().items() if each.text.strip()}
+    pieces = [_beside(typed, variant, attachment) for attachment in draft.attachments()]
+    return Preview(variant, dict(_lines(variant, typed, pieces)), typed, pieces)
+
+
+def _beside(typed: Mapping[str, str], variant: Variant, attachment: Attachment) -> Piece:
+    piece, file = attachment.piece, attachment.piece.file
+    if attachment.code != variant.code and not file.is_empty:
+        return _as_unread(piece)
+    overruled = {key for key, slot in Slots(variant.exercises).by_key.items() if key in typed and not slot.is_by_hand}
+    answers = {key: text for key, text in file.answers.items() if key not in overruled}
+    doubts = {key: doubt for key, doubt in file.doubts.items() if key not in overruled}
+    return replace(piece, file=replace(file, answers=answers, doubts=doubts))
+
+
+def _lines(variant: Variant, typed: Mapping[str, str], pieces: Sequence[Piece]) -> Iterator[tuple[str, Line]]:
+    found = [(key, text, piece.source.name) for piece in pieces for key, text in piece.file.answers.items()]
+    texts, files = {key: text for key, text, _ in found} | dict(typed), {key: name for key, _, name in found}
+    doubted = {key for piece in pieces for key in piece.file.doubts} | {
+        key for key, text, _ in found if text != texts[key]
+    }
+    for number, exercise in enumerate(variant.exercises, 1):
+        read = read_all(exercise, {part.name: texts.get(f"{number}.{part.name}", "") for part in exercise.parts})
+        for part in exercise.parts:
+            key, reading = f"{number}.{part.name}", read[part.name]
+            line = Line(texts.get(key, ""), reading, "read" if isinstance(reading, Reading) else "unreadable")
+            if reading is None and key not in doubted:
+                line = replace(line, state="blank")
+            elif form_of(part).is_by_hand or key in doubted:
+                line = replace(line, state="by-hand" if form_of(part).is_by_hand else "in-doubt")
+            yield key, replace(line, file="" if key in typed else files.get(key, "").removeprefix("portal/"))
+
+
+def outlook(view: View, assignment: str) -> tuple[Outlook, Fraction | None]:
+    """What would become of a hand-in now, and the share of its marks that it would keep."""
+    standing = view.standing(assignment)
+    worth = standing.deadline.worth(datetime.now(UTC), said_late=False)
+    if view.is_released(assignment):
+        return "released", None
+    if worth is None or (worth < standing.share and standing.history):
+        return "late", None
+    return "counts" if worth == 1 else "deduction", worth
+
+
+def hand_in(draft: Draft, author: str, version: str, received: datetime) -> int:
+    """Returns its number in the log, once it is on the disk."""
+    sheet, shown = draft.sheet.by(author), preview(draft)
+    if shown.version != version:
+        raise Refused("changed")
+    if shown.is_empty:
+        raise Refused("empty")
+    view = View(sheet, draft.origin.assignment)
+    lines = [*(f"{name}: {value}" for name, value in whose(shown.variant).items()), ""]
+    stored = sheet.records.store(
+        _TYPED, "\n".join([*lines, *(f"{k} = {text}" for k, text in shown.typed.items()), ""]).encode()
+    )
+    own = Piece(Source(_TYPED, stored, "portal", "", content=digest(stored, version)), AnswerFile(shown.typed))
+    pieces = tuple(
+        replace(each, source=replace(each.source, time=received.isoformat())) for each in (own, *shown.pieces)
+    )
+    earlier = [event for event in view.hand_ins if event.fact.assignment]
+    if earlier and earlier[-1].fact.contents == {piece.source.content for piece in pieces}:
+        return earlier[-1].number  # sent twice
+    if len(earlier) >= MAX_HAND_INS:
+        raise Refused("full")
+    if sheet.records.journal.has_simulated():
+        withdraw_simulated(View(sheet))
+    settled = ("read",) if shown.has_unread else ("read", "blank")
+    confirmed = tuple((key.partition(".")[2], line.text) for key, line in shown.lines.items() if line.state in settled)
+    fact = HandIn(draft.origin.issue, pieces, insists=True, received=received, confirmed=confirmed)
+    return sheet.records.journal.append(replace(fact, assignment=draft.origin.assignment))
+
+
+def receipt_of(sheet: IssuedSheet, number: int, hand_in: HandIn) -> str:
+    """A code that only this course can have made."""
+    return code_for(sheet.course.settings.secret, "receipt", sheet.name, number, sorted(hand_in.contents))

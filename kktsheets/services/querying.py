@@ -1,0 +1,74 @@
+"""What a student may see of their marks, and their queries about them."""
+
+from dataclasses import dataclass
+
+from kktsheets.services.handing_in import Refused
+from kktsheets.store.facts import Query, Release
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.journal import Recorded
+from kktsheets.store.view import View
+
+MAX_QUERIES, MAX_LENGTH = 30, 3000
+
+
+def reveal(view: View, assignment: str) -> None:
+    """Before any answer is sent. The records then know that it was, should an extension be granted later."""
+    if not view.is_released(assignment):
+        raise Refused("not-released")
+    if not (view.standing(assignment).history and view.standing(assignment).is_closed) and not _has_solutions(
+        view, assignment
+    ):
+        view.sheet.records.journal.append(Release(view.last, (assignment,), "the portal", has_solutions=True))
+
+
+def _has_solutions(view: View, assignment: str) -> bool:
+    return any(event.fact.has_solutions and assignment in (event.fact.to or ()) for event in view.releases)
+
+
+def ask(view: View, assignment: str, author: str, key: str, text: str) -> None:
+    asked = [(query.fact.key, query.fact.text) for query, _ in view.queries(assignment)]
+    if not view.is_released(assignment):
+        raise Refused("not-released")
+    if (
+        not 0 < len(text.strip()) <= MAX_LENGTH
+        or len(asked) >= MAX_QUERIES
+        or key not in ("", *view.sheet.slots.by_key)
+    ):
+        raise Refused("query")
+    if (key, text.strip()) not in asked:
+        view.sheet.by(author).records.journal.append(Query(key, text.strip(), assignment=assignment))
+
+
+@dataclass(frozen=True)
+class Progress:
+    """One student on one sheet."""
+
+    view: View
+    student: str
+
+    @property
+    def sheet(self) -> IssuedSheet:
+        return self.view.sheet
+
+    @property
+    def assignment(self) -> str:
+        return self.sheet.issued.assignment_of(self.student)
+
+    @property
+    def is_released(self) -> bool:
+        return self.view.is_released(self.assignment)
+
+    @property
+    def is_excused(self) -> bool:
+        return self.student in self.view.excused
+
+    @property
+    def has_handed_in(self) -> bool:
+        standing = self.view.standing(self.assignment)
+        return bool(standing.history or standing.held) and not standing.is_simulated
+
+    @property
+    def marks(self) -> Recorded | None:
+        """As `grade` has recorded them, once they may be seen."""
+        is_shown = self.is_released and not self.view.standing(self.assignment).is_simulated
+        return self.sheet.records.journal.marks(self.student).get(self.student) if is_shown else None
