@@ -64,7 +64,11 @@ class Case:
     def seen(self, key: str) -> Seen:
         doubt = self.doubts.get(key)
         texts = doubt.texts if doubt else (self.answers[key],) if key in self.answers else ()
-        files = tuple(each.stored for each in self.sources if each.is_unread or (doubt and doubt.reason == "file"))
+        is_apart = not (doubt or form_of(self.part(key)).is_by_hand) and self._expects_attachment
+        unread = (
+            each for each in self.sources if (each.is_unread and not is_apart) or (doubt and doubt.reason == "file")
+        )
+        files = tuple(each.stored for each in unread)
         return Seen(digest(self.task(key).stored), texts, doubt.reason if doubt else None, files)
 
 

@@ -160,14 +160,31 @@ def _covered(pieces: Sequence[Piece], slots: Slots) -> set[str]:
 
 
 def _after(current: Submission, new: Submission, pieces: Sequence[Piece], slots: Slots) -> Submission:
-    """`new`, with what carries over from `current`."""
+    """`new`, with what carries over from `current`. A text that is marked by hand often comes by itself."""
+    by_hand = {key for key, slot in slots.by_key.items() if slot.is_by_hand}
+    is_only_text = all(key in by_hand for key in slots.by_key if new.texts(key)) and new.has_content
     kept = {key for key in slots.by_key.keys() - _covered(pieces, slots) if not new.texts(key)}
+    kept |= {
+        key for key in by_hand if not new.texts(key) and (key not in new.doubts or new.doubts[key].reason != "file")
+    }
+    kept |= {key for key in slots.by_key.keys() - by_hand if by_hand and is_only_text and current.texts(key)}
     answers = {**new.answers, **{key: text for key, text in current.answers.items() if key in kept}}
     # If the new file cannot be read, a tutor may want the earlier answers.
     doubts = {key: Doubt("file", current.texts(key)) if d.reason == "file" else d for key, d in new.doubts.items()}
     doubts = {key: doubt for key in slots.by_key if (doubt := (current.doubts if key in kept else doubts).get(key))}
-    sources = (*new.sources, *(source for source in current.sources if kept and source not in new.sources))
+    sources = (
+        *new.sources,
+        *(
+            source
+            for source in current.sources
+            if source not in new.sources and (kept - by_hand or _holds_text(current, source, by_hand))
+        ),
+    )
     return _ordered(Submission(new.origin, sources, answers, doubts), slots)
+
+
+def _holds_text(current: Submission, source: Source, by_hand: set[str]) -> bool:
+    return bool(by_hand) and (source.is_unread or any(map(current.texts, by_hand)))
 
 
 def _sparing(current: Submission, new: Submission, pieces: Sequence[Piece], slots: Slots) -> Submission:

@@ -121,7 +121,10 @@ def applied(sheet: IssuedSheet, history: Sequence[Submission], hand_in: HandIn) 
         return Submission(hand_in.origin, tuple(piece.source for piece in hand_in.pieces), file.answers, file.doubts)
     slots, origin = sheet.slots_of(hand_in.issue), hand_in.origin
     if not history or history[-1].origin == origin:
-        return updated(history, hand_in.pieces, slots, origin, hand_in.insists)
+        new = updated(history, hand_in.pieces, slots, origin, hand_in.insists)
+        # Teammates may each hand in their own share of the work.
+        is_shared = history and sheet.issued.is_team(origin.assignment) and not hand_in.insists
+        return with_addenda(history[-1], new, list(history[-1].answers), slots) if new and is_shared else new
     carried = _carried(sheet, history[-1], origin)
     new = updated([*history[:-1], carried], hand_in.pieces, slots, origin, hand_in.insists)
     # After a reissue, a student may well hand in only what is new.

@@ -39,6 +39,21 @@ def test_any_member_hands_in_for_all(teamed):
     assert [row["team"] for row in teamed.table("hw/grades.csv")] == ["Team 1", "Team 1", "Team B", "Team B", ""]
 
 
+def test_a_later_file_of_a_team_does_not_blank_what_a_mate_has_handed_in(teamed):
+    teamed.grade({"a.txt": teamed.key("1001", norm_w_squared="", width="")})
+    teamed.grade({"b.txt": teamed.key("1002", w="", b="")}, folder="later")
+    assert teamed.statuses("1001") == {"1.w": "review", "1.b": "review"}
+
+
+def test_undo_takes_back_a_move(teamed):
+    teamed.grade({"a.txt": teamed.key("1003")})
+    run("move", teamed.sheet, "1002", "B")
+    run("undo", teamed.sheet)
+    assert (variants(teamed)[0], teamed.marks) == (["1001", "1002"], {"1003": 7, "1004": 7})
+    run("undo", teamed.sheet, teamed.events("withdrew")[0])
+    assert teamed.marks["1002"] == 7
+
+
 def test_a_sheet_can_be_individual_and_teams_stay_as_issued(teamed):
     assert len(variants(teamed.with_sheet(f"teams: false\n{SHEET}", "solo"))) == 5
     teamed.put("roster.csv", roster("B", "1", "B", "1", "", "1"))

@@ -71,6 +71,16 @@ def test_a_proof_may_be_attached(own, files):
     assert own.results["1001"]["parts"]["2.answer"]["basis"] == "by-hand"
 
 
+@pytest.mark.parametrize("proof", [b"\xff\xd8\xff photo", "2.answer = Fix w."])
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_proof_and_the_other_answers_may_come_one_after_the_other(own, proof, first):
+    files = [{"a.txt": with_proof(own, "1001", "", b="17")}, {"1001.dat": proof}]
+    own.grade(files[first])
+    own.grade(files[1 - first], folder="later")
+    assert own.statuses("1001") == {"1.b": "wrong", "2.answer": "review"}
+    assert all(name in run("review", own.sheet, typing="q\n") for name in ("a.txt", "1001.dat"))
+
+
 def test_a_rubric_can_change_while_marking_goes_on(own):
     own.grade({f"{s}.txt": with_proof(own, s) for s in ("1001", "1002", "1003")})
     run("review", own.sheet, typing="2 3\nMind the <sign>.\n7\nall\n\nq\n")
