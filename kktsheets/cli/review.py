@@ -76,7 +76,7 @@ def undo(path: Path, number: int | None) -> None:
     sheet = open_issued(Sheet.open(path))
     undone = undoing.undo(sheet, number)
     console.say(f"{undone.text} To reverse this: kktsheets undo {path} {undone.event}")
-    bring_up_to_date(sheet)
+    bring_up_to_date(open_issued(Sheet.open(path)))
 
 
 def bring_up_to_date(sheet: IssuedSheet) -> None:

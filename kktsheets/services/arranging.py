@@ -10,7 +10,7 @@ from kktsheets.output.exports import prune, remove_gradebook
 from kktsheets.services import teams
 from kktsheets.services.building import make_handouts
 from kktsheets.services.issuing import drawn
-from kktsheets.store.facts import Excuse, Extension, Issue
+from kktsheets.store.facts import Excuse, Extension, Move
 from kktsheets.store.issued import Issued
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.view import View
@@ -41,25 +41,22 @@ def move(sheet: IssuedSheet, who: str, to: str | None, watcher: Watcher = UNWATC
     """`to` is a team, or a student whom they join. With None, they work alone."""
     if not (student := sheet.directory.find(who)):
         raise InputError(f"no sheet was issued to a student {who!r}")
+    move = Move(student, sheet.issued.teams.get(student), _team_for(sheet, to) if to else None)
+    if move.was == move.now:
+        raise InputError(f"{student} is {f'in {move.was}' if move.was else 'alone'} already")
+    after = carry_out(sheet, move, watcher)
+    number = sheet.records.journal.append(move)
+    return *_on_moving(View(after), student, move.was or student), *prune(after), Notice(f"This is event {number}.")
+
+
+def carry_out(sheet: IssuedSheet, move: Move, watcher: Watcher = UNWATCHED) -> IssuedSheet:
     with sheet.records.locked("issuing", watcher) as locked:
         old = Issued.load(sheet.records.issued_path())
-        before = IssuedSheet(sheet.course, sheet.path, sheet.settings, sheet.records, old)
-        was, team = old.assignment_of(student), to and _team_for(before, to)
-        if was == (team or student):
-            raise InputError(f"{student} is {f'in {was}' if team else 'alone'} already")
-        issued = drawn(sheet, teams.moved(old, [student], team), old, watcher)
-        locked.save(issued)
-        sheet.records.journal.append(
-            Issue(issued.issue, f"{student} moved from {_named(old, was)} to {team or 'alone'}")
-        )
-        after = replace(before, issued=issued)
-        pruned = list(prune(after))
-        make_handouts(after, locked, watcher)
-    return *_on_moving(View(after), student, was), *pruned
-
-
-def _named(issued: Issued, assignment: str) -> str:
-    return assignment if issued.is_team(assignment) else "alone"
+        if old.teams.get(move.student) != move.was:
+            raise InputError(f"{move.student} has been moved since")
+        locked.save(issued := drawn(sheet, teams.moved(old, [move.student], move.now), old, watcher))
+        make_handouts(after := replace(sheet, issued=issued), locked, watcher)
+    return after
 
 
 def _team_for(sheet: IssuedSheet, name: str) -> str:
@@ -81,5 +78,3 @@ def _on_moving(view: View, student: str, was: str) -> Iterator[Notice]:
     if view.standing(was).history or view.standing(was).held:
         stays = f"still counts for {some(issued.members(was))}" if issued.members(was) else "counts for nobody now"
         yield warning(f"The hand-in of {was} {stays}.")
-    back = f'"{was}"' if issued.is_team(was) else "--alone"
-    yield Notice(f"To take it back: kktsheets move {sheet.path} {student} {back}")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from generator.errors import InputError
 from kktsheets.services.announcing import sources_of, why_held
+from kktsheets.services.arranging import carry_out
 from kktsheets.services.handing_in import receipt_of
 from kktsheets.store.facts import (
     Amendment,
@@ -17,11 +18,13 @@ from kktsheets.store.facts import (
     HandIn,
     Issue,
     Listed,
+    Move,
     Query,
     Release,
     Reply,
     Ruling,
     Undo,
+    of_kind,
 )
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.view import View
@@ -49,13 +52,15 @@ def log(view: View, student: str | None = None) -> list[Line]:
 
 
 def _bears_on(fact: Fact, own: set[int]) -> bool:
-    return isinstance(fact, Issue | Release) or (isinstance(fact, Undo) and not own.isdisjoint(fact.targets))
+    return isinstance(fact, Issue | Move | Release) or (isinstance(fact, Undo) and not own.isdisjoint(fact.targets))
 
 
 def described(view: View, event: Event[Fact]) -> str:
     match fact := event.fact:
         case Issue():
             return f"issue {fact.issue}: {fact.note}"
+        case Move():
+            return f"moved {fact.student} from {fact.was or 'working alone'} to {fact.now or 'working alone'}"
         case Batch():
             return f"graded {some(fact.paths, 4)}"
         case HandIn():
@@ -124,13 +129,20 @@ def undo(sheet: IssuedSheet, number: int | None = None) -> Undone:
         raise InputError(f"{what} cannot be undone: put the sheet's file back, and build with --reissue")
     if isinstance(event.fact, Undo):
         fact = Undo(event.fact.targets, restores=not event.fact.restores)
+        _move_back(view, fact)
         return Undone(sheet.records.journal.append(fact), f"Took back {what}.")
     if event.is_withdrawn:
         raise InputError(f"{what} is withdrawn already")
     members = [each for each in view.events if each.batch == event.number and not each.is_withdrawn]
-    undone = sheet.records.journal.append(Undo((event.number, *(each.number for each in members))))
+    _move_back(view, fact := Undo((event.number, *(each.number for each in members))))
+    undone = sheet.records.journal.append(fact)
     hand_ins = sum(isinstance(each.fact, HandIn) for each in members)
     return Undone(undone, f"Withdrew {what}, with {counted(hand_ins, 'hand-in')}." if hand_ins else f"Withdrew {what}.")
+
+
+def _move_back(view: View, undo: Undo) -> None:
+    for move in (event.fact for event in of_kind(Move, view.events) if event.number in undo.targets):
+        carry_out(view.sheet, move if undo.restores else Move(move.student, move.now, move.was))
 
 
 def _last(events: Sequence[Event[Fact]]) -> Event[Fact] | None:

@@ -63,7 +63,9 @@ def _solutions(to: Destination, watcher: Watcher) -> Iterator[Notice]:
     if not (due := [each for each in assignments if view.is_released(each) and each not in working]):
         raise InputError(f"the solutions go out only once the sheet is released: kktsheets release {sheet.path}")
     if working and any(item.request.has_own_data for item in sheet.items):
-        raise InputError(f"{some(working)} may still hand in, and would find their own exercises solved by the others")
+        raise InputError(
+            f"{some(working)} may still hand in, and would find their exercises solved. Export when their time is up"
+        )
     if rest := [each for each in assignments if each not in due]:
         yield warning(f"Left out, as not released or still on an extension ({len(rest)}): {some(rest)}.")
     variants = (case_of(sheet, each, view.standing(each)).variant for each in due)

@@ -22,6 +22,15 @@ class Issue(Fact):
 
 
 @dataclass(frozen=True)
+class Move(Fact):
+    """issued.json has the outcome. None stands for working alone."""
+
+    student: str
+    was: str | None
+    now: str | None
+
+
+@dataclass(frozen=True)
 class Batch(Fact):
     """A run of `grade`. What it brought are events of their own."""
 
@@ -161,6 +170,7 @@ class Undo(Fact):
 
 KINDS: Mapping[str, type[Fact]] = {
     "issue": Issue,
+    "move": Move,
     "batch": Batch,
     "hand-in": HandIn,
     "amendment": Amendment,
