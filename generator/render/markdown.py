@@ -18,7 +18,7 @@ from templates import Language
 _PIECE = re.compile(
     r"(?s)(?P<code>(`+).+?\2|\\[\\$])|\$\$(?P<block>.+?)\$\$|\\\[(?P<bracketed>.+?)\\\]|\\\((?P<round>.+?)\\\)"
     r"|(?P<whole>\\begin\{(?P<name>(?:align|equation|gather|multline|eqnarray)\*?)\}.+?\\end\{(?P=name)\})"
-    r"|\$(?P<inline>(?:\\.|(?!\n\s*\n)[^$\\])+)\$|(?P<lone>\$)"
+    r"|\$(?P<inline>(?:\\text\{[^{}]*\}|\\.|(?!\n\s*\n)[^$\\])+)\$|(?P<lone>\$)"
 )
 _HELD = "\ue000"  # on either side of a formula's number, so that Markdown leaves it alone
 _TEXT_COMMANDS = {"emph": "*", "textit": "*", "textbf": "**", "texttt": "`"}
@@ -90,6 +90,7 @@ def from_markdown(source: str, language: Language, inline: bool = False, pieces:
     for command, sign in _TEXT_COMMANDS.items():
         text = re.sub(rf"\\{command}\{{([^{{}}]*)\}}", rf"{sign}\1{sign}", text)
     text = re.sub(r"(!\[[^\]]*\]\([^)\s]+)\)\{ ?width=([^}]+?) ?\}", r'\1 "\2")', text)
+    text = re.sub(r"(?<=\d)\*(?=\d)", r"\\*", text.replace("\\,", "\u202f"))
     # Markdown has no lettered lists, but exercises do.
     text = re.sub(r"(?m)(?<=\S)[ \t]*\n(?= *\(?(?:[a-h]|i{1,3}|iv)\) )|\\\\ *\n", "  \n", text)
     tokens = _parser(language).parseInline(text) if inline else _parser(language).parse(text)
@@ -136,7 +137,7 @@ class _Setter:
         return self.within(node)
 
     def _text(self, content: str) -> Iterator[str]:
-        if command := re.search(r"\\[A-Za-z]{2,}", content):
+        if command := re.search(r"\\[A-Za-z]{2,}(\{\w+\})?", content):
             raise InputError(f"`{command[0]}` stands outside a formula; put it between `$`, or write Markdown")
         for i, piece in enumerate(content.split(_HELD)):
             if i % 2:

@@ -35,7 +35,15 @@ def other_marks(path: Path, directory: Directory) -> tuple[list[Column], list[No
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     said = f"{path.name}: not on the roster: {some(unknown)}. Admission is open where these marks could decide it."
-    return columns, [warning(said)] if unknown else []
+    students = directory.students.values()
+    lines = {
+        "no marks at all, so 0": [s.id for s in students if all(canonical(s.id) not in each.cells for each in columns)],
+        "more than the maximum, taken as bonus": [
+            s.id for s in students if any((each.of(s).marks or 0) > each.total > 0 for each in columns)
+        ],
+    }
+    remarks = [Notice(f"{path.name}: {what}: {some(ids)}.") for what, ids in lines.items() if ids]
+    return columns, [*([warning(said)] if unknown else []), *remarks]
 
 
 def _columns(table: Table, directory: Directory) -> tuple[list[Column], list[str]]:

@@ -15,7 +15,7 @@ from generator.marks import hundredths
 from generator.render.plain import plain
 from generator.render.typeset import typeset
 from generator.render.writer import Writer
-from generator.values import Points
+from generator.values import Points, entries
 from graders.explain import explain, hints, read_as
 from graders.forms import form_of
 from graders.marks import Marked
@@ -133,7 +133,7 @@ def rows(writer: Writer, exercise: AnyExercise, marked: Sequence[Marked], practi
                 _read_as(writer, verdict),
                 # A part under review may still be handed in again.
                 None if verdict.status == "review" else form_of(part).shown(writer, right, letter=part.letter),
-                form_of(part).has_terms or len(verdict.typed) > 120,
+                form_of(part).has_terms or len(verdict.typed) > 120 or len(entries(right)) > 9,
                 paragraphs,
                 verdict,
             )

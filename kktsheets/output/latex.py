@@ -59,7 +59,7 @@ class _Pictures:
         return f"#box(image({string(self.picture(source, 'text'))}, height: 1.4em));"
 
     def prose(self, content: str) -> str:
-        return "".join(map(self.text, re.split(r"( )", content.replace("\xa0", " "))))
+        return "".join(map(self.text, re.split(r"( )", re.sub("[\xa0\u202f]", " ", content))))
 
     def formula(self, formula: Formula) -> str:
         return _verbatim(formula.latex) if formula.latex.isascii() else self._in_line(formula.typst)

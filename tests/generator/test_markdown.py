@@ -17,6 +17,9 @@ def shown(text):
 
 
 FORMULAS = {
+    r"\frac{1}{2} ||w||^2 + \frac12": "12‖w‖2+12",
+    r"\begin{alignat}{2} a &= b && \text{für $i$ fest} \end{alignat}": "a=bfürifest",
+    r"{\bf w}\T x \xrightarrow{n} \sqrt{\hat b}": "w⊤xn⟶√b̂",
     r"\lVert w \rVert^2 \gt 0": "‖w‖2>0",
     r"\norm{w}_2 \lt \abs{b}": "‖w‖2<|b|",
     r"x \in \R^d, \bm{w}^\top x": "x∈Rd,w⊤x",
@@ -51,6 +54,10 @@ def test_each_way_to_open_a_formula(text):
 
 def test_text_stays_text():
     assert shown(r'#read("x") <b> @a \$5 `$x$` "so" [a](answer:1.b)') == "#read(„x“)<b>@a$5$x$„so“a"
+
+
+def test_prose_as_tex_users_type_it():
+    assert shown(r"z.\,B. 2*3*4") == "z.B.2*3*4"
 
 
 def test_lists_tables_and_emphasis():
