@@ -1,6 +1,7 @@
 """Typst's HTML with MathML: whole sheets, and fragments for the practice page and quizzes."""
 
 import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from lxml import html
@@ -11,6 +12,7 @@ from generator.render.writer import Writer
 from kktsheets.course.variant import Variant
 from kktsheets.output.documents import sheet_source
 
+Typesetter = Callable[[str, Path | None], Markup]
 _GRID = "//table[@class='grid']"
 _INLINE_STYLES = {  # of two that fit, the later one counts
     "//th|//td": "padding:.3em .8em;text-align:center;border-bottom:1px solid #bbb",
@@ -28,7 +30,7 @@ _INLINE_STYLES = {  # of two that fit, the later one counts
 }
 
 
-def _body(source: str, root: Path | None = None) -> Markup:
+def body_of(source: str, root: Path | None = None) -> Markup:
     page = typeset(source, root, "html").decode()
     body = page[page.index("<body>") + len("<body>") : page.rindex("</body>")]
     return Markup(re.sub("<math.*?</math>", _snug, body))
@@ -44,7 +46,16 @@ def _snug(math: re.Match[str]) -> str:
 
 
 def fragment(writer: Writer, markup: str) -> Markup:
-    return _body(f"{writer.say('preamble')}\n{markup}", writer.overrides)
+    return body_of(f"{writer.say('preamble')}\n{markup}", writer.overrides)
+
+
+def fragments(writer: Writer, markups: Sequence[str], typesetter: Typesetter = body_of) -> list[Markup]:
+    """Several from one run of Typst. Single paragraphs lose their <p>, to fit in labels."""
+    source = "\n".join([writer.say("preamble"), '\n\n#html.elem("hr", attrs: (class: "cut"))\n\n'.join(markups)])
+    return [
+        Markup(p[3:-4]) if p.startswith("<p>") and p.endswith("</p>") and p.count("<p>") == 1 else p
+        for p in typesetter(source, writer.overrides).split('<hr class="cut">')
+    ]
 
 
 def with_inline_styles(body: str) -> str:
@@ -58,5 +69,5 @@ def with_inline_styles(body: str) -> str:
 
 def sheet_page(variant: Variant) -> str:
     return variant.writer("html").page(
-        "sheet.html.j2", body=_body(sheet_source(variant, "html"), variant.style.overrides)
+        "sheet.html.j2", body=body_of(sheet_source(variant, "html"), variant.style.overrides)
     )

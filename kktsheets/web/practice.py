@@ -26,9 +26,7 @@ from kktsheets.course.style import Style
 from kktsheets.intake.documents import read_document
 from kktsheets.output.documents import with_keys
 from kktsheets.output.feedback import flagged, rows
-from kktsheets.output.html import fragment
-
-_SPLIT = "PIECEENDSHERE"
+from kktsheets.output.html import fragment, fragments
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,7 @@ class Practice:
             "notation",
             *(f"{what}.{part.name}" for what in ("ask", "label", "hint") for part in parts),
         ]
-        pieces = _pieces(writer, [writer.say(section) for section in sections])
+        pieces = fragments(writer, [writer.say(section) for section in sections])
         return writer.page(
             "practice.exercise", number=number, token=token, html=dict(zip(sections, pieces, strict=True))
         )
@@ -142,14 +140,6 @@ def _outcome(writer: Writer, slot: Slot, text: str) -> Markup:
         return read_as(writer, slot.part, read(text, slot.question))
     except UnreadableAnswer as unreadable:
         return why_unreadable(writer, form_of(slot.part), unreadable, slot.part.letter)
-
-
-def _pieces(writer: Writer, markups: list[Markup]) -> list[Markup]:
-    """Several fragments from one run of Typst. Single paragraphs lose their <p>, to fit in labels."""
-    pieces = fragment(writer, f"\n\n{_SPLIT}\n\n".join(markups)).split(f"<p>{_SPLIT}</p>")
-    return [
-        Markup(p[3:-4]) if p.startswith("<p>") and p.endswith("</p>") and p.count("<p>") == 1 else p for p in pieces
-    ]
 
 
 def _checklist(exercise: AnyExercise, marked: list[Marked]) -> Claim | None:

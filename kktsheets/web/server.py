@@ -4,13 +4,9 @@ import asyncio
 import json
 import re
 import secrets
-import signal
-import socket
-import sys
 from collections.abc import Callable
 from concurrent.futures import Executor
 
-import uvicorn
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -22,23 +18,17 @@ from kktsheets.course.folder import Sheet
 from kktsheets.services.proofreading import check_texts
 from kktsheets.system.files import MEGABYTE
 from kktsheets.system.workers import cores, pool
+from kktsheets.web.http import HEADERS, Ready, asset, listening, run
 from kktsheets.web.practice import Practice
 
 MAX_ANSWERS = 32_000  # bytes
 MAX_FILE = 2 * MEGABYTE
-_MAX_CONNECTIONS = 1000
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
-    "connect-src 'self'; img-src data:; form-action 'self'; base-uri 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-}
 
 
 def application(practice: Practice, executor: Executor | None) -> Starlette:
     async def computed(function: Callable[..., str], *arguments: object) -> Response:
         content = await asyncio.get_running_loop().run_in_executor(executor, function, *arguments)
-        return HTMLResponse(content, headers=_HEADERS)
+        return HTMLResponse(content, headers=HEADERS)
 
     def variant(request: Request) -> tuple[int, str]:
         number, token = request.path_params["number"], request.path_params.get("token", "0")
@@ -66,18 +56,13 @@ def application(practice: Practice, executor: Executor | None) -> Starlette:
             practice.try_file, request.query_params.get("name", "")[-200:], await _body(request, MAX_FILE)
         )
 
-    def asset(name: str, media_type: str) -> Route:
-        content = practice.style.writer("html").page(f"{name}.j2")
-        return Route(f"/{name}", lambda request: Response(content, media_type=media_type, headers=_HEADERS))
-
     routes = [
         Route("/", index),
         Route("/exercise/{number:int}", fresh),
         Route("/exercise/{number:int}/{token}", exercise),
         Route("/exercise/{number:int}/{token}/{action}", action, methods=["POST"]),
         Route("/file", file, methods=["POST"]),
-        asset("style.css", "text/css"),
-        asset("practice.js", "text/javascript"),
+        *(asset(practice.style.writer("html"), name) for name in ("style.css", "drawing.js", "practice.js")),
     ]
     return Starlette(routes=routes)
 
@@ -111,22 +96,10 @@ def _warm_up(practice: Practice) -> None:
             raise InputError(f"exercise {number}: {error}") from None
 
 
-def serve(sheet: Sheet, host: str, port: int, ready: Callable[[str], None]) -> None:
-    """`ready` is told the address."""
+def serve(sheet: Sheet, host: str, port: int, ready: Ready) -> None:
     check_texts(sheet)
     practice = Practice(sheet.style, tuple(sheet.settings.exercises))
-    try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=_MAX_CONNECTIONS
-        )
-    except OSError as error:
-        raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}. Try another --port") from None
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the workers are shut down in order
-    with listener, pool(cores()) as executor:
+    with listening(host, port) as (listener, address), pool(cores()) as executor:
         list(executor.map(_warm_up, [practice] * cores()))
-        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-        ready(address)
-        config = uvicorn.Config(
-            application(practice, executor), log_level="warning", access_log=False, limit_concurrency=_MAX_CONNECTIONS
-        )
-        uvicorn.Server(config).run([listener])
+        ready(f"{address}/")
+        run(application(practice, executor), listener)
