@@ -14,7 +14,7 @@ from generator.exercise import AnyExercise
 from generator.marks import hundredths
 from generator.render.plain import plain
 from generator.render.typeset import typeset
-from generator.render.writer import Writer
+from generator.render.writer import Target, Writer
 from generator.values import Points, entries
 from graders.explain import explain, hints, read_as
 from graders.forms import form_of
@@ -166,18 +166,31 @@ def feedback_text(variant: Variant, entry: Result) -> str:
     return "\ufeff" + "\r\n".join([*lines, ""])
 
 
-def feedback_pdf(variant: Variant, marked: Sequence[Sequence[Marked]], entry: Result) -> bytes:
-    exercises = []
-    for writer, exercise, row in zip(variant.writers(), variant.exercises, marked, strict=True):
+def in_words(variant: Variant, marked: Sequence[Sequence[Marked]], target: Target = "pdf") -> list[Writer]:
+    """For each exercise, one that knows its rows, its marks and its plot."""
+    writers = []
+    for writer, exercise, row in zip(variant.writers(target), variant.exercises, marked, strict=True):
         verdicts = [each.verdict for each in row]
         scene = _scene(exercise, verdicts) if any(v.status in ("wrong", "partial") for v in verdicts) else None
         earned = sum((each.marks for each in row), Fraction(0))
-        exercises.append(writer.given(marks=earned, rows=rows(writer, exercise, row), scene=scene).inner())
+        writers.append(writer.given(marks=earned, rows=rows(writer, exercise, row), scene=scene))
+    return writers
+
+
+def feedback_pdf(variant: Variant, marked: Sequence[Sequence[Marked]], entry: Result) -> bytes:
+    return typeset(feedback_source(variant, marked, entry), variant.style.overrides)
+
+
+def feedback_source(variant: Variant, marked: Sequence[Sequence[Marked]], entry: Result) -> str:
+    exercises = [each.inner() for each in in_words(variant, marked)]
     writer = variant.writer()
     label = f": {writer.words('simulated')}" if entry.simulated else ""
-    source = writer.given(course=variant.style.course + label).say(
-        "feedback.typ.j2",
-        exercises=exercises,
+    writer = summing_up(writer, variant, entry).given(course=variant.style.course + label)
+    return NO_HAND_IN + writer.say("feedback.typ.j2", exercises=exercises)
+
+
+def summing_up(writer: Writer, variant: Variant, entry: Result) -> Writer:
+    return writer.given(
         marks=rational(entry.marks),
         deduction=rational(entry.deduction),
         total=variant.total,
@@ -185,4 +198,3 @@ def feedback_pdf(variant: Variant, marked: Sequence[Sequence[Marked]], entry: Re
         waiting=entry.waiting,
         is_in_doubt=entry.is_in_doubt,
     )
-    return typeset(NO_HAND_IN + source, variant.style.overrides)
