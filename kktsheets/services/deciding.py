@@ -102,11 +102,16 @@ def is_of(key: str, exercise: int | None) -> bool:
     return exercise is None or key.startswith(f"{exercise}.")
 
 
+def check_group(sheet: IssuedSheet, group: str | None) -> None:
+    people = sheet.directory.students.values()
+    if group is not None and not any(student.is_in(group) for student in people):
+        known = sorted({student.group for student in people} - {""})
+        raise InputError(f"nobody is in the group {group!r}; the groups are: {some(known) or 'none'}")
+
+
 def open_work(view: View, group: str | None, exercise: int | None = None, watcher: Watcher = UNWATCHED) -> OpenWork:
     people = view.sheet.directory.students
-    if group is not None and not any(student.is_in(group) for student in people.values()):
-        known = sorted({student.group for student in people.values()} - {""})
-        raise InputError(f"nobody is in the group {group!r}; the groups are: {some(known) or 'none'}")
+    check_group(view.sheet, group)
     if exercise is not None and exercise > len(view.sheet.items):
         raise InputError(f"the sheet has {len(view.sheet.items)} exercises")
     mine = {s: result for s, result in assess(view, watcher).items() if group is None or people[s].is_in(group)}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from kktsheets.services.access import Person
 from kktsheets.services.cases import case_of
-from kktsheets.store.facts import Decided, Event, Fact, HandIn, Reply, Ruling, of_kind
+from kktsheets.store.facts import Decided, Event, Fact, HandIn, Reply, Ruling
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.portal.claims import Place
 from kktsheets.store.view import View
@@ -97,11 +97,7 @@ class Desk:
             if isinstance(fact, Decided | Ruling | Reply) and not (event.is_withdrawn or event.batch):
                 yield from [event] if self.has(fact.assignment) or event.author == self.tutor.name else []
 
-    def comments(self, view: View, exercise: str) -> Sequence[str]:
-        """Those that were written on this exercise, the latest first."""
-        decisions = (event.fact for event in of_kind(Decided, self.undoable(view)))
-        return list(
-            dict.fromkeys(
-                each.reason for each in decisions if each.exercise == exercise and each.retyped is None and each.reason
-            )
-        )
+    def comments(self, exercise: str) -> Sequence[str]:
+        """Those on this exercise that they have written or may read, the latest first."""
+        written = self.queue.sheet.records.journal.comments_on(exercise)
+        return list(dict.fromkeys(text for text, author, of in written if author == self.tutor.name or self.has(of)))

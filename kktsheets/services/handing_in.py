@@ -27,7 +27,7 @@ from kktsheets.system.files import MEGABYTE, digest
 
 MAX_FILES, MAX_UPLOADED, MAX_HAND_INS = 20, 200 * MEGABYTE, 100  # for one student or team on one sheet
 Outlook = Literal["counts", "deduction", "late", "released"]
-_TYPED = "portal/answers.txt"
+TYPED = "portal/answers.txt"
 
 
 class Refused(InputError):
@@ -156,9 +156,9 @@ def hand_in(draft: Draft, author: str, version: str, received: datetime) -> int:
     view = View(sheet, draft.origin.assignment)
     lines = [*(f"{name}: {value}" for name, value in whose(shown.variant).items()), ""]
     stored = sheet.records.store(
-        _TYPED, "\n".join([*lines, *(f"{k} = {text}" for k, text in shown.typed.items()), ""]).encode()
+        TYPED, "\n".join([*lines, *(f"{k} = {text}" for k, text in shown.typed.items()), ""]).encode()
     )
-    own = Piece(Source(_TYPED, stored, "portal", "", content=digest(stored, version)), AnswerFile(shown.typed))
+    own = Piece(Source(TYPED, stored, "portal", "", content=digest(stored, version)), AnswerFile(shown.typed))
     pieces = tuple(
         replace(each, source=replace(each.source, time=received.isoformat())) for each in (own, *shown.pieces)
     )

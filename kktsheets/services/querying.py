@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kktsheets.course.deadline import Deadline
 from kktsheets.services.handing_in import Refused
 from kktsheets.store.facts import Query, Release
 from kktsheets.store.issued_sheet import IssuedSheet
@@ -66,6 +67,14 @@ class Progress:
     def has_handed_in(self) -> bool:
         standing = self.view.standing(self.assignment)
         return bool(standing.history or standing.held) and not standing.is_simulated
+
+    @property
+    def has_marks(self) -> bool:
+        return self.assignment in self.view.graded and not self.view.standing(self.assignment).is_simulated
+
+    @property
+    def deadline(self) -> Deadline:
+        return self.view.standing(self.assignment).deadline
 
     @property
     def marks(self) -> Recorded | None:

@@ -196,6 +196,10 @@ class Event(Generic[F]):
     batch: int | None = None  # the event that it came with
     is_withdrawn: bool = False
 
+    @property
+    def moment(self) -> datetime:
+        return datetime.fromisoformat(self.time)
+
 
 def of_kind(kind: type[F], events: Iterable[Event[Fact]]) -> list[Event[F]]:
     return [cast("Event[F]", event) for event in events if isinstance(event.fact, kind)]

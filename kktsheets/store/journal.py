@@ -59,6 +59,19 @@ class Journal:
         with transaction(self.path) as database:
             return [assignment for (assignment,) in database.execute(query, [self.sheet])]
 
+    def with_extensions(self) -> list[str]:
+        query = "SELECT DISTINCT assignment FROM events WHERE sheet = ? AND kind = 'extension'"
+        with transaction(self.path) as database:
+            return [assignment for (assignment,) in database.execute(query, [self.sheet])]
+
+    def comments_on(self, exercise: str) -> list[tuple[str, str, str]]:
+        """Each with its author and assignment, the latest first."""
+        query = """SELECT json_extract(content, '$.reason') AS text, author, assignment FROM log
+            WHERE sheet = ? AND kind = 'decision' AND NOT withdrawn AND json_extract(content, '$.exercise') = ?
+            AND json_extract(content, '$.retyped') IS NULL AND length(text) > 1 ORDER BY number DESC"""
+        with transaction(self.path) as database:
+            return database.execute(query, [self.sheet, exercise]).fetchall()
+
     def has_simulated(self) -> bool:
         """They never stand beside real ones, so the last tells."""
         query = """SELECT json_extract(content, '$.pieces[0].file.is_simulated') FROM log
