@@ -6,7 +6,7 @@ import sys
 import typer
 
 from generator.errors import InputError
-from kktsheets.cli.commands import cases, tools, week
+from kktsheets.cli.commands import cases, online, tools, week
 from kktsheets.cli.spelling import SPELLED_OUT
 from kktsheets.system.process import tune_process
 
@@ -15,7 +15,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for group in (week, cases, tools):
+for group in (week, cases, online, tools):
     app.add_typer(group.app)
 
 

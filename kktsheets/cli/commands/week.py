@@ -71,11 +71,18 @@ def review(
     sheet: SheetFile,
     group: Annotated[str | None, Option(help="Only this tutorial group.")] = None,
     exercise: Annotated[int | None, Option(min=1, metavar="N", help="Only this exercise.")] = None,
+    web: Annotated[bool, Option("--web", help="In the browser, on this machine.")] = False,
+    port: Annotated[int, Option(min=0, max=65535, help="For --web; 0 picks a free one.")] = 0,
 ) -> None:
     """Decide what is in doubt, and mark written answers."""
-    from kktsheets.cli.review import review
+    if web:
+        from kktsheets.cli.portal import desk
 
-    review(sheet, group, exercise)
+        desk(sheet, group, port)
+    else:
+        from kktsheets.cli.review import review
+
+        review(sheet, group, exercise)
 
 
 @command()

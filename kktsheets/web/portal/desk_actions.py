@@ -1,0 +1,154 @@
+"""What a tutor does at the desk. Each action leads on to the next open part, or the next case."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from starlette.exceptions import HTTPException
+from starlette.responses import HTMLResponse, Response
+
+from generator.errors import InputError
+from generator.render.plain import plain
+from graders.explain import explain, read_as, worded
+from graders.forms import form_of
+from graders.keys import read_part
+from graders.marks import Decision
+from graders.reading import UnreadableAnswer
+from kktsheets.course.settings import share_from
+from kktsheets.services import deciding, ruling, undoing
+from kktsheets.services.deciding import Dossier, decide, share_of
+from kktsheets.services.desk import Desk
+from kktsheets.services.querying import MAX_LENGTH
+from kktsheets.store.facts import Decided, Reply
+from kktsheets.store.portal.claims import claim_first
+from kktsheets.store.view import View
+from kktsheets.web.portal.desk_pages import case, desk_of, open_keys, subject_of, ways_for
+from kktsheets.web.portal.guard import Visit
+
+
+def next_case(visit: Visit, **said: object) -> Response:
+    desk, exercise = desk_of(visit), visit.number("exercise")
+    places = desk.open_places(View(desk.sheet), exercise, visit.given("of"))
+    if place := claim_first(desk.sheet, visit.seal, visit.person.name, places):
+        return visit.go("desk", desk.sheet.name, "case", of=place.subject, exercise=exercise, **said)
+    return visit.go("desk", desk.sheet.name, "", finished=1)
+
+
+def _go_on(visit: Visit, desk: Desk, assignment: str) -> Response:
+    """To the next open part below the one just decided, and then to those that were skipped."""
+    exercise, key = visit.number("exercise"), visit.given("part")
+    if not desk.has(assignment) or not desk.queue.pending(View(desk.sheet, assignment), assignment).is_open(exercise):
+        return next_case(visit)
+    marked = Dossier.of(desk.sheet, assignment).marked()
+    below = list(marked)[list(marked).index(key) :] if key in marked else []
+    following = next((each for each in open_keys(marked, exercise) if each in below), "")
+    return visit.go("desk", desk.sheet.name, "case", of=assignment, exercise=exercise, part=following)
+
+
+def acting(action: Callable[[Visit, Desk], str]) -> Callable[[Visit], Response]:
+    """`action` returns the assignment to go on with."""
+
+    def handler(visit: Visit) -> Response:
+        desk = desk_of(visit)
+        try:
+            assignment = action(visit, desk)
+        except InputError as error:
+            return case(visit, str(error))
+        return _go_on(visit, desk, assignment)
+
+    return handler
+
+
+def _dossier(visit: Visit, desk: Desk) -> tuple[Dossier, str]:
+    """As the tutor has seen it, so that nothing is decided over what has come since."""
+    if subject_of(visit, desk)[1]:
+        raise HTTPException(404)
+    dossier = replace(Dossier.of(desk.sheet, visit.given("of")), last=visit.number("seen"))
+    if visit.given("part") not in dossier.case.variant.keys:
+        raise HTTPException(404)
+    return dossier, visit.given("part")
+
+
+def decision(visit: Visit, desk: Desk) -> str:
+    dossier, key = _dossier(visit, desk)
+    task, part, comment = dossier.case.task(key), dossier.case.part(key), visit.given("comment").strip()[:MAX_LENGTH]
+    writer, do = dossier.case.variant.writer().about(task.exercise), visit.given("do")
+    ticks = [str(name) for name in visit.form.getlist("tick")]
+    if do == "marks" and visit.given("marks").strip():
+        decide(dossier, key, comment or "–", share_of(visit.given("marks"), task.item.marks[part.name]))
+    elif do == "marks" and not ticks:
+        raise InputError(writer.words("desk.nothing-ticked" if dossier.case.rubric(key) else "desk.no-marks"))
+    elif do in ("marks", "none"):
+        decide(dossier, key, comment, ticks=ticks if do == "marks" else [])
+    elif do == "blank":
+        decide(dossier, key, "read as blank", retyped="")
+    else:
+        spelled = form_of(part).spelled(writer, task.exercise.key(part))
+        text = spelled if do == "key" else (visit.given("reading") or visit.given("retyped")).strip()
+        if isinstance(read := read_part(task.exercise, part, text), UnreadableAnswer):
+            raise worded(writer, form_of(part), read)
+        decide(dossier, key, f"read as {text}", retyped=text)
+    return dossier.assignment
+
+
+def trial(visit: Visit) -> Response:
+    """The verdicts that a retyped answer would get, with those of the parts that follow from it."""
+    dossier, key = _dossier(visit, desk_of(visit))
+    case, number = dossier.case, int(key.partition(".")[0])
+    marked = replace(case, decisions={**case.decisions, key: Decision(visit.given("retyped"), None, "")}).by_key()
+    writer, verdict = case.variant.writers()[number - 1], marked[key].verdict
+    page = writer.page(
+        "desk.trial",
+        marked={each: marked[each] for each in marked if each.startswith(f"{number}.")},
+        key=key,
+        read=verdict.reading and plain(read_as(writer, verdict.part, verdict.reading)),
+        explanation=list(map(plain, explain(writer, verdict))),
+    )
+    return HTMLResponse(page)
+
+
+def rule(visit: Visit, desk: Desk) -> str:
+    view, unowned = subject_of(visit, desk)
+    event = ruling.hand_in_numbered(view, visit.number("event"))
+    if event != unowned and (unowned or event.fact.assignment != visit.given("of")):
+        raise HTTPException(404)
+    if visit.given("do") == "reject":
+        way = None
+    elif visit.number("way"):
+        way = dict(enumerate(ways_for(desk, event.fact), 1)).get(visit.number("way"))
+    else:
+        student = desk.sheet.directory.find_any(visit.given("student").partition(" – ")[0].strip())
+        if not desk.has(student and desk.sheet.issued.assignment_of(student)):
+            raise InputError(desk.sheet.style.writer().words("desk.not-yours"))
+        way = ruling.way_for(desk.sheet, event.fact, student, visit.number("issue") or None, None)
+        way = replace(way, share=share_from(visit.given("share"))) if visit.given("share") else way
+    if not way and visit.given("do") != "reject":
+        raise HTTPException(404)
+    ruling.rule(desk.sheet, event, way)
+    return way.assignment if way else visit.given("of")
+
+
+def reply(visit: Visit, desk: Desk) -> str:
+    view, assignment, text = subject_of(visit, desk)[0], visit.given("of"), visit.given("text").strip()
+    replies = {query.number: answer for query, answer in view.queries(assignment)}
+    if visit.number("event") not in replies or not 0 < len(text) <= MAX_LENGTH:
+        raise HTTPException(400)
+    if earlier := replies[visit.number("event")]:
+        raise deciding.Overtaken(f"{earlier.author} has replied already")
+    desk.sheet.records.journal.append(Reply(visit.number("event"), text, assignment=assignment))
+    return assignment
+
+
+def undo(visit: Visit) -> Response:
+    """The named event, or else this tutor's last. It leads back to where that was."""
+    desk, number = desk_of(visit), visit.number("event")
+    events = desk.undoable(View(desk.sheet))
+    event = next((e for e in events if (e.number == number if number else e.author == visit.person.name)), None)
+    if not event:
+        if number:
+            raise HTTPException(404)
+        return visit.go("desk", desk.sheet.name, "")
+    undoing.undo(desk.sheet, event.number)
+    fact, exercise = event.fact, visit.number("exercise")
+    subject = fact.assignment or f"#{getattr(fact, 'on', 0)}"
+    part = fact.key if isinstance(fact, Decided) else ""
+    return visit.go("desk", desk.sheet.name, "case", of=subject, part=part, exercise=part and exercise, undone=1)

@@ -1,0 +1,191 @@
+"""What the desk shows: the queue, and one case."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from generator.render.plain import plain
+from graders.explain import explain, key_of, read_as
+from graders.forms import form_of
+from graders.marks import Marked
+from kktsheets.intake.viewing import Outline, page_jpeg
+from kktsheets.output.documents import with_keys
+from kktsheets.services import ruling
+from kktsheets.services.announcing import why_held
+from kktsheets.services.deciding import Dossier, likely_readings
+from kktsheets.services.desk import Desk
+from kktsheets.services.undoing import described
+from kktsheets.store.facts import Event, HandIn
+from kktsheets.store.portal.claims import Place, claim_first, others_claims
+from kktsheets.store.submission import Source
+from kktsheets.store.view import View
+from kktsheets.web.portal import pieces
+from kktsheets.web.portal.guard import Visit, download
+
+
+def desk_of(visit: Visit) -> Desk:
+    if not (queue := visit.state.queues.get(visit.given("sheet"))):
+        raise HTTPException(404)
+    return Desk(queue, visit.person)
+
+
+def subject_of(visit: Visit, desk: Desk) -> tuple[View, Event[HandIn] | None]:
+    """Every route about one case begins with this. The event is there if the case is a file of unknown owner."""
+    subject = visit.given("of")
+    if desk.has(subject):
+        return View(desk.sheet, subject), None
+    view = View(desk.sheet, "")
+    if not (event := next((each for each in desk.unowned(view) if f"#{each.number}" == subject), None)):
+        raise HTTPException(404)
+    return view, event
+
+
+def home(visit: Visit) -> Response:
+    desks = {name: Desk(queue, visit.person) for name, queue in visit.state.queues.items()}
+    counts = {name: len(desk.open_places(View(desk.sheet), 0, "")) for name, desk in desks.items()}
+    return visit.page(visit.state.course.style().writer("html"), "desk.home", sheets=visit.state.sheets, counts=counts)
+
+
+def queue(visit: Visit) -> Response:
+    desk = desk_of(visit)
+    view, sheet = View(desk.sheet), desk.sheet
+    work, graded = desk.work(view), set(view.graded)
+    return visit.page(
+        sheet.style.writer("html"),
+        "desk.queue",
+        issued=sheet,
+        waiting=[each for each in work if each.is_open()],
+        done=[each.assignment for each in work if not each.is_open() and each.assignment in graded],
+        missing=[each for each in desk.assignments() if each not in graded],
+        unowned=desk.unowned(view),
+        titles=[writer.words("title") for writer in sheet.any_variant.writers()],
+        by_exercise=Counter(n for each in work for n in range(1, len(sheet.items) + 1) if each.is_open(n)),
+        claims={place.subject: name for place, name in others_claims(sheet, visit.seal).items()},
+        recent=[(event, described(view, event)) for event, _ in zip(desk.undoable(view), range(15), strict=False)],
+    )
+
+
+@dataclass(frozen=True)
+class _Shown:
+    """A file beside the case."""
+
+    source: Source
+    outline: Outline
+
+
+def _sources(view: View, visit: Visit, event: Event[HandIn] | None) -> list[Source]:
+    """All that belongs to a case. A class table does not, as its other rows are other students'."""
+    events = [event] if event else [each for each in view.hand_ins if each.fact.assignment == visit.given("of")]
+    return [
+        piece.source for each in events for piece in each.fact.pieces if piece.source.stored and not piece.source.row
+    ]
+
+
+def _shown(visit: Visit, desk: Desk, sources: Iterable[Source]) -> list[_Shown]:
+    def outlined(source: Source) -> Outline:
+        return (
+            visit.site.outline(desk.sheet.stored_path(source.stored), source.name)
+            if source.stored and not source.row
+            else Outline()
+        )
+
+    return [_Shown(source, outlined(source)) for source in sorted(sources, key=lambda each: not each.is_unread)]
+
+
+def case(visit: Visit, error: str = "") -> Response:
+    desk = desk_of(visit)
+    (view, unowned), sheet = subject_of(visit, desk), desk.sheet
+    place = Place(visit.given("of"), min(visit.number("exercise"), len(sheet.items)))
+    is_mine = claim_first(sheet, visit.seal, visit.person.name, [place])
+    busy = [name for other, name in others_claims(sheet, visit.seal).items() if not is_mine and other.meets(place)]
+    values = {"issued": sheet, "place": place, "seen": view.last, "busy": busy, "error": error}
+    waiting = [(unowned, unowned.fact.why)] if unowned else _waiting(view, place.subject)
+    if waiting and not visit.given("part") and not place.exercise:
+        values |= _hand_in(visit, desk, *waiting[0])
+        return visit.page(sheet.style.writer("html"), "desk.hand-in", 422 if error else 200, **values)
+    if unowned:
+        raise HTTPException(404)
+    dossier = Dossier.of(sheet, place.subject)
+    values |= _part(visit, desk, dossier, place) | {"queries": view.queries(place.subject), "is_held": bool(waiting)}
+    return visit.page(dossier.case.variant.writer("html"), "desk.case", 422 if error else 200, **values)
+
+
+def _waiting(view: View, assignment: str) -> list[tuple[Event[HandIn], str]]:
+    standing = view.standing(assignment)
+    unsure = [(standing.unsure, "it does not say which issue it answers")] if standing.unsure else []
+    return [*((each.event, why_held(view.sheet, each)) for each in standing.held), *unsure]
+
+
+def ways_for(desk: Desk, hand_in: HandIn) -> list[ruling.Way]:
+    ways = ruling.ways(desk.sheet, hand_in)
+    return [
+        way for way in ways if desk.has(way.assignment) and (not desk.tutor.groups or desk.has(way.origin.assignment))
+    ]
+
+
+def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], why: str) -> dict[str, Any]:
+    sheet, hand_in = desk.sheet, event.fact
+    tried = ((way, ruling.tried(sheet, hand_in, way).values()) for way in ways_for(desk, hand_in))
+    return {
+        "event": event,
+        "why": why,
+        "ways": [
+            (way, sum(m.marks for m in parts), sum(m.verdict.status == "review" for m in parts)) for way, parts in tried
+        ],
+        "students": [member for assignment in desk.assignments() for member in sheet.members(assignment)],
+        "files": _shown(visit, desk, (piece.source for piece in hand_in.pieces)),
+    }
+
+
+def open_keys(marked: dict[str, Marked], exercise: int) -> list[str]:
+    return [
+        k for k, m in marked.items() if m.verdict.status == "review" and (not exercise or k.startswith(f"{exercise}."))
+    ]
+
+
+def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str, Any]:
+    case, marked = dossier.case, dossier.marked()
+    queried = [query.fact.key for query, reply in View(desk.sheet, place.subject).queries(place.subject) if not reply]
+    key = next(
+        each for each in (visit.given("part"), *open_keys(marked, place.exercise), *queried, *marked) if each in marked
+    )
+    number, each, variant = int(key.partition(".")[0]), marked[key], case.variant
+    writer, exercise, verdict = variant.writers("html")[number - 1], case.task(key).exercise, each.verdict
+    whole = dict(pieces.questions(variant, number)) | {"worked": with_keys(writer, exercise).say("worked")}
+    own = {
+        "key": key_of(writer, exercise, verdict.part),
+        "read": read_as(writer, verdict.part, verdict.reading) if verdict.reading else "",
+    }
+    own |= {f"criterion {n}": writer.say("portal.criterion", criterion=c) for n, c in enumerate(case.rubric(key))}
+    return {
+        "marked": marked,
+        "key": key,
+        "texts": case.seen(key).texts,
+        "number": number,
+        "is_by_hand": form_of(verdict.part).is_by_hand,
+        "html": pieces.typeset(visit.site, variant, whole) | pieces.typeset(visit.site, variant, own),
+        "explanation": [plain(paragraph) for paragraph in explain(variant.writers()[number - 1], verdict)],
+        "choices": [] if form_of(verdict.part).is_by_hand else likely_readings(case, key, each)[:9],
+        "rubric": case.rubric(key),
+        "comments": desk.comments(case.task(key).item.id),
+        "files": _shown(visit, desk, case.sources),
+    }
+
+
+def file(visit: Visit) -> Response:
+    desk = desk_of(visit)
+    view, event = subject_of(visit, desk)
+    if not (
+        source := next((each for each in _sources(view, visit, event) if each.stored == visit.given("file")), None)
+    ):
+        raise HTTPException(404)
+    data = desk.sheet.records.read(visit.given("file"))
+    if not visit.number("page"):
+        return download(data, source.name.rpartition("/")[2])
+    if not (picture := visit.site.readers.do(page_jpeg, data, visit.number("page") - 1)):
+        raise HTTPException(404)
+    return Response(picture, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=3600"})

@@ -1,0 +1,77 @@
+"""Beside the requests: marks and out/ are kept up with the records, and released marks go to the LMSs."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from generator.errors import InputError
+from kktsheets.services.lti import send_marks
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.portal import platforms
+from kktsheets.system.notices import Notice, warning
+from kktsheets.web.portal.site import Site
+
+_PAUSE, _LONGEST_PAUSE = 2, 600  # seconds
+_MOST_PATIENT = 60  # seconds for which marking waits for a rush of events to end
+_WORTH_LOGGING = ("Marks moved", "Error", "A fault", "Removed")
+
+
+@dataclass
+class Upkeep:
+    site: Site
+    stop: threading.Event = field(default_factory=threading.Event)
+    _marked: dict[str, tuple[int, int]] = field(default_factory=dict)  # for each sheet, the state that was marked
+    _seen: dict[str, tuple[int, float]] = field(default_factory=dict)  # the last event, and since when any has waited
+    _sent: object = None
+    _pause: float = _PAUSE
+    _retry_at: float = float("inf")
+
+    def run(self) -> None:
+        while not self.stop.wait(_PAUSE):
+            try:
+                self.step()
+            except (InputError, OSError) as error:
+                self.site.log(warning(str(error)))
+                self.stop.wait(_MOST_PATIENT)
+
+    def step(self) -> None:
+        state = self.site.state
+        for sheet in state.sheets.values():
+            self._mark(sheet)
+        if self.site.guest:
+            return
+        items = platforms.line_items(state.course)
+        now = dict(self._marked), items, [len(platforms.users(state.course, each.issuer)) for each in items]
+        if now != self._sent or time.time() >= self._retry_at:
+            notices, self._sent = list(send_marks(state.enrolment, state.sheets)), now
+            for notice in notices:
+                self.site.log(notice)
+            has_failed = any(notice.is_warning for notice in notices)
+            self._pause = min(2 * self._pause, _LONGEST_PAUSE) if has_failed else _PAUSE
+            self._retry_at = time.time() + (self._pause if has_failed else _LONGEST_PAUSE)
+
+    def _mark(self, sheet: IssuedSheet) -> None:
+        last = sheet.records.journal.last()
+        if self._marked.get(sheet.name) == (last, id(sheet)):
+            return
+        before, since = self._seen.setdefault(sheet.name, (-1, time.time()))
+        self._seen[sheet.name] = last, since
+        if last == before or time.time() - since > _MOST_PATIENT:
+            if sheet.path.exists() and (sheet.records.journal.with_real_hand_ins() or sheet.records.journal.marks()):
+                self._grade(sheet)
+            self._marked[sheet.name] = last, id(sheet)
+            del self._seen[sheet.name]
+
+    def _grade(self, sheet: IssuedSheet) -> None:
+        """In a process of its own, which gives way to the requests."""
+        command = [sys.executable, "-m", "kktsheets", "grade", str(sheet.path)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace") as grading:
+            with suppress(AttributeError, OSError):  # Windows has no such call
+                os.setpriority(os.PRIO_PROCESS, grading.pid, 15)
+            for line in grading.communicate()[0].splitlines():
+                if line.startswith(_WORTH_LOGGING):
+                    self.site.log(Notice(f"{sheet.name}: {line}"))
