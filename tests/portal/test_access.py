@@ -1,0 +1,122 @@
+"""Each route with each role."""
+
+import pytest
+
+from tests.portal.test_students import photo, typed
+from tests.support.app import run
+from tests.support.portal import Visitor, links
+
+
+def routes(portal):
+    for route in portal.app.routes:
+        if route.path.startswith("/u/"):
+            yield (
+                "POST" if "POST" in route.methods else "GET",
+                route.path.removeprefix("/u/{ticket}/").format(sheet="hw"),
+            )
+
+
+def status(visitor, method, path, **fields):
+    if method == "GET":
+        return visitor.get(path, **fields).status
+    return visitor.client.post(visitor.home + path, data=fields, follow_redirects=False).status_code
+
+
+def seal(visitor):
+    page = visitor.get("sheets/hw/")
+    return (page if page.status == 200 else visitor.case("1001")).root.xpath("//input[@name='seal']/@value")[0]
+
+
+@pytest.fixture
+def busy(portal, hw):
+    """1002 has handed in, with a photo, and the sheet is released."""
+    portal.enter("1002").hand_in(typed(hw, "1002"), files={"files": ("proof.jpg", photo())})
+    hw.grade()
+    run("release", hw.sheet)
+    return portal
+
+
+def test_no_route_opens_without_its_own_link(busy, hw):
+    student, tutor, other = map(busy.enter, ("1002", "Tutor B", "1001"))
+    log, all_routes = run("log", hw.sheet), list(routes(busy))
+    assert len(all_routes) >= 23
+    for owner in (student, tutor):
+        fields = {"seal": seal(owner), "of": "1002"}
+        for client in (busy.client(), other.client):
+            assert {status(Visitor(client, owner.home), *route, **fields) for route in all_routes} == {403}
+    assert {status(Visitor(busy.client(), "/u/guess/"), *route) for route in all_routes} == {403}
+    assert run("log", hw.sheet) == log
+
+
+def test_each_role_has_only_its_own_routes(busy):
+    for who, foreign in (("1002", "desk/"), ("Tutor B", "sheets/")):
+        visitor = busy.enter(who)
+        fields = {"seal": seal(visitor), "of": "1002"}
+        assert {status(visitor, *route, **fields) for route in routes(busy) if route[1].startswith(foreign)} == {404}
+
+
+def test_no_form_is_taken_from_another_site(busy):
+    for who, own in (("1002", "sheets/"), ("Tutor B", "desk/")):
+        visitor, posts = busy.enter(who), [r for r in routes(busy) if r[0] == "POST" and r[1].startswith(own)]
+        for wrong in ("", seal(busy.enter("1001"))):
+            assert {status(visitor, *route, seal=wrong) for route in posts} == {403}
+        right = seal(visitor)
+        visitor.client.headers["sec-fetch-site"] = "cross-site"
+        assert {status(visitor, *route, seal=right) for route in posts} == {403}
+
+
+def test_a_tutor_reaches_no_other_group(busy, hw):
+    theirs = busy.enter("Tutor B").case("1002")
+    theirs.submit("decide", {"do": "marks", "marks": "1"})
+    stored = theirs.response.url.join(theirs.root.xpath("//img/@src")[0]).params["file"]
+    tutor, log = busy.enter("Tutor A"), run("log", hw.sheet)
+    fields = {"seal": seal(tutor), "part": "3.answer", "file": stored, "do": "none", "seen": 99, "text": "x"}
+    for event in range(1, 6):
+        for path in ("case", "file", "decide", "try", "rule", "reply", "undo"):
+            method = "GET" if path in ("case", "file") else "POST"
+            for of in ("1002", f"#{event}"):
+                assert status(tutor, method, f"desk/hw/{path}", of=of, event=event, **fields) == 404, (path, of)
+        assert status(tutor, "POST", "desk/hw/rule", of="1001", event=event, **fields) in (404, 422)
+    assert status(tutor, "GET", "desk/hw/file", of="1001", file=stored) == 404
+    assert not any(word in tutor.get("desk/hw/") for word in ("1002", "Student 2"))
+    assert run("log", hw.sheet) == log
+
+
+def test_a_student_reaches_nothing_of_anothers(busy):
+    owner, other = busy.enter("1002"), busy.enter("1001")
+    assert owner.get("sheets/hw/file", n=1).response.content == photo()
+    assert {other.get(f"sheets/hw/{path}", n=n).status for path in ("file", "receipt") for n in range(6)} == {404}
+    code = owner.get("sheets/hw/").fields("./")["code"]
+    assert other.get("sheets/hw/").submit("./", {"code": code, "2.b": "1"}).status == 409
+    for sheet in ("..", "%2e%2e%2fhw", "nothing"):
+        assert other.get(f"sheets/{sheet}/sheet.pdf").status == 404
+
+
+def test_a_revoked_link_and_a_student_who_left_are_locked_out(portal, hw):
+    student, leaver, old = portal.enter("1001"), portal.enter("1003"), links(hw)
+    new = links(hw, "--revoke", "1001")
+    assert [who for who in old if old[who] != new[who]] == ["1001"]
+    assert (student.get().status, portal.client().get(old["1001"]).status_code) == (403, 403)
+    assert portal.enter("1001").get().status == 200
+    hw.edit("roster.csv", "1003,", "1004,")
+    assert leaver.get().status == 403
+
+
+def test_the_secret_of_a_link_stays_out_of_addresses_and_pages(portal, hw):
+    student, secret = portal.enter("1001"), links(hw)["1001"].rpartition(".")[2]
+    response = student.get("sheets/hw/").response
+    assert secret not in student.home + response.text
+    assert (response.headers["referrer-policy"], response.headers["cache-control"]) == ("no-referrer", "no-store")
+    assert "default-src 'none'" in response.headers["content-security-policy"]
+
+
+def test_uploads_are_capped_and_never_active(portal):
+    student = portal.enter("1001")
+    page = student.get("sheets/hw/").submit("./", files={"files": ("../<x>.html", "<script>alert(1)</script>")})
+    headers = page.follow("file?n=1").response.headers
+    assert (headers["content-type"], headers["content-disposition"][:10]) == ("application/octet-stream", "attachment")
+    page.follow("check").submit("hand-in")
+    assert "<script>alert" not in portal.enter("Tutor A").case("1001").response.text
+    assert student.client.post(page.response.url, headers={"content-length": str(2**30)}).status_code == 413
+    many = [("files", (f"{n}.txt", f"note {n}")) for n in range(25)]
+    assert "no room" in page.submit("./", files=many)

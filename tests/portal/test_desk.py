@@ -1,0 +1,90 @@
+"""Tutors at the desk."""
+
+from tests.portal.test_students import photo, typed
+from tests.support.app import run
+
+
+def test_a_reading_is_accepted_and_undone(portal, hw):
+    right = hw.answers("1001")["2.b"]
+    hw.grade({"a.txt": hw.key("1001", b=f"{right} or 99", answer="")})
+    case = portal.enter("Tutor A").get("desk/hw/").submit("next")
+    assert "Sample Student 1" in case
+    assert "Not understood" in case.submit("decide", {"retyped": "1 +"}, to="try").response.text
+    assert case.submit("decide", {"retyped": "1 +"}).status == 422
+    queue = case.submit("decide", {"retyped": right})
+    assert "No other case" in queue
+    hw.grade()
+    assert hw.marks["1001"] == 6
+    assert hw.events("Tutor A")
+    assert "withdrawn" in queue.submit("undo")
+    hw.grade()
+    assert hw.statuses("1001")["2.b"] == "review"
+
+
+def test_retyping_shows_follow_through_and_stores_nothing(portal, hw):
+    hw.grade({"a.txt": hw.key("1001", answer="")})
+    log = run("log", hw.sheet)
+    trial = portal.enter("Tutor A").case("1001", part="2.w").submit("decide", {"retyped": "(91, 17)"}, to="try")
+    assert trial.response.text.count("<span") == len([key for key in hw.answers("1001") if key.startswith("2.")])
+    assert 'class="verdict wrong"' in trial.response.text
+    assert run("log", hw.sheet) == log
+
+
+def test_a_rubric_is_ticked_and_the_comment_is_offered_again(portal, hw):
+    for student in ("1001", "1002"):
+        portal.enter(student).hand_in(typed(hw, student), files={"files": ("proof.jpg", photo())})
+    case = portal.enter("Tutor B").get("desk/hw/").submit("next", {"exercise": 3})
+    assert case.follow(case.root.xpath("//img/@src")[0]).response.headers["content-type"] == "image/jpeg"
+    assert "No criterion is ticked" in case.submit("decide", {"do": "marks"})
+    following = case.submit("decide", {"do": "marks", "tick": "Names the Gram matrix", "comment": "And so?"})
+    assert "Sample Student 2" in following
+    assert following.root.xpath("//datalist/option/@value") == ["And so?"]
+    following.submit("decide", {"do": "marks", "marks": "2,5"})
+    hw.grade()
+    assert (hw.marks["1001"], hw.marks["1002"]) == (9, 8.5)
+    assert "And so?" in hw.feedback("1001")
+
+
+def test_two_tutors_get_different_cases_and_never_overwrite(portal, hw):
+    hw.grade({f"{student}.txt": hw.key(student) for student in ("1001", "1002")})
+    first, second = (portal.enter(name).get("desk/hw/").submit("next") for name in ("Tutor B", "Tutor C"))
+    assert [page.fields("decide")["of"] for page in (first, second)] == ["1001", "1002"]
+    assert "No other case" in portal.enter("Tutor A").get("desk/hw/").submit("next")
+    same = second.visitor.case("1001")
+    assert "Tutor B has this case open" in same
+    first.submit("decide", {"do": "marks", "marks": "4"})
+    assert "Tutor B has just decided" in same.submit("decide", {"do": "marks", "marks": "0"})
+    hw.grade()
+    assert hw.marks["1001"] == 10
+
+
+def test_a_decision_on_an_overtaken_hand_in_is_not_stored(portal, hw):
+    portal.enter("1001").hand_in({"3.answer": "First attempt."})
+    case = portal.enter("Tutor A").case("1001")
+    portal.enter("1001").hand_in({"3.answer": "Second attempt."})
+    again = case.submit("decide", {"do": "none"})
+    assert ("not stored" in again, "Second attempt." in again) == (True, True)
+
+
+def test_a_file_of_unknown_owner_is_assigned(portal, hw):
+    hw.grade({"who.txt": "\n".join(f"{key} = {text}" for key, text in typed(hw, "1001").items())})
+    case = portal.enter("Tutor A").get("desk/hw/").submit("next")
+    assert ("Whose is this?" in case, "1.alpha = " in case) == (True, True)
+    assert case.root.xpath("//datalist/option/@value") == ["1001 – Sample Student 1"]
+    assert case.submit("rule", {"student": "1002"}).status == 422
+    queue = case.submit("rule", {"student": "1001 – Sample Student 1"})
+    hw.grade()
+    assert hw.marks["1001"] == 6
+    assert "Whose is this?" in queue.submit("undo")
+
+
+def test_a_hand_in_after_the_release_is_ruled_on(portal, hw):
+    portal.enter("1001").hand_in(typed(hw, "1001", b="99"))
+    hw.grade()
+    run("release", hw.sheet)
+    portal.enter("1001").hand_in(typed(hw, "1001"))
+    case = portal.enter("Tutor A").get("desk/hw/").submit("next")
+    assert "does this count?" in case
+    case.submit("rule", {"way": 1})
+    hw.grade()
+    assert hw.marks["1001"] == 6

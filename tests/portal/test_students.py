@@ -1,0 +1,165 @@
+"""From the link to the query."""
+
+import io
+import re
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from PIL import Image
+
+from tests.support.app import pdf_text, run
+
+
+def photo(colour="white"):
+    Image.new("RGB", (60, 80), colour).save(saved := io.BytesIO(), "JPEG")
+    return saved.getvalue()
+
+
+def typed(course, student, **changes):
+    """The key, without the proof."""
+    answers = {key: text for key, text in course.answers(student).items() if key != "3.answer"}
+    return {key: changes.get(key.partition(".")[2], text) for key, text in answers.items()}
+
+
+def in_hours(hours):
+    return (datetime.now(UTC) + timedelta(hours=hours)).isoformat(timespec="minutes")
+
+
+def test_a_week_in_the_portal(portal, hw):
+    student = portal.enter("1001")
+    assert "Sample Student 1" in student.get()
+    checked = student.get("sheets/hw/").submit("./", typed(hw, "1001", b="1 or 2") | {"do": "check"})
+    assert "Not understood: Exercise 2" in checked
+    assert "Blank: Exercise 3" in checked
+    receipt = student.hand_in(typed(hw, "1001", b="123"))
+    assert "Received on" in receipt
+    assert "Handed in" in student.get()
+    hw.grade()
+    assert hw.statuses("1001") == {"2.b": "wrong", "3.answer": "blank"}
+    assert student.get("sheets/hw/feedback").status == 403
+    run("release", hw.sheet)
+    marks = f"{hw.marks['1001']:g} of 10"
+    assert marks in student.get()
+    feedback = student.get("sheets/hw/feedback")
+    assert marks in feedback
+    assert "Right answer" in feedback
+    assert "It is a Gram matrix" in student.get("sheets/hw/solution")
+    assert "Sample Student 1" in pdf_text(student.get("sheets/hw/feedback.pdf").response.content)
+    assert "Why <b>?" in feedback.submit("query", {"part": "2.b", "text": "Why <b>?"})
+    case = portal.enter("Tutor A").get("desk/hw/").submit("next")
+    assert "Why <b>?" in case
+    case.submit("reply", {"text": "Look at the sign."})
+    assert "Tutor A: Look at the sign." in student.get("sheets/hw/feedback")
+
+
+def test_nothing_before_the_release_depends_on_being_right(portal, hw):
+    def seen(answers):
+        student = portal.enter("1001")
+        saved = student.get("sheets/hw/").submit("./", answers, to="draft").response.json()
+        receipt = student.hand_in(answers)
+        hw.grade()
+        pages = receipt, *map(student.get, ("", "sheets/hw/", "sheets/hw/check"))
+        return [
+            re.findall(r'class="[^"]*"', text)
+            for text in (*saved["readings"].values(), *(p.response.text for p in pages))
+        ]
+
+    assert seen({"2.b": hw.answers("1001")["2.b"]}) == seen({"2.b": "12345"})
+    for path in ("feedback", "feedback.pdf", "solution", "solution.pdf"):
+        assert portal.enter("1001").get(f"sheets/hw/{path}").status == 403
+    assert "Gram" not in portal.enter("1001").get("sheets/hw/").response.text
+
+
+def test_a_draft_follows_the_student_and_is_no_hand_in(portal, hw):
+    text = '\n</textarea><script>"x"</script>\nline two'
+    portal.enter("1001").get("sheets/hw/").submit("./", {"2.b": '"><b>', "3.answer": text}, to="draft")
+    fields = portal.enter("1001").get("sheets/hw/").fields("./")
+    assert (fields["2.b"], fields["3.answer"]) == ('"><b>', text)
+    assert not hw.events("hand")
+
+
+def test_teammates_do_not_overwrite_each_other(portal, hw):
+    hw.put("roster.csv", "id,name,team\n1001,Student One,T\n1002,Student Two,T\n1003,Student Three,")
+    team = hw.with_sheet("title: Teams\nexercises: [{kind: compute-b}]", "teams")
+    first, second = (portal.enter(each).get("sheets/teams/") for each in ("1001", "1002"))
+    first.submit("./", {"1.b": "1"})
+    clash = second.submit("./", {"1.b": "2"})
+    assert (clash.status, "Student One has meanwhile written: 1" in clash) == (409, True)
+    checked = first.follow("check")
+    assert clash.submit("./").status == 200
+    assert "Nothing was handed in" in checked.submit("hand-in")
+    assert "Received" in first.follow("check").submit("hand-in")
+    team.grade()
+    assert [team.results[each]["parts"]["1.b"]["typed"] for each in ("1001", "1002")] == ["2", "2"]
+
+
+def test_files_are_read_and_photos_go_to_a_tutor(portal, hw):
+    files = [("files", ("answers.txt", hw.key("1001", b="77"))), ("files", ("proof.jpg", photo()))]
+    receipt = portal.enter("1001").hand_in({"2.b": hw.answers("1001")["2.b"]}, files=files)
+    assert "proof.jpg" in receipt
+    hw.grade()
+    assert hw.statuses("1001") == {"3.answer": "review"}
+
+
+def test_another_students_sheet_is_refused_at_once(portal, hw):
+    page = portal.enter("1001").get("sheets/hw/").submit("./", files={"files": ("a.txt", hw.key("1002"))})
+    assert (page.status, "someone else's sheet" in page.text.replace("’", "'")) == (422, True)
+    assert "Blank" in page.follow("check")
+
+
+def test_handing_in_twice_gives_one_receipt_and_nothing_gives_none(portal, hw):
+    student = portal.enter("1001")
+    assert "no answers yet" in student.get("sheets/hw/check").submit("hand-in")
+    assert student.hand_in({"2.b": "1"}).text == student.hand_in({"2.b": "1"}).text
+    student.hand_in({"2.b": ""} | typed(hw, "1001", b=""))
+    hw.grade()
+    assert hw.statuses("1001")["2.b"] == "blank"
+
+
+@pytest.mark.parametrize(
+    ("rule", "said", "marks"), [("", "only if a tutor accepts", "6?"), ("late: {share: 0.5}\n", "keeps 50%", 3)]
+)
+def test_the_deadline_holds_by_the_servers_clock(portal, hw, rule, said, marks):
+    hw.edit("sheets/hw.yaml", "exercises:", f"due: {in_hours(-1)}\n{rule}exercises:")
+    run("extend", hw.sheet, "1002", in_hours(1))
+    assert said in portal.enter("1001").get("sheets/hw/")
+    assert said in portal.enter("1001").hand_in(typed(hw, "1001"))
+    assert said not in portal.enter("1002").hand_in(typed(hw, "1002"))
+    hw.grade()
+    assert (str(hw.marks["1001"]).endswith("?"), hw.marks["1002"]) == (marks == "6?", 6)
+    assert marks in ("6?", hw.marks["1001"])
+
+
+def test_the_release_spares_those_on_an_extension(portal, hw):
+    hw.edit("sheets/hw.yaml", "exercises:", f"due: {in_hours(-1)}\nexercises:")
+    run("extend", hw.sheet, "1002", in_hours(1))
+    run("release", hw.sheet)
+    assert portal.enter("1002").get("sheets/hw/solution").status == 403
+    solution = portal.enter("1001").get("sheets/hw/solution")
+    assert ("Exercise 1" in solution, "Gram" in solution) == (True, False)
+    assert solution.follow("solution.pdf").status == 403
+
+
+def test_a_hand_in_after_the_solution_waits(portal, hw):
+    portal.enter("1002").hand_in(typed(hw, "1002"))
+    hw.grade()
+    run("release", hw.sheet)
+    student = portal.enter("1001")
+    assert student.get("sheets/hw/solution").status == 200
+    assert "only if a tutor accepts" in student.hand_in(typed(hw, "1001"))
+    hw.grade()
+    assert hw.results["1001"]["provisional"]
+
+
+def test_a_sheet_is_hidden_until_it_opens(portal, hw):
+    hw.edit("sheets/hw.yaml", "exercises:", f"opens: {in_hours(1)}\nexercises:")
+    assert "Homework" not in portal.enter("1001").get()
+    assert portal.enter("1001").get("sheets/hw/sheet.pdf").status == 404
+
+
+def test_a_reissue_keeps_the_draft_of_what_is_unchanged(portal, hw):
+    old = portal.enter("1001").get("sheets/hw/").submit("./", typed(hw, "1001"))
+    hw.edit("sheets/hw.yaml", "compute-b, marks: 2, difficulty: easy", "compute-b, marks: 2, difficulty: hard")
+    run("build", hw.sheet, "--reissue")
+    fields = old.follow("./").fields("./")
+    assert (fields["1.alpha"], fields["2.b"]) == (hw.answers("1001")["1.alpha"], "")
