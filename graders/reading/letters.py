@@ -1,18 +1,26 @@
 """The options of a choice, by their letters."""
 
 import re
+from itertools import groupby
 from string import ascii_lowercase
 
+from generator.exact.vectors import numbered
 from generator.values import Points
 from graders.reading.values import Refusal
 
 _FILLERS = """and und sowie only nur are is sind ist hold holds gelten gilt true right correct richtig wahr korrekt
     option options optionen answer answers antwort antworten aussage aussagen statement statements the die"""
+_TRUE, _FALSE = "true right correct richtig wahr korrekt stimmt yes ja t w r", "false wrong incorrect falsch no nein"
+_VERDICTS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 
 
 def read_letters(text: str, size: int) -> Points:
     """`A, C`, `(a) und (c)` and `AC` are the same."""
     letters, lowered = ascii_lowercase[:size], text.casefold()
+    if (judged := _each_judged(lowered, letters)) is not None:
+        return judged
+    if article := re.search("[A-Z].* (?:is|are) (a) [a-z]{4}", text):
+        raise Refusal("letters", text, article.start(1))
     if found := re.search(r"[^\w\s,;&+.:()\[\]{}*'\"]|[\d_]", lowered):
         raise Refusal("letters", lowered, found.start())
     words = [word for word in re.findall(r"\w+", lowered) if word not in _FILLERS.split()]
@@ -24,3 +32,22 @@ def read_letters(text: str, size: int) -> Points:
     if not all(is_listed):
         raise Refusal("letters", lowered, lowered.index(words[is_listed.index(False)]))
     return frozenset(letters.index(letter) + 1 for letter in "".join(words))
+
+
+def _each_judged(lowered: str, letters: str) -> Points | None:
+    """`A true, B false, …`, `wahr: A, C; falsch: B` or `wfw`, if each option gets exactly one verdict."""
+    if re.search(r"[^\w\s,;&.:=()*-]", lowered):
+        return None
+    known = _VERDICTS | ({} if "f" in letters else {"f": False})
+    words = [word for word in re.findall(r"\w+", lowered) if word in known or word not in _FILLERS.split()]
+    if len(words) == 1 and set(words[0]) <= known.keys():
+        words = list(words[0])
+    if len(words) == len(letters) and known.keys() >= set(words):
+        return numbered(known[word] for word in words)
+    runs = [list(run) for _, run in groupby(words, known.__contains__)]
+    if not runs or len(runs) % 2:
+        return None
+    verdicts, listed = (runs[::2], runs[1::2]) if words[0] in known else (runs[1::2], runs[::2])
+    judged = sorted((word, known[said[0]]) for said, run in zip(verdicts, listed, strict=True) for word in run)
+    is_complete = [word for word, _ in judged] == list(letters) and all(len(said) == 1 for said in verdicts)
+    return numbered(holds for _, holds in judged) if is_complete else None
