@@ -14,6 +14,8 @@ Equations: TypeAlias = tuple[Poly, ...]  # each equals 0
 Square: TypeAlias = tuple[Reals, ...]
 Numeric: TypeAlias = Real | Reals | Square
 Value: TypeAlias = Numeric | Points | Names | bool | str | Poly | Equations
+Extended: TypeAlias = Real | str  # a number, or one of these:
+INFINITY, MINUS_INFINITY = "∞", "-∞"
 Json: TypeAlias = dict[str, Any]
 T = TypeVar("T", Points, Poly, Equations)
 

@@ -16,6 +16,7 @@ class Naming:
     denials: tuple[str, ...] = ()  # for a set of points: what is said of a point that is not in it
     bound: bool = False  # it is an upper bound, so `≤ 2/39` states it
     signs: bool = False  # its entries are ±1, which may be written + and −, or in words
+    unbounded: int = 0  # +1 for a supremum and −1 for an infimum, which may be infinite
 
 
 @dataclass(frozen=True, eq=False)

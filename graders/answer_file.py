@@ -220,9 +220,8 @@ class _Scan:
 
     def _written(self) -> Slot | None:
         """The one part of the instructor's own exercise, if we are in such a one."""
-        return next(
-            (each for each in self.slots.by_exercise.get(self.number or 0, ()) if each.question.sort in WRITTEN), None
-        )
+        slots = self.slots.by_exercise.get(self.number or 0, ())
+        return slots[0] if len(slots) == 1 and slots[0].question.sort in WRITTEN else None
 
     def _ends_text(self, line: str) -> bool:
         """A proof has lines like `b = 0` and `2) …` too, so only a whole key or a plain heading ends it."""

@@ -33,7 +33,7 @@ class Comparison(Answer[Value]):
 
     def with_right_entries_exact(self) -> Value:
         """Marking rule 2: an entry that is right up to rounding counts as the exact value, any other as typed."""
-        if not (self.reading.numbers and self.reading.rounded):
+        if not (self.reading.numbers and self.reading.rounded and entries(self.key)):
             return self.value
         nearly = (value for i in range(len(self.reading.numbers)) for value in self._others(rounding.coarse, i + 1))
         pairs = zip(self.spans(rounding.coarse), entries(next(nearly, self.key)), strict=True)

@@ -5,6 +5,7 @@ from typing import Any
 
 from generator.part import AnyPart
 from generator.values import Value
+from graders.forms.extended import ExtendedForm
 from graders.forms.form import Form
 from graders.forms.formulas import PolynomialForm, SystemForm
 from graders.forms.numbers import MatrixForm, ScalarForm, VectorForm
@@ -15,6 +16,7 @@ FORMS: Mapping[str, Form[Any]] = {
     form.name: form()
     for form in (
         ScalarForm,
+        ExtendedForm,
         VectorForm,
         MatrixForm,
         IndicesForm,

@@ -9,12 +9,11 @@ from typing import ClassVar, Generic, TypeAlias, TypeVar, cast
 from markupsafe import Markup
 
 from generator.exact.interval import Span
-from generator.exact.surd import Real
 from generator.exact.vectors import Spans
 from generator.exercise import AnyExercise
 from generator.part import AnyPart
 from generator.render.writer import Writer
-from generator.values import Value
+from generator.values import Extended, Value
 from graders.reading.question import Sort
 from graders.reading.values import Number, Reading
 
@@ -46,7 +45,7 @@ class Blanks(Generic[V]):
     """A part in a quiz, as numbers to be filled in."""
 
     layout: Markup  # with the section `quiz.gap` for each number
-    numbers: Callable[[V], Sequence[Real]]  # of a value, in that order; none if it does not fit these blanks
+    numbers: Callable[[V], Sequence[Extended]]  # of a value, in that order; none if it does not fit these blanks
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from graders.reading.certainty import is_loose
 from graders.reading.clauses import Clause, clauses
 from graders.reading.conditions import read_conditions
 from graders.reading.expressions import read_expression
+from graders.reading.infinity import read_infinity, speaks_of_infinity
 from graders.reading.letters import read_letters
 from graders.reading.limits import MAX_LENGTH, check_limits, check_traps
 from graders.reading.points import read_points
@@ -64,6 +65,8 @@ def read(text: str, question: Question) -> Reading:
 def _readings(typed: str, question: Question) -> list[Reading]:
     if question.sort in WRITTEN:
         return [Reading(typed if question.sort is Sort.TEXT else read_letters(typed, question.size or 26))]
+    if question.naming.unbounded and speaks_of_infinity(typed):
+        return [Reading(read_infinity(typed, question.naming.unbounded))]
     text = respelled(typed)
     if question.sort is Sort.YES_NO:
         return [Reading(read_yes_no(text))]

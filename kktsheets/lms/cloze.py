@@ -13,12 +13,11 @@ from typing import Any, TypeAlias
 
 from markupsafe import Markup
 
-from generator.exact.surd import Real
 from generator.exercise import AnyExercise
 from generator.part import AnyPart, Mistake
 from generator.render.plain import plain
 from generator.render.writer import Writer
-from generator.values import Value
+from generator.values import Extended, Value
 from graders.forms import form_of
 from graders.forms.form import Blanks, Essay, Ticks
 from kktsheets.lms.spellings import WIDTH, is_open, spellings, usual_spellings
@@ -101,8 +100,8 @@ def pose(writer: Writer, exercise: AnyExercise, part: AnyPart) -> Posed:
     return Posed(writer, exercise, part, shape)
 
 
-def _text_gap(writer: Writer, blanks: Blanks[Value], right: Real, wrong: Wrong) -> Gap:
-    causes: dict[Real, list[tuple[Mistake[Any, Value], Value]]] = {}
+def _text_gap(writer: Writer, blanks: Blanks[Value], right: Extended, wrong: Wrong) -> Gap:
+    causes: dict[Extended, list[tuple[Mistake[Any, Value], Value]]] = {}
     for mistake, value in wrong:
         for number in filterfalse(_is_a_usual_guess, blanks.numbers(value)):
             causes.setdefault(number, []).append((mistake, value))
@@ -118,7 +117,7 @@ def _text_gap(writer: Writer, blanks: Blanks[Value], right: Real, wrong: Wrong) 
     return Gap("SHORTANSWER", [*closed, *guards, *opened, f"%0%{'?' * WIDTH}"])
 
 
-def _is_a_usual_guess(number: Real) -> bool:
+def _is_a_usual_guess(number: Extended) -> bool:
     """0, 1, 2, 3, 1/2 and 1/3 are typed for many reasons, so they prove no mistake and earn nothing as one."""
     return isinstance(number, Fraction) and abs(number.numerator) * number.denominator <= 3
 

@@ -7,17 +7,22 @@ from math import ceil, floor
 
 from generator.exact.interval import contains
 from generator.exact.surd import Real, Surd, approximation
+from generator.values import MINUS_INFINITY, Extended
 from graders.forms.spelling import exact
 from graders.reading import rounding
 from graders.reading.values import Number
 
 WIDTH = 10  # of every box, in characters; a box is as wide as its longest alternative
+_INFINITY = ("inf", "∞", "unendlich", "infinity", "infty", "oo")
 _PERCENT = Fraction(1, 100)
 _ANY_PLACE = Fraction(1, 10**30)
 
 
-def spellings(number: Real) -> list[str]:
+def spellings(number: Extended) -> list[str]:
     """Those that are right on a sheet. The first is the one that Moodle shows as the right answer."""
+    if isinstance(number, str):
+        signs = ("-", "−", "–", "- ") if number == MINUS_INFINITY else ("", "+")
+        return _fitting([sign + word for sign in signs for word in _INFINITY])
     if number == 0:
         zeros = [f"0{mark}{'0' * places}" for mark in ".," for places in range(1, 5)]
         return ["0", "+0", "-0", "−0", *zeros, "-0.0", "-0,0"]
@@ -27,8 +32,10 @@ def spellings(number: Real) -> list[str]:
     return _fitting([sign + text for sign in (usual, rare[0]) for text in sizes] + [sign + sizes[0] for sign in rare])
 
 
-def usual_spellings(number: Real) -> list[str]:
+def usual_spellings(number: Extended) -> list[str]:
     """Fewer, for a known mistake: each of them has to repeat its feedback."""
+    if isinstance(number, str):
+        return [number.replace("∞", word) for word in _INFINITY[:3]]
     return _fitting([("-" if number < 0 else "") + text for text in _sizes(abs(number)) if " " not in text])
 
 
