@@ -4,6 +4,7 @@ from generator.families.svm.kinds import (
     check_kkt,
     classify,
     compute_b,
+    concepts,
     convention,
     dual_problem,
     find_alpha,
@@ -26,6 +27,7 @@ KINDS = (
     classify.KIND,
     support_vectors.KIND,
     convention.KIND,
+    concepts.KIND,
     kernel.KIND,
     soft_margin.KIND,
 )
