@@ -9,7 +9,7 @@ from graders.reading.values import Refusal
 # `inf` before L, a subscript or `=` is the infimum.
 _SPELLINGS = re.compile(
     r"(?<![^\W_])(?:(?:np|numpy|math)\.inf|infty|infinity|infinite|infinit|unendlich(?: gross)?|unendl\.?|oo"
-    r"|inf(?! ?(?:[_(=:]|l\b|over\b|über\b|von\b|of\b|ist?\b)))(?![^\W_])|♾️?"
+    r"|inf(?! ?(?:[_=:]|\(?l\b|\(w,|over\b|über\b|von\b|of\b|ist?\b)))(?![^\W_])|♾️?"
 )
 _UNBOUNDED = r"unbounded|not bounded|unbeschränkt|nicht beschränkt|unbegrenzt"
 _ABOVE, _BELOW = r"(?:from )?above|nach oben", r"(?:from )?below|nach unten"
@@ -43,11 +43,13 @@ def read_infinity(typed: str, direction: int) -> str:
     pieces = ["", *(piece.strip(" ()!") for piece in _BREAK.split(text)), ""]
     values, is_reason = set(), False
     for before, clause, after in zip(pieces[:-1:2], pieces[1::2], pieces[2::2], strict=True):
-        is_reason = bool(re.fullmatch(_BECAUSE, before)) or (is_reason and not re.fullmatch(f"{_SO}|=>|⇒", before))
+        is_reason = bool(re.fullmatch(_BECAUSE, before)) or (is_reason and not re.fullmatch(f"{_SO}|[=>⇒;.\n]+", before))
         if found := _VALUE.fullmatch(clause):
+            if direction > 0 and found[1] == "-" and "- " in clause:
+                raise Refusal("operation")  # it may be a dash
             sign = {"↕": direction, "↓": -1}.get(found[2], 1)
             values.add(MINUS_INFINITY if found[1] == "-" or sign < 0 else INFINITY)
-        elif re.search("[∞↕↑↓]", clause):
+        elif re.search(r"[∞↕↑↓]|^[-\d/., ]+$", clause):
             raise Refusal("operation")
         elif clause and not (is_reason or _GROUND.search(clause) or re.fullmatch(f"{_FILLER}|…|[a-z ]*…", clause)):
             raise Refusal("operation" if after else "syntax")

@@ -36,7 +36,7 @@ def read_letters(text: str, size: int) -> Points:
 
 def _each_judged(lowered: str, letters: str) -> Points | None:
     """`A true, B false, …`, `wahr: A, C; falsch: B` or `wfw`, if each option gets exactly one verdict."""
-    if re.search(r"[^\w\s,;&.:=()*-]", lowered):
+    if re.search(r"[^\w\s,;&.:=()*-]|\((?!\w+\))", lowered):
         return None
     known = _VERDICTS | ({} if "f" in letters else {"f": False})
     words = [word for word in re.findall(r"\w+", lowered) if word in known or word not in _FILLERS.split()]
@@ -50,4 +50,6 @@ def _each_judged(lowered: str, letters: str) -> Points | None:
     verdicts, listed = (runs[::2], runs[1::2]) if words[0] in known else (runs[1::2], runs[::2])
     judged = sorted((word, known[said[0]]) for said, run in zip(verdicts, listed, strict=True) for word in run)
     is_complete = [word for word, _ in judged] == list(letters) and all(len(said) == 1 for said in verdicts)
-    return numbered(holds for _, holds in judged) if is_complete else None
+    # In `A, C; B, D, E false` the one verdict is not meant for all.
+    is_mixed = len({holds for _, holds in judged}) == 2
+    return numbered(holds for _, holds in judged) if is_complete and is_mixed else None

@@ -27,8 +27,8 @@ def pose(ex: Solved, rng: Random, plan: float) -> Asked | None:
         plane=_plane(ex, rng.random() >= _INFINITE, rng),
         alpha=_multipliers(ex, rng.random() >= _INFINITE, rng),
         v=_shortest(ex, [_direction(ex, rng) for _ in range(_TRIES)]),
-        growth=Growth(points=rng.randint(11, 60), coordinates=rng.randint(7, 60)),
-        scaling=Scaling(factor=rng.choice(_FACTORS), level=rng.randint(2, 3) if is_hard else 1),
+        growth=Growth(points=rng.randint(5, 60), coordinates=rng.randint(3, 25)),
+        scaling=Scaling(factor=rng.choice(_FACTORS), level=rng.randint(3, 4) if is_hard else 1),
         signs=Signs(
             point=rng.choice(sorted(ex.support)),
             outer=rng.choice((1, -1)),

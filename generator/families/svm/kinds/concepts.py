@@ -22,6 +22,15 @@ from generator.vocabulary import Naming, Vocabulary
 
 _VOCABULARY = replace(
     VOCABULARY,
+    letters={
+        **VOCABULARY.letters,
+        "α": " ".join(word for word in VOCABULARY.letters["α"].split() if word not in ("μ", "mu")),
+        "μ": "mu my mü",
+        # The two numbers of variables are given by these names, in either order.
+        "n_1": "primal primale primales",
+        "n_2": "dual duale duales",
+    },
+    factors=VOCABULARY.factors + "qμ",
     nouns={
         **VOCABULARY.nouns,
         "sup": "sup supremum max sup_l max_l",
@@ -75,7 +84,7 @@ _REST = (
         "q_form",
         "scalar",
         1,
-        Naming(("vqv",), "vqv"),
+        Naming(("vqv", "v,qv", "v'qv", "‖u‖^2"), "vqv"),
         lambda ex: quadratic_form(ex, ex.posed.v),
         (answers.form_labels_dropped, answers.form_diagonal_only),
     ),
@@ -105,7 +114,7 @@ _REST = (
         "mu",
         "scalar",
         1,
-        Naming(("α",), "μ"),
+        Naming(("μ",), "μ"),
         answers.mu,
         (answers.mu_sign_reversed, answers.mu_scaled_inversely),
         entry=lambda ex: ex.posed.signs.point,
