@@ -43,7 +43,9 @@ def read_infinity(typed: str, direction: int) -> str:
     pieces = ["", *(piece.strip(" ()!") for piece in _BREAK.split(text)), ""]
     values, is_reason = set(), False
     for before, clause, after in zip(pieces[:-1:2], pieces[1::2], pieces[2::2], strict=True):
-        is_reason = bool(re.fullmatch(_BECAUSE, before)) or (is_reason and not re.fullmatch(f"{_SO}|[=>⇒;.\n]+", before))
+        is_reason = bool(re.fullmatch(_BECAUSE, before)) or (
+            is_reason and not re.fullmatch(f"{_SO}|[=>⇒;.\n]+", before)
+        )
         if found := _VALUE.fullmatch(clause):
             if direction > 0 and found[1] == "-" and "- " in clause:
                 raise Refusal("operation")  # it may be a dash

@@ -66,7 +66,7 @@ def slater_midpoint(ex: Solved, rng: Random) -> Statement | None:
     pair, y = _pair(ex, rng), rng.choice((1, -1))
     margin = y * HALF * sum(ex.optimum.f(ex.problem.points[i - 1] for i in pair))
     is_enclosed = all(ex.problem.labels[i - 1] == -y for i in pair)
-    if not (is_enclosed or margin > 0):
+    if not (is_enclosed or margin >= 0):
         return None
     return Statement(name="slater-midpoint", holds=not is_enclosed, points=pair, numbers=(Fraction(y), margin))
 
