@@ -17,7 +17,7 @@ _COMMANDS = {
     **{c: unicodedata.name(c).split()[-1].lower() for c in "αβγδζηθικμνξπρστυχψω"},
     **{c: unicodedata.name(c).split()[-1].title() for c in "ΓΔΘΞΠΣΦΨΩ"},
     **{"λ": "lambda", "Λ": "Lambda", "ε": "varepsilon", "φ": "varphi", _QUAD: "quad"},
-    **{rf"\text{{{name}}}": name for name in ("max", "min")},
+    **{rf"\text{{{name}}}": name for name in ("max", "min", "sup", "inf")},
 }
 
 
