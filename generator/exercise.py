@@ -82,12 +82,17 @@ class Family(ABC, Generic[Instance]):
         """The same without the optimum, which comes with the solution."""
         return None
 
+    def with_lines(self, scene: object, lines: Sequence[Value]) -> object:
+        """Either scene, with the lines that a student gave as answers."""
+        return scene
+
 
 @dataclass(frozen=True, eq=False)
 class Kind(ABC, Generic[Instance]):
     family: ClassVar[Family[Any]]
     version: ClassVar[int] = 1  # it rises when an earlier release would misread what `stored` gives
     is_sampled: ClassVar[bool] = True  # if not, its solution is that of every sheet
+    discloses: ClassVar[tuple[str, ...]] = ()  # the parts of other kinds on the same data that its task prints
     name: str
     summary: str
 

@@ -103,8 +103,8 @@ class Part(Generic[Given, V]):
     entry: Callable[[Given], int | None] = lambda given: None  # of a vector, if just one is asked for
     symbol: str = ""  # of a vector's entry, such as `α_{0}`
     is_root: bool = False  # it is irrational as a rule, so a quiz asks for a decimal
-    # What it shows in the feedback's plot: the points that are off, or the student's own solution.
-    plotted: Literal["points", "claim"] | None = None
+    # What it shows in the feedback's plot: the points that are off, the student's own solution, or their line.
+    plotted: Literal["points", "claim", "line"] | None = None
 
 
 AnyPart: TypeAlias = Part[Any, Value]

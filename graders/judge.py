@@ -126,7 +126,7 @@ def _judge_reading(typed: Comparison, verdicts: Verdicts) -> Verdict:
     """The table of docs/marking.md, from the top."""
     part, reading = typed.part, typed.reading
     if (optimum := typed.optimum()) is not None:
-        is_exact = not reading.rounded or reading.value == optimum
+        is_exact = not reading.rounded or typed.equals(optimum, lambda number: number.value)
         return Verdict(part, "correct", "exact" if is_exact else "rounded", ONE, reading=reading, exact=optimum)
     options = _options(typed, verdicts)
     best = max(options, key=lambda option: option.share)

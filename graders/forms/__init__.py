@@ -8,6 +8,7 @@ from generator.values import Value
 from graders.forms.extended import ExtendedForm
 from graders.forms.form import Form
 from graders.forms.formulas import PolynomialForm, SystemForm
+from graders.forms.linear import InequalitiesForm, LineForm
 from graders.forms.numbers import MatrixForm, ScalarForm, VectorForm
 from graders.forms.sets import ConditionsForm, IndicesForm, YesNoForm
 from graders.forms.written import ChoiceForm, TextForm
@@ -24,6 +25,8 @@ FORMS: Mapping[str, Form[Any]] = {
         YesNoForm,
         PolynomialForm,
         SystemForm,
+        LineForm,
+        InequalitiesForm,
         TextForm,
         ChoiceForm,
     )

@@ -80,7 +80,7 @@ class PolynomialForm(_FormulaForm[Poly]):
         return writer.math(formula.polynomial(value, decimals))
 
     def spelled(self, writer: Writer, value: Poly, decimals: bool = False) -> str:
-        return _on_a_keyboard(formula.polynomial(value), value)
+        return on_a_keyboard(formula.polynomial(value), value)
 
     def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Blanks[Poly]:
         terms = _possible_terms(exercise, part, [cast("Poly", exercise.key(part))])
@@ -115,7 +115,7 @@ class SystemForm(_FormulaForm[Equations]):
         return Markup(", ").join(writer.math(formula.equation(equation)) for equation in value)
 
     def spelled(self, writer: Writer, value: Equations, decimals: bool = False) -> str:
-        return "; ".join(_on_a_keyboard(formula.equation(equation), equation) for equation in value) or "0 = 0"
+        return "; ".join(on_a_keyboard(formula.equation(equation), equation) for equation in value) or "0 = 0"
 
     def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Blanks[Equations]:
         key = reduced(cast("Equations", exercise.key(part)))
@@ -174,7 +174,7 @@ def _nearest(answer: Answer[Equations], equation: Poly) -> list[Term]:
     return min(attempts, key=len, default=[Term((equation.variables[0],), ZERO, ZERO)])
 
 
-def _on_a_keyboard(math: str, polynomial: Poly) -> str:
+def on_a_keyboard(math: str, polynomial: Poly) -> str:
     for letter in {letter for letter, index in polynomial.variables if index}:
         math = math.replace(f"{letter.symbol}_", letter.typed)
     return math

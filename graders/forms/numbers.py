@@ -90,6 +90,8 @@ class VectorForm(_NumericForm[Reals]):
         return Blanks(layout, entries)
 
     def in_any_notation(self, writer: Writer, part: AnyPart, value: Reals, rng: Random) -> str:
+        if any(isinstance(entry, Surd) for entry in value):
+            return self.spelled(writer, value)
         name, unit = part.naming.names[0], denominator(as_fractions(value))
         over_unit = nested(times(unit, value), exact, "({})", "; ")
         notations = [

@@ -2,7 +2,7 @@
 
 Find the mathematics in the prose:  rewrites → tokens → idioms → clauses
 Parse each span of it:              commas (which are decimal?) → answer.lark → evaluate
-Account for every value:            claims → results → numbers, formulas; or points, conditions
+Account for every value:            claims → results → numbers, formulas; or points, conditions; or lines, inequalities
 Say how sure that is:               certainty
 """
 
@@ -13,9 +13,11 @@ from graders.reading.certainty import is_loose
 from graders.reading.clauses import Clause, clauses
 from graders.reading.conditions import read_conditions
 from graders.reading.expressions import read_expression
+from graders.reading.inequalities import read_inequalities
 from graders.reading.infinity import read_infinity, speaks_of_infinity
 from graders.reading.letters import read_letters
 from graders.reading.limits import MAX_LENGTH, check_limits, check_traps
+from graders.reading.lines import read_line
 from graders.reading.points import read_points
 from graders.reading.question import SETS, WRITTEN, Earlier, Question, Sort
 from graders.reading.references import references
@@ -71,6 +73,8 @@ def _readings(typed: str, question: Question) -> list[Reading]:
     if question.sort is Sort.YES_NO:
         return [Reading(read_yes_no(text))]
     check_traps(text)
+    if question.sort in (Sort.LINE, Sort.INEQUALITIES):
+        return (read_line if question.sort is Sort.LINE else read_inequalities)(text, question)
     said = clauses(text, question)
     check_not_retracted(said)
     found = _of_clauses(said, question)

@@ -21,6 +21,8 @@ class Sort(Enum):
     YES_NO = auto()
     POLYNOMIAL = auto()
     EQUATIONS = auto()
+    LINE = auto()
+    INEQUALITIES = auto()
     CHOICE = auto()
     TEXT = auto()
 

@@ -15,7 +15,7 @@ from generator.marks import hundredths
 from generator.render.plain import plain
 from generator.render.typeset import typeset
 from generator.render.writer import Target, Writer
-from generator.values import Points, entries
+from generator.values import Points, Value, entries
 from graders.explain import explain, hints, read_as
 from graders.forms import form_of
 from graders.marks import Marked
@@ -104,9 +104,14 @@ def flagged(verdicts: Sequence[Verdict]) -> Points:
     return frozenset({*failing, *(piece for piece in off if isinstance(piece, int))})
 
 
+def lines(verdicts: Sequence[Verdict]) -> list[Value]:
+    return [verdict.reading.value for verdict in verdicts if verdict.reading and verdict.part.plotted == "line"]
+
+
 def _scene(exercise: AnyExercise, verdicts: Sequence[Verdict]) -> object:
     claims = [verdict.claim for verdict in verdicts if verdict.violations and verdict.part.plotted == "claim"]
-    return exercise.family.scene(exercise.instance, flagged(verdicts), claims[-1] if claims else None)
+    scene = exercise.family.scene(exercise.instance, flagged(verdicts), claims[-1] if claims else None)
+    return exercise.family.with_lines(scene, lines([verdict for verdict in verdicts if verdict.status != "correct"]))
 
 
 def rows(writer: Writer, exercise: AnyExercise, marked: Sequence[Marked], practising: bool = False) -> list[Row]:

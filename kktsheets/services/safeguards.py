@@ -95,7 +95,8 @@ def given_away(sheet: IssuedSheet) -> Iterator[Notice]:
     for (n, telling), (m, asking) in permutations(tasks, 2):
         kind, other = KINDS[telling.stored["kind"]], KINDS[asking.stored["kind"]]
         if kind.family is other.family and kind.family.dataset(telling.stored) == other.family.dataset(asking.stored):
-            for name in sorted(set(telling.exercise.known) & set(asking.item.marks) - set(telling.item.marks)):
+            printed = {*telling.exercise.known} - {*telling.item.marks} | {*kind.discloses} - {*other.discloses}
+            for name in sorted(printed & set(asking.item.marks)):
                 yield warning(f"Exercise {n} prints the answer to {m}.{name}, since the two have the same data.")
 
 

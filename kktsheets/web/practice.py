@@ -25,7 +25,7 @@ from graders.reading import Reading, UnreadableAnswer, read
 from kktsheets.course.style import Style
 from kktsheets.intake.documents import read_document
 from kktsheets.output.documents import with_keys
-from kktsheets.output.feedback import flagged, rows
+from kktsheets.output.feedback import flagged, lines, rows
 from kktsheets.output.html import fragment, fragments
 
 
@@ -162,4 +162,5 @@ def _unchecked(claim: Claim, marked: list[Marked]) -> dict[str, list[str]]:
 def _scene(exercise: AnyExercise, marked: list[Marked]) -> object:
     verdicts = [each.verdict for each in marked]
     own = {v.part.name: v.reading.value for v in verdicts if v.reading and v.part.conditions}
-    return exercise.family.practice_scene(exercise.instance, flagged(verdicts), Own(own))
+    scene = exercise.family.practice_scene(exercise.instance, flagged(verdicts), Own(own))
+    return exercise.family.with_lines(scene, lines(verdicts))

@@ -13,7 +13,7 @@ from generator.families.svm.conditions import HARD_MARGIN
 from generator.families.svm.kinds.check_kkt import broken
 from generator.families.svm.problem import make_problem
 from generator.families.svm.solver import NotSeparable, solve
-from generator.registry import notation_from
+from generator.registry import KINDS, notation_from
 from generator.render.typeset import typeset
 from generator.render.writer import Writer
 from generator.variants import from_json, make_exercise, to_json
@@ -115,6 +115,10 @@ def test_a_thousand_students_get_fair_simple_and_different_data(kind):
 @pytest.mark.parametrize("dimension", [1, 3])
 @pytest.mark.parametrize("kind", [kind for kind in SVM_KINDS if kind not in ("support-vectors", "kernel")])
 def test_other_dimensions(kind, dimension):
+    if KINDS[kind].only_dimension:
+        with pytest.raises(InputError, match="coordinates"):
+            drawn(kind, 1, dimension=dimension)
+        return
     ex = drawn(kind, 1, dimension=dimension)[0]
     assert ex.instance.problem.dimension == dimension
     assert {v.status for v in judge(ex, keys(ex))} == {"correct"}

@@ -1,6 +1,6 @@
 """The SVM as the rest of the program sees it."""
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -24,7 +24,7 @@ from generator.families.svm.vocabulary import VOCABULARY
 from generator.families.svm.working import Working
 from generator.options import Notation
 from generator.render import formula
-from generator.values import Json, Own, Points
+from generator.values import Equations, Json, Own, Points, Value
 from generator.vocabulary import Vocabulary
 
 _SYMBOLS = {("multiplier", "lambda"): ("α", "λ"), ("bias", "w0"): ("b", "w_0")}
@@ -95,6 +95,12 @@ class SvmFamily(Family[Solved]):
         if "w" not in own and "alpha" in own and plane.w:
             plane = replace(plane, w=instance.problem.weights(plane.alpha))
         return Scene(own=plane, flagged=flagged)
+
+    def with_lines(self, scene: object, lines: Sequence[Value]) -> object:
+        if not lines:
+            return scene
+        sketch = tuple(line for (line,) in cast("Sequence[Equations]", lines))
+        return replace(scene if isinstance(scene, Scene) else Scene(), sketch=sketch, has_axes=True)
 
 
 def on_problem(problem: Problem) -> Mapping[str, object]:

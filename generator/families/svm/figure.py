@@ -10,12 +10,14 @@ from math import ceil, cos, dist, floor, hypot, radians, sin
 
 import numpy as np
 
+from generator.exact.polynomial import Poly
 from generator.exact.surd import Real, as_float
 from generator.exact.vectors import Matrix
 from generator.families.svm.conditions import Candidate
+from generator.families.svm.letters import COORDINATES
 from generator.families.svm.problem import Problem
 from generator.render.contours import XY, Box, Floats, band, level_curve, level_line
-from generator.render.figure import BOTTOM, LEFT, SIDE, TOP, Figure, Place, grid, grid_step
+from generator.render.figure import BOTTOM, DRAWING_SIDE, LEFT, SIDE, TOP, Figure, Place, grid, grid_step
 from generator.render.labels import placed
 
 _MAX_LABELLED = 20
@@ -32,16 +34,20 @@ class Scene:
     flagged: frozenset[int] = frozenset()
     new_points: Matrix = ()
     proposed: bool = False  # `plane` is a candidate, not the optimum
+    line: Plane | None = None  # without a strip
+    sketch: tuple[Poly, ...] = ()  # a student's lines, each `… = 0` in the coordinates
+    has_axes: bool = False  # they are named, and the origin is in view
+    is_large: bool = False  # enough to draw in
 
 
 def figure(problem: Problem, scene: Scene) -> Figure | None:
     """None for data in more dimensions than can be shown."""
     points = [tuple(map(float, x)) for x in (*problem.points, *scene.new_points)]
-    along = scene.own or scene.plane
+    along = scene.own or scene.plane or scene.line
     if problem.dimension <= 2:
         drawn, places = _flat([(*x, 0.0)[:2] for x in points], problem, scene)
     elif along and along.w and any(along.w):
-        drawn, places = _side_view(points, along, "own" if scene.own else "plane")
+        drawn, places = _side_view(points, along, "own" if scene.own else "plane", along is not scene.line)
     elif problem.dimension == 3:
         drawn, places = _oblique(points)
     else:
@@ -59,27 +65,51 @@ def figure(problem: Problem, scene: Scene) -> Figure | None:
             )
     lines = [s for style in ("plane", "own", "plane-edge", "stem", "axis") for s in drawn.lines.get(style, ())]
     flags = [at for style, at in drawn.marks if style == "flag"]
-    drawn.labels += placed(names, places, flags, [at for _, at in drawn.ticks], lines, (drawn.width, drawn.height))
+    taken = [at for _, at in (*drawn.ticks, *drawn.labels)]
+    drawn.labels += placed(names, places, flags, taken, lines, (drawn.width, drawn.height))
     return drawn
 
 
-def _draw_plane(drawn: Figure, box: Box, place: Place, w: XY, b: float, style: str) -> None:
-    if style == "plane":
+def _draw_plane(drawn: Figure, box: Box, place: Place, w: XY, b: float, style: str, edges: bool = True) -> None:
+    if style == "plane" and edges:
         drawn.strip = [place(corner) for corner in band(box, w, b)]
-    for level, pen in ((0, style), (1, f"{style}-edge"), (-1, f"{style}-edge")):
+    for level, pen in ((0, style), (1, f"{style}-edge"), (-1, f"{style}-edge"))[: 3 if edges else 1]:
         drawn.lines[pen] += [(place(p), place(q)) for p, q in level_line(box, w, b - level)]
 
 
 def _flat(points: Sequence[Sequence[float]], problem: Problem, scene: Scene) -> tuple[Figure, list[XY]]:
-    drawn, box, place = grid(points, on_line=problem.dimension == 1)
-    for style, c in (("plane", scene.plane), ("own", scene.own)):
+    in_view = _with_origin(points) if scene.has_axes else points
+    drawn, box, place = grid(in_view, problem.dimension == 1, side=DRAWING_SIDE if scene.is_large else SIDE)
+    if scene.has_axes and box[0] <= 0 <= box[2] and box[1] <= 0 <= box[3]:
+        (right, level), (across, top) = place((box[2], 0)), place((0, box[3]))
+        spots = (right - 4, level - 6), (across + 6, top + 4)
+        drawn.labels += [(letter.symbol, spot) for (letter, _), spot in zip(COORDINATES, spots, strict=False)]
+    for line in map(_fit_for_floats, scene.sketch):
+        normal = float(line.coefficient(COORDINATES[0])), float(line.coefficient(COORDINATES[1]))
+        _draw_plane(drawn, box, place, normal, float(line.coefficient()), "own", edges=False)
+    for style, c in (("plane", scene.plane or scene.line), ("own", scene.own)):
         if c and c.w is not None:
             w = (*map(as_float, c.w), 0.0)
-            _draw_plane(drawn, box, place, (w[0], w[1]), problem.conventions.sign * as_float(c.b), style)
+            _draw_plane(
+                drawn, box, place, (w[0], w[1]), problem.conventions.sign * as_float(c.b), style, c is not scene.line
+            )
         elif c:
             for level, pen in ((0, style), (1, f"{style}-curve"), (-1, f"{style}-curve")):
                 drawn.lines[pen] += [(place(p), place(q)) for p, q in level_curve(box, partial(_decision, c), level)]
     return drawn, [place((x[0], x[1])) for x in points]
+
+
+def _with_origin(points: Sequence[Sequence[float]]) -> list[XY]:
+    """Two corners of a square around the points and the origin, unless that is far from them."""
+    spread = max(max(column) - min(column) for column in zip(*points, strict=True))
+    is_near = max(abs(x) for point in points for x in point) <= 4 * spread
+    (left, right), (bottom, top) = ((min(c), max(c)) for c in zip(*points, *[(0.0, 0.0)] * is_near, strict=True))
+    across, up = (max(0, gap) // 2 for gap in (top - bottom - right + left, right - left - top + bottom))
+    return [(left - across, bottom - up), (right + across, top + up)]
+
+
+def _fit_for_floats(line: Poly) -> Poly:
+    return line * (1 / max(map(abs, line.terms.values())))
 
 
 def _decision(c: Plane, places: Floats) -> Floats:
@@ -92,7 +122,7 @@ def _decision(c: Plane, places: Floats) -> Floats:
     return projections + problem.conventions.sign * as_float(c.b)
 
 
-def _side_view(points: Sequence[Sequence[float]], c: Plane, style: str) -> tuple[Figure, list[XY]]:
+def _side_view(points: Sequence[Sequence[float]], c: Plane, style: str, edges: bool) -> tuple[Figure, list[XY]]:
     """Distances from the plane are true; across it runs the axis that spreads the points best."""
     w = [as_float(x) for x in c.w or ()]
     norm = hypot(*w) or 1.0
@@ -106,7 +136,7 @@ def _side_view(points: Sequence[Sequence[float]], c: Plane, style: str) -> tuple
     flat = max(map(view, range(len(w))), key=lambda seen: _closest(seen[:_MAX_LABELLED]))
     drawn, box, place = grid(flat, numbers=False)
     drawn.view = "side"
-    _draw_plane(drawn, box, place, (0.0, norm), c.problem.conventions.sign * as_float(c.b), style)
+    _draw_plane(drawn, box, place, (0.0, norm), c.problem.conventions.sign * as_float(c.b), style, edges)
     return drawn, [place(point) for point in flat]
 
 

@@ -62,6 +62,7 @@ class SvmKind(Kind[Svm[Posed]]):
     max_size: int = MAX_OWN
     takes_candidate: bool = False
     shows_points: bool = True
+    only_dimension: int | None = None
 
     def parts(self, difficulty: Difficulty) -> tuple[AnyPart, ...]:
         return self.levels[difficulty].parts
@@ -150,6 +151,8 @@ def _shape(kind: SvmKind[Any], request: SvmRequest) -> Shape:
     if kernel and kernel.degree < 2:
         raise InputError("the kernel's `degree` must be at least 2")
     dimension = request.dimension or shape.dimension
+    if kind.only_dimension not in (None, data.dimension if data else dimension):
+        raise InputError(f"{kind.name} needs points with {kind.only_dimension} coordinates")
     low, high = shape.denominators
     if request.max_denominator:
         high = request.max_denominator

@@ -6,14 +6,17 @@ from generator.families.svm.kinds import (
     compute_b,
     concepts,
     convention,
+    draw,
     dual_problem,
     find_alpha,
     kernel,
     lagrangian,
     margin_width,
+    primal,
     soft_margin,
     solve_svm,
     support_vectors,
+    what_if,
 )
 
 KINDS = (
@@ -30,4 +33,7 @@ KINDS = (
     concepts.KIND,
     kernel.KIND,
     soft_margin.KIND,
+    primal.KIND,
+    draw.KIND,
+    what_if.KIND,
 )

@@ -1,0 +1,191 @@
+"""A separating plane that need not be the best: distances from it, its margins, and its canonical scale."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+from generator.exact.rational import HALF, QUARTER
+from generator.exact.surd import Real, sqrt
+from generator.exact.vectors import Reals, Vector, dot, times
+from generator.families.svm.conditions import Candidate
+from generator.families.svm.instance import Svm
+from generator.part import Part, Round, mistake
+from generator.values import Own
+from generator.vocabulary import Naming
+
+_SMALL = 4
+
+
+@dataclass(frozen=True)
+class Plane:
+    w: Vector
+    b: Fraction
+    point: int  # whose distance is asked for, from 1
+
+
+Posed: TypeAlias = Svm[Plane]
+
+
+def given(ex: Posed) -> Candidate[Fraction]:
+    return Candidate(ex.problem, ex.posed.w, ex.posed.b, ())
+
+
+def functional(ex: Posed) -> Fraction:
+    return min(given(ex).margins)
+
+
+def square(ex: Posed) -> Fraction:
+    return dot(ex.posed.w, ex.posed.w)
+
+
+def _over_norm(ex: Posed, value: Real) -> Real:
+    return value * sqrt(1 / square(ex))
+
+
+def height(ex: Posed) -> Fraction:
+    """|f| at the point whose distance is asked for."""
+    return given(ex).margins[ex.posed.point - 1]
+
+
+def _distance(name: str, value_of_f: Callable[[Posed], Fraction], symbols: tuple[str, ...]) -> Part[Posed, Real]:
+    @mistake(HALF)
+    def distance_signed(ex: Posed) -> Iterator[Real]:
+        if value_of_f(ex) < 0:
+            yield _over_norm(ex, value_of_f(ex))
+
+    @mistake()
+    def norm_not_divided(ex: Posed) -> Iterator[Real]:
+        yield abs(value_of_f(ex))
+
+    @mistake(QUARTER)
+    def divided_by_square(ex: Posed) -> Iterator[Real]:
+        yield abs(value_of_f(ex)) / square(ex)
+
+    return Part[Posed, Real](
+        name,
+        "scalar",
+        1,
+        Naming(symbols, tolerated=("margin",)),
+        lambda ex: _over_norm(ex, abs(value_of_f(ex))),
+        (distance_signed, norm_not_divided, divided_by_square),
+        is_root=True,
+    )
+
+
+DISTANCE = _distance(
+    "distance", lambda ex: height(ex) * ex.problem.labels[ex.posed.point - 1], ("d", "distance", "d(x)", "d(x, h)")
+)
+ORIGIN = _distance(
+    "origin", lambda ex: ex.problem.conventions.sign * ex.posed.b, ("d", "distance", "d(0)", "d(0, h)", "origin")
+)
+
+
+@mistake(QUARTER)
+def functional_labels_dropped(ex: Posed) -> Iterator[Real]:
+    yield min(ex.problem.signed(given(ex).margins))
+
+
+@mistake(QUARTER)
+def functional_of_one_class(ex: Posed) -> Iterator[Real]:
+    pairs = list(zip(given(ex).margins, ex.problem.labels, strict=True))
+    if (larger := max(min(m for m, y in pairs if y == label) for label in (1, -1))) != functional(ex):
+        yield larger
+
+
+@mistake(QUARTER)
+def margins_confused(ex: Posed) -> Iterator[Real]:
+    yield _over_norm(ex, functional(ex))
+
+
+@mistake(HALF)
+def geometric_doubled(ex: Posed) -> Iterator[Real]:
+    yield _over_norm(ex, 2 * functional(ex))
+
+
+@mistake()
+def taken_for_canonical(ex: Posed) -> Iterator[Real]:
+    return (_over_norm(ex, Fraction(span)) for span in (1, 2) if functional(ex) not in (span, HALF * span))
+
+
+@mistake(QUARTER)
+def divided_by_square(ex: Posed) -> Iterator[Real]:
+    yield functional(ex) / square(ex)
+
+
+def _factors(ex: Posed, own: Own) -> Iterator[Real]:
+    """By which the student has rescaled the plane."""
+    k = next(k for k, x in enumerate(ex.posed.w) if x)
+    if "w" in own and (factor := own.vector("w", ())[k] / ex.posed.w[k]) != 1:
+        yield factor
+    if margin := own.number("functional", functional(ex)):
+        yield 1 / margin
+
+
+def _rounded_factor(ex: Posed, own: Own, rounded: Round) -> Iterator[dict[str, Real]]:
+    if (margin := own.number("functional", functional(ex))) and (factor := rounded(1 / margin)):
+        yield {"functional": 1 / factor}
+
+
+@mistake(QUARTER)
+def multiplied_by_margin(ex: Posed) -> Iterator[Reals]:
+    yield times(functional(ex), ex.posed.w)
+
+
+@mistake()
+def unit_normal(ex: Posed) -> Iterator[Reals]:
+    yield tuple(_over_norm(ex, x) for x in ex.posed.w)
+
+
+@mistake()
+def b_not_rescaled(ex: Posed) -> Iterator[Real]:
+    yield ex.posed.b
+
+
+_MARGIN_NAMES = ("margin", "γ", "gamma", "ρ", "m")
+MARGIN_PARTS = (
+    Part[Posed, Real](
+        "functional",
+        "scalar",
+        1,
+        Naming(("functional", *_MARGIN_NAMES), "funktional functionalmargin"),
+        functional,
+        (functional_labels_dropped, functional_of_one_class, margins_confused),
+        # A small number is what first comes to mind, unless it is a slip away.
+        eases=lambda ex, value: True if abs(value) <= _SMALL and abs(value - functional(ex)) > 2 else None,
+    ),
+    Part[Posed, Real](
+        "geometric",
+        "scalar",
+        1,
+        Naming(("geometric", *_MARGIN_NAMES, "d", "distance"), "geometrisch geometricmargin"),
+        lambda ex: _over_norm(ex, functional(ex)),
+        (geometric_doubled, taken_for_canonical, divided_by_square),
+        needs=("functional",),
+        follow=lambda ex, own: [_over_norm(ex, own.number("functional", functional(ex)))],
+        is_root=True,
+    ),
+    Part[Posed, Reals](
+        "w",
+        "vector",
+        1,
+        Naming(("w", "w'")),
+        lambda ex: times(1 / functional(ex), ex.posed.w),
+        (multiplied_by_margin, unit_normal),
+        needs=("functional",),
+        follow=lambda ex, own: (tuple(factor * x for x in ex.posed.w) for factor in _factors(ex, own)),
+        inputs=_rounded_factor,
+        symbol="w_{0}",
+    ),
+    Part[Posed, Real](
+        "b",
+        "scalar",
+        1,
+        Naming(("b", "b'"), "w0 bias"),
+        lambda ex: ex.posed.b / functional(ex),
+        (b_not_rescaled,),
+        needs=("functional", "w"),
+        follow=lambda ex, own: (factor * ex.posed.b for factor in _factors(ex, own)),
+        inputs=_rounded_factor,
+    ),
+)

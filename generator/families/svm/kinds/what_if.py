@@ -1,0 +1,205 @@
+"""What becomes of a solution when the data or C changes. The instance is the SVM after the change."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from random import Random
+from typing import Annotated, Any, Self
+
+from markupsafe import Markup
+from pydantic import BeforeValidator, Field, model_validator
+
+from generator.exact.polynomial import indexed, unknown
+from generator.exact.rational import HALF, ONE, QUARTER
+from generator.exact.vectors import Reals, dot
+from generator.exercise import Pool
+from generator.families.svm import dual
+from generator.families.svm.changes import Change, Changed, arithmetic, mapped, moves, other_costs
+from generator.families.svm.conditions import CONDITIONS
+from generator.families.svm.following import alpha_from_active_points
+from generator.families.svm.instance import Solved, Svm
+from generator.families.svm.kind import SvmKind, levels
+from generator.families.svm.kinds import solve_svm
+from generator.families.svm.letters import MULTIPLIER, OFFSET
+from generator.families.svm.mistakes import changes as wrong
+from generator.families.svm.mistakes import plane
+from generator.families.svm.options import SvmRequest
+from generator.families.svm.parts import ALPHA, WIDTH, B, W
+from generator.families.svm.problem import Conventions
+from generator.families.svm.sampler import Shape
+from generator.families.svm.stored import svm_from_json, svm_to_json
+from generator.options import Difficulty, Notation, Request, chosen
+from generator.part import Part
+from generator.render import formula
+from generator.render.elimination import Elimination, eliminate
+from generator.stored import as_texts, vector_from
+from generator.values import Json, Own
+
+_AFFINE, _ALONE = ("scale", "shift", "relabel"), ("move", "c")
+# Under each of these, all four answers differ from what is printed.
+_USUAL: dict[Difficulty, tuple[str, ...]] = {
+    "easy": ("relabel", "scale"),
+    "medium": ("scale", "shift"),
+    "hard": ("move",),
+}
+_COARSEST = {"easy": 6, "medium": 9, "hard": 12}  # common denominator of the new solution; the finest is six times that
+_COSTS = (HALF, ONE, Fraction(2), QUARTER)
+
+
+def _change_names(given: object) -> list[str]:
+    names = sorted(
+        {chosen(name, (*_AFFINE, *_ALONE)) for name in (given if isinstance(given, list) else str(given).split(","))}
+    )
+    if not names or (names[1:] and set(names) & set(_ALONE)):
+        raise ValueError("give `move`, or `C`, or any of `scale`, `shift` and `relabel`")
+    return names
+
+
+class WhatIfRequest(SvmRequest):
+    change: Annotated[tuple[str, ...], BeforeValidator(_change_names)] | None = Field(
+        default=None, description="what-if only: `move`, or `C`, or any of `scale`, `shift` and `relabel`"
+    )
+
+    @model_validator(mode="after")
+    def _cost_is_changed(self) -> Self:
+        if self.C and self.change != ("c",):
+            raise ValueError("`C` needs `change: C`")
+        return self
+
+
+def _is_fair(ex: Solved) -> bool:
+    assert isinstance(ex.posed, Change)
+    before, least = ex.posed.before, _COARSEST[ex.difficulty]
+    is_alike = len(ex.on_margin) == len(ex.free) == len(before.free)
+    # A slight shift could not be told from rounding.
+    is_felt = not ex.posed.shift or abs(dot(ex.w, ex.posed.shift)) > QUARTER
+    return is_alike and is_felt and least <= arithmetic(ex) <= 6 * least
+
+
+def _pose(names: tuple[str, ...], ex: Svm[None], rng: Random, plan: float) -> Changed | None:
+    if names[0] in _AFFINE:
+        return mapped(ex, names, rng)
+    tried = []
+    for after in (moves if names == ("move",) else other_costs)(ex, rng):
+        if _is_fair(after):
+            return after
+        tried.append(after)
+    return min(tried, key=arithmetic, default=None)
+
+
+class WhatIfKind(SvmKind[Change]):
+    discloses = ("w", "b", "alpha")
+
+    def options(self) -> type[Request]:
+        return WhatIfRequest
+
+    def draw(self, request: Request, notation: Notation, rng: Random, pool: Pool) -> Changed:
+        assert isinstance(request, WhatIfRequest)
+        names, level = request.change or _USUAL[request.difficulty], self.levels[request.difficulty]
+        if names == ("c",):
+            level = replace(level, shape=replace(level.shape, bound=1, costs=_COSTS))
+        usual: SvmKind[Change] = self
+        kind = replace(usual, levels={request.difficulty: level}, pose=partial(_pose, names))
+        return SvmKind.draw(kind, request, notation, rng, pool)
+
+    def stored(self, instance: Changed) -> Json:
+        """The data that the sheet shows stands where every kind has it."""
+        change = instance.posed
+        how = {
+            "factor": str(change.factor),
+            "shift": as_texts(change.shift),
+            "flip": change.flip,
+            "moved": change.moved,
+        }
+        return {**svm_to_json(change.before), "change": how, "after": svm_to_json(instance)}
+
+    def restored(self, stored: Json, notation: Notation) -> Changed:
+        how, conventions = stored["change"], Conventions.of(notation)
+        before = svm_from_json(stored, conventions).posing(None)
+        after = svm_from_json({**stored["after"], "difficulty": stored["difficulty"]}, conventions)
+        return after.posing(
+            Change(before, Fraction(how["factor"]), vector_from(how["shift"]), how["flip"], how["moved"])
+        )
+
+
+def _alpha_from_w(ex: Changed, own: Own) -> Iterator[Reals]:
+    if ex.problem.C is None:
+        yield from alpha_from_active_points(ex, own)
+
+
+def _free_system(ex: Changed) -> Elimination:
+    """f(xₛ) = yₛ for the free points, and Σαᵢyᵢ = 0. The other multipliers are known: 0 or C."""
+    problem, alpha = ex.problem, dict(zip(indexed(MULTIPLIER, ex.problem.size), ex.alpha, strict=True))
+    offset, scale = problem.conventions.sign * unknown(*OFFSET), problem.conventions.scale
+    system = [
+        dual.linear_in_alpha(problem.signed(problem.gram[s - 1])) * scale + offset - problem.labels[s - 1]
+        for s in sorted(ex.free)
+    ]
+    known = {variable: a for variable, a in alpha.items() if variable[1] not in ex.free}
+    return eliminate([e.substitute(known) for e in (*system, dual.balance(problem))], alpha | {OFFSET: ex.solution.b})
+
+
+def _facts(ex: Changed) -> dict[str, object]:
+    change = ex.posed
+    if not change.is_affine:
+        return {"system": _free_system(ex)} if ex.problem.C else dict(solve_svm.KIND.facts(ex.posing(None)))
+    sign = ex.problem.conventions.sign
+    shifted = [(-sign * w, t) for w, t in zip(ex.w, change.shift, strict=False)]
+    terms = formula.products([(change.flip * change.before.solution.b, 1), *shifted])
+
+    def multiple(factor: Fraction, symbol: str) -> Markup:
+        return Markup(formula.combination([(factor, symbol)]))
+
+    return {"multiple": multiple, "b": Markup(formula.calculation(terms, result=ex.solution.b))}
+
+
+def _primed(part: Part[Any, Any], **changes: Any) -> Part[Changed, Any]:
+    names = (*part.naming.names, f"{part.naming.names[0]}'")
+    return replace(part, naming=replace(part.naming, names=names), **changes)
+
+
+_TRIPLE = ("w", "b", "alpha")
+PARTS = (
+    _primed(
+        W,
+        marks=1.5,
+        mistakes=(wrong.w_unchanged, wrong.w_scaled_with_points, wrong.w_not_turned, wrong.w_shifted_with_points),
+        needs=(),
+        conditions=("stationarity-w", "primal-feasibility", "complementary-slackness"),
+        sees=_TRIPLE,
+    ),
+    _primed(
+        B, marks=1.5, mistakes=(wrong.b_unchanged, wrong.b_scaled, wrong.b_shifted_backwards, wrong.b_shifted_by_old_w)
+    ),
+    _primed(
+        ALPHA,
+        marks=2,
+        mistakes=(
+            wrong.alpha_unchanged,
+            wrong.alpha_scaled_like_w,
+            wrong.alpha_scaled_with_points,
+            wrong.alpha_negated,
+            wrong.alpha_scaled_with_c,
+        ),
+        needs=("w",),
+        follow=_alpha_from_w,
+        conditions=tuple(CONDITIONS),
+        sees=_TRIPLE,
+    ),
+    _primed(WIDTH, mistakes=(plane.width_other_margin, wrong.width_unchanged, wrong.width_scaled_like_w)),
+)
+
+KIND = WhatIfKind(
+    "what-if",
+    "points are scaled, shifted, relabelled or moved, or C changes: find the new w, b, α and width",
+    levels(
+        PARTS,
+        easy=Shape(size=4, support=2, denominators=(2, 25)),
+        medium=Shape(size=5, support=3, denominators=(6, 36)),
+        hard=Shape(size=6, support=3, denominators=(6, 36), per_class=2),
+    ),
+    pose=partial(_pose, _USUAL["medium"]),
+    is_fair=_is_fair,
+    facts=_facts,
+)
