@@ -14,11 +14,12 @@ from graders.reading.question import Question, Sort
 from graders.reading.values import Reading, Refusal
 
 _NUMBERING = re.compile(r"(?:^|(?<=[;,\n])) ?(?:\((\d+)\):?|(\d+)[.):]) +")
+_POINT = re.compile(r"(?:^|(?<=[;,\n])) ?x_?\d+ ?:")
 _ARROW = re.compile(r"→(?= ?[-+]?\d+ *(?:[;,\n]|$))")  # `=> 1`, typed for `>= 1`
 
 
 def read_inequalities(text: str, question: Question) -> list[Reading]:
-    text = _ARROW.sub("≥", text).replace("=<", "≤")
+    text = _POINT.sub(" ", _ARROW.sub("≥", text)).replace("=<", "≤")
     numbers = [int((bracketed or bare)[:9]) for bracketed, bare in _NUMBERING.findall(text)]
     is_numbered = len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1))
     spans, is_loose = spans_of(_NUMBERING.sub(" ", text) if is_numbered else text, question, like=Sort.EQUATIONS)

@@ -170,7 +170,7 @@ def _facts(ex: Svm[None]) -> dict[str, object]:
     }
 
 
-_LINE = """boundary decision_boundary separating_line trenngerade trennlinie entscheidungsgrenze geradengleichung"""
+_LINE = "boundary decision_boundary separating_line trenngerade trennlinie entscheidungsgrenze geradengleichung"
 _VOCABULARY = replace(VOCABULARY, nouns={**VOCABULARY.nouns, "line": _LINE})
 
 
@@ -189,6 +189,7 @@ KIND = DrawKind(
         hard=Shape(size=9, support=3, denominators=(16, 72), reach=7, per_class=3),
     ),
     pose=as_it_is,
+    is_fair=lambda ex: ex.solution.norm_squared <= 2,  # a narrower strip is hard to draw
     facts=_facts,
     only_dimension=2,
 )
