@@ -184,7 +184,7 @@ KIND = DrawKind(
     "draw the boundary and the margins, and give each line by its equation or by two points",
     levels(
         (BOUNDARY, _margin("margin_plus", 1), _margin("margin_minus", -1)),
-        easy=Shape(size=5, support=2, denominators=(4, 25), per_class=2),
+        easy=Shape(size=5, support=2, denominators=(2, 25), per_class=2),
         medium=Shape(size=6, support=3, denominators=(6, 36), per_class=2),
         hard=Shape(size=9, support=3, denominators=(16, 72), reach=7, per_class=3),
     ),

@@ -209,10 +209,10 @@ KIND = PrimalKind(
     "primal",
     "write the constraints; for a given plane, find distances, its two margins and its canonical scale",
     {
-        "easy": Level(Shape(size=3, support=2, denominators=(4, 25)), _PARTS),
+        "easy": Level(Shape(size=3, support=2, denominators=(2, 25)), _PARTS),
         "medium": Level(Shape(size=4, support=3, denominators=(6, 36), per_class=2), _PARTS),
         "hard": Level(
-            Shape(size=5, support=3, denominators=(8, 48), dimension=3, per_class=2),
+            Shape(size=5, support=4, denominators=(8, 48), dimension=3, per_class=2),
             (CONSTRAINTS, DISTANCE, ORIGIN, *MARGIN_PARTS),
         ),
     },
