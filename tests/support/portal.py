@@ -54,7 +54,7 @@ class Page:
 
     def fields(self, action):
         form = self.root.xpath("//form[starts-with(@action, $action)]", action=action)[0]
-        return {name: value for name, value in form.form_values()} | {
+        return dict(form.form_values()) | {
             each.name: each.text.removeprefix("\n") for each in form.xpath(".//textarea[text()]")
         }
 
