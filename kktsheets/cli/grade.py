@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
 from kktsheets.cli import console
 from kktsheets.course.folder import Sheet
-from kktsheets.output.report import Tally, Wording
+from kktsheets.output import tally
 from kktsheets.services import grading, releasing
 from kktsheets.services.grading import Graded
 from kktsheets.services.receiving import Told
@@ -38,20 +39,21 @@ def release(path: Path) -> None:
 
 
 def _class_summary(graded: Graded) -> None:
-    view, tally = graded.view, Tally.of(list(graded.results.values()))
-    wording, mean = Wording.of(view.sheet.any_variant, tally), ""
-    if tally.mean is not None:
-        among = f" among the {len(tally.marks)} with final marks" if graded.provisional else ""
-        mean = f", on average {tally.mean:.1f} of {float(view.sheet.total):g} marks{among}"
-    console.say(f"{view.sheet.name}: {counted(tally.students, 'student')} graded{mean}.", "bold")
-    if any(result.simulated for result in graded.results.values()):
+    view, mean = graded.view, ""
+    results, asked = view.by_assignment(graded.results).values(), tally.asked_in(view.sheet.any_variant)
+    if marks := [result.marks for result in results if not result.provisional]:
+        among = f" among the {len(marks)} with final marks" if graded.provisional else ""
+        mean = f", on average {fmean(marks):.1f} of {float(view.sheet.total):g} marks{among}"
+    teams = f" in {counted(len(results), 'hand-in')}" if len(results) < len(graded.results) else ""
+    console.say(f"{view.sheet.name}: {counted(len(graded.results), 'student')} graded{teams}{mean}.", "bold")
+    if any(result.simulated for result in results):
         console.warn("These hand-ins are simulated. They are withdrawn when the first real one comes.")
-    if tally.conditions:
-        rows = ((wording.conditions[name], count) for name, count in tally.conditions.most_common())
-        console.table(["Condition broken or misjudged", "Students"], rows)
-    if tally.mistakes:
-        rows = ((wording.mistakes[name], count) for name, count in tally.mistakes.most_common(5))
-        console.table(["Commonest mistakes", "Students"], rows)
+    for heading, topics in (
+        ("Condition broken or misjudged", tally.conditions(asked, results)),
+        ("Commonest mistakes", tally.mistakes(asked, results)[:5]),
+    ):
+        if rows := [(topic.name, topic.count) for topic in topics if topic.count]:
+            console.table([heading, "Hand-ins"], rows)
 
 
 def _open_work(graded: Graded) -> None:

@@ -1,5 +1,6 @@
 """The practice page on its real server, and the report, in a real browser where there is one."""
 
+import re
 import shutil
 import subprocess
 
@@ -114,6 +115,12 @@ def test_the_report_in_a_browser(browser, course):
     page, requested = browser.new_page(), []
     page.on("request", lambda request: requested.append(request.url))
     page.goto((course.out / "report.html").as_uri())
-    expect(page.get_by_role("row", name="dual feasibility 1 50 %")).to_be_visible()
-    expect(page.get_by_role("rowheader", name="<script>")).to_be_visible()
-    assert (page.title(), len(requested), page.locator("svg rect").count()) == ("Duality and KKT", 1, 10)
+    expect(page.get_by_role("row", name="Dual feasibility Exercise 1 1 of 2 50 % 0")).to_be_visible()
+    expect(page.get_by_role("rowheader", name="<script>").first).to_be_visible()
+    assert (page.title(), len(requested), page.locator("svg rect").count()) == ("Duality and KKT: class report", 1, 10)
+    assert page.get_by_role("table", name=re.compile(".")).count() == page.locator("table:has(thead th)").count() > 3
+    for media, width in (("screen", 390), ("print", 642)):  # a phone; the text of an A4 page
+        page.emulate_media(media=media)
+        page.set_viewport_size({"width": width, "height": 800})
+        edges = page.locator("table, svg").evaluate_all("all => all.map(each => each.getBoundingClientRect().right)")
+        assert max(edges) <= width
