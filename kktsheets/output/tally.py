@@ -40,7 +40,7 @@ def asked_in(variant: Variant) -> list[Asked]:
             number=number,
             letter=LETTERS[position] if len(task.exercise.parts) > 1 else "",
             title=writer.words("title"),
-            question=writer.words(f"ask.{part.name}") if task.exercise.kind.is_sampled else "",
+            question=writer.words("topic", part=part) if task.exercise.kind.is_sampled else "",
             max_marks=float(task.item.marks[part.name]),
             is_bonus=task.item.request.bonus,
             is_by_hand=form_of(part).is_by_hand,

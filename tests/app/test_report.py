@@ -112,15 +112,17 @@ def test_a_sheet_without_conditions_has_no_table_of_them(course):
     assert "Bedingung" not in said(course)
 
 
-def asked_of(graded, kind):
-    variant, [exercise] = graded.view.sheet.any_variant, drawn(kind, 1)
-    task = Task(Item(kind, request(kind), exercise.marks), to_json(exercise), variant.style.notation)
+def asked_of(graded, kind, student=0):
+    variant, exercise = graded.view.sheet.any_variant, drawn(kind, 2, "hard")[student]
+    task = Task(Item(kind, request(kind, "hard"), exercise.marks), to_json(exercise), variant.style.notation)
     return tally.asked_in(replace(variant, tasks=[task]))
 
 
 @pytest.mark.parametrize("kind", SAMPLED)
-def test_every_part_is_named_in_words(graded, kind):
-    assert all(part.question and not re.search(r"[_$#]", part.question) for part in asked_of(graded, kind))
+def test_every_part_is_named_in_words_that_hold_for_all(graded, kind):
+    first, second = ([part.question for part in asked_of(graded, kind, student)] for student in (0, 1))
+    assert first == second
+    assert all(question and not re.search(r"[_$#^]", question) for question in first)
 
 
 def test_a_sheet_lists_only_the_conditions_that_it_tests(graded):
@@ -129,4 +131,4 @@ def test_a_sheet_lists_only_the_conditions_that_it_tests(graded):
 
     assert names("kkt-solve") == {"stationarity", "primal feasibility", "dual feasibility", "complementary slackness"}
     assert len(names("check-kkt")) == 5
-    assert not names("classify")
+    assert not names("lagrangian")
