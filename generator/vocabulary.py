@@ -17,6 +17,8 @@ class Naming:
     bound: bool = False  # it is an upper bound, so `≤ 2/39` states it
     signs: bool = False  # its entries are ±1, which may be written + and −, or in words
     unbounded: int = 0  # +1 for a supremum and −1 for an infimum, which may be infinite
+    curve: bool = False  # it is one equation, which need not be linear
+    respellings: tuple[tuple[str, str], ...] = ()  # patterns for what only this part is typed as, and their meaning
 
 
 @dataclass(frozen=True, eq=False)

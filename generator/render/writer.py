@@ -70,8 +70,10 @@ class Writer:
     def across(self, exercises: Iterable[AnyExercise]) -> Self:
         """For a whole sheet: within its first exercise's family, while each of the `families` speaks for itself."""
         forms: dict[Family[Any], set[str]] = {}
+        speakers: dict[str, Family[Any]] = {}  # families of one name have one setting
         for exercise in exercises:
-            forms.setdefault(exercise.family, set()).update(part.form for part in exercise.parts)
+            family = speakers.setdefault(exercise.family.name, exercise.family)
+            forms.setdefault(family, set()).update(part.form for part in exercise.parts)
         families = [self.within(family).given(forms=own).inner() for family, own in forms.items()]
         return self.within(next(iter(forms))).given(families=families, forms=set().union(*forms.values()))
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from generator.part import AnyPart
 from generator.values import Value
+from graders.forms.curve import CurveForm
 from graders.forms.extended import ExtendedForm
 from graders.forms.form import Form
 from graders.forms.formulas import PolynomialForm, SystemForm
@@ -27,6 +28,7 @@ FORMS: Mapping[str, Form[Any]] = {
         SystemForm,
         LineForm,
         InequalitiesForm,
+        CurveForm,
         TextForm,
         ChoiceForm,
     )

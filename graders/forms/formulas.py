@@ -62,10 +62,10 @@ class PolynomialForm(_FormulaForm[Poly]):
         # With every unknown still there, nothing was substituted, and two roundings could cancel two slips.
         if not (rounded and typed.variables == value.variables):
             typed, value = _substituted(answer.exercise, answer.part, (typed, value))
-        return not any(_terms_off(typed, value, rounded, tolerance))
+        return not any(terms_off(typed, value, rounded, tolerance))
 
     def off(self, answer: Answer[Poly]) -> tuple[Term, ...]:
-        return tuple(_terms_off(answer.value, answer.key, answer.reading.rounded, rounding.coarse))
+        return tuple(terms_off(answer.value, answer.key, answer.reading.rounded, rounding.coarse))
 
     def is_trivial(self, value: Poly) -> bool:
         return not value.degree
@@ -102,7 +102,7 @@ class SystemForm(_FormulaForm[Equations]):
 
     def is_near(self, answer: Answer[Equations], value: Equations, tolerance: Tolerance) -> bool:
         typed, wanted = (reduced(_substituted(answer.exercise, answer.part, each)) for each in (answer.value, value))
-        differences = (_terms_off(p, q, answer.reading.rounded, tolerance) for p, q in zip(typed, wanted, strict=False))
+        differences = (terms_off(p, q, answer.reading.rounded, tolerance) for p, q in zip(typed, wanted, strict=False))
         return len(typed) == len(wanted) and not any(map(any, differences))
 
     def off(self, answer: Answer[Equations]) -> tuple[Term, ...]:
@@ -150,14 +150,14 @@ def _substituted(exercise: AnyExercise, part: AnyPart, polynomials: Equations) -
     return tuple(each.substitute({first: equation.solved_for(first)}) for each in polynomials)
 
 
-def _terms_off(typed: Poly, right: Poly, rounded: bool, tolerance: Tolerance) -> Iterator[Term]:
+def terms_off(typed: Poly, right: Poly, rounded: bool, tolerance: Tolerance) -> Iterator[Term]:
     for monomial in {**right.terms, **typed.terms}:
         mine, theirs = typed.coefficient(*monomial), right.coefficient(*monomial)
-        if mine != theirs and not contains(tolerance(Number(mine, _last_place(mine) if rounded else None)), theirs):
+        if mine != theirs and not contains(tolerance(Number(mine, last_place(mine) if rounded else None)), theirs):
             yield Term(monomial, mine, theirs)
 
 
-def _last_place(coefficient: Fraction) -> Fraction:
+def last_place(coefficient: Fraction) -> Fraction:
     places = next((k for k in range(9) if 10**k % coefficient.denominator == 0), 0)
     return Fraction(1, 10**places) if places else ZERO
 
@@ -169,7 +169,7 @@ def _nearest(answer: Answer[Equations], equation: Poly) -> list[Term]:
         if len(answer.key) == 1 or equation.variables[0] in typed.variables:
             ratios = Counter(typed.terms[m] / c for m, c in equation.terms.items() if m in typed.terms)
             scale = ratios.most_common(1)[0][0] if ratios else ONE
-            terms = _terms_off(typed, equation * scale, answer.reading.rounded, rounding.coarse)
+            terms = terms_off(typed, equation * scale, answer.reading.rounded, rounding.coarse)
             attempts.append([term if i else term._replace(equation=typed) for i, term in enumerate(terms)])
     return min(attempts, key=len, default=[Term((equation.variables[0],), ZERO, ZERO)])
 

@@ -8,6 +8,7 @@ from graders.reading import formulas
 from graders.reading.claims import Parsed, Walk
 from graders.reading.clauses import Clause
 from graders.reading.commas import BREAK, spellings
+from graders.reading.curves import curves
 from graders.reading.evaluate import Evaluator
 from graders.reading.labels import SOMETHING
 from graders.reading.numbers import number_readings
@@ -65,6 +66,8 @@ def _read(spelling: str, clauses: Sequence[Clause], evaluator: Evaluator) -> lis
     if evaluator.question.sort not in FORMULAS:
         return number_readings(walk, clauses)
     found = formulas.polynomials if evaluator.question.sort is Sort.POLYNOMIAL else formulas.systems
+    if evaluator.question.naming.curve:
+        found = curves
     return [Reading(value, (), evaluator.rounded, mentions(walk.claims)) for value in found(walk, clauses)]
 
 

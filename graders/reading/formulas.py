@@ -33,7 +33,7 @@ def _is_equation(claim: Claim) -> bool:
 
 def systems(walk: Walk, clauses: Sequence[Clause]) -> list[System]:
     """Every equation counts, wherever it stands. If one is rearranged wrongly, either form may be meant."""
-    stated = [(claim, found) for claim in walk.claims if (found := _equations(claim))]
+    stated = [(claim, found) for claim in walk.claims if (found := equations_in(claim))]
     for claim, _ in stated:
         if claim.doubt or claim.use in ("denied", "operand"):
             raise claim.doubt or Refusal("operation")
@@ -58,7 +58,7 @@ def _distinct(equations: Sequence[Poly]) -> System:
     return tuple(found.values())
 
 
-def _equations(claim: Claim) -> list[Poly]:
+def equations_in(claim: Claim) -> list[Poly]:
     sides = [side.thing for side in claim.values[0]] if claim.values and claim.use != "compared" else []
     if not any(map(_has_unknowns, sides)):
         # `∂L/∂b = 0` and `the labels are 1, -1` lead up to an equation, but a bare number is a loose end.

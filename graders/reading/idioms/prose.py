@@ -21,7 +21,7 @@ def letter_as_word(p: Place) -> Replacement:
     is_pronoun = p[0].typed in ("I", "i") and p[-1].type != "operator" and p[0].spaced == (p[-1] is not EDGE)
     if (is_article or is_pronoun) and p[1].type == "word" and p[1].spaced:
         return [p[0].meaning(article="")], 1
-    if p[0].typed == "u" and p.question.sort is not Sort.POLYNOMIAL:
+    if p[0].typed == "u" and p.question.sort is not Sort.POLYNOMIAL and not p.question.naming.curve:
         return [p[0].meaning(**{"and": ""})], 1 + (p[1].text == ".")
     return ([p[0].meaning(same="")], 2) if p[0].typed == "s" and p[1].text == "." and p[2] is not EDGE else None
 

@@ -1,0 +1,50 @@
+"""Points with their targets, the tube, and a student's own line."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from generator.exact.surd import as_float
+from generator.families.svm.regression.conditions import Fit, Regression
+from generator.render.contours import XY, band, level_line
+from generator.render.figure import Figure, grid
+from generator.render.labels import placed
+from generator.values import Points
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What to draw besides the data."""
+
+    tube: Fit | None = None
+    own: Fit | None = None
+    ringed: Points = frozenset()
+    flagged: Points = frozenset()
+
+
+def figure(problem: Regression, scene: Scene) -> Figure | None:
+    """None unless the points lie on a line."""
+    if problem.dimension > 1:
+        return None
+    points = [(float(x), float(y)) for (x,), y in zip(problem.points, problem.targets, strict=True)]
+    drawn, box, place = grid(points)
+    epsilon = float(problem.epsilon)
+    for style, fit in (("plane", scene.tube), ("own", scene.own)):
+        if fit:
+            # The tube is where |f(x) − y| / ε ≤ 1.
+            normal = as_float(fit.w[0]) / epsilon, -1 / epsilon
+            offset = problem.conventions.sign * as_float(fit.b) / epsilon
+            if style == "plane":
+                drawn.strip = [place(corner) for corner in band(box, normal, offset)]
+            for level, pen in ((0, style), (1, f"{style}-edge"), (-1, f"{style}-edge")):
+                drawn.lines[pen] += [(place(p), place(q)) for p, q in level_line(box, normal, offset - level)]
+    places, names = [place(point) for point in points], defaultdict[XY, list[str]](list)
+    for i, ((x, y), at) in enumerate(zip(points, places, strict=True), 1):
+        if scene.tube and i in scene.tube.outside:
+            drawn.lines["arrow"].append((at, place((x, y - scene.tube.sides[i - 1] * as_float(scene.tube.xi[i - 1])))))
+        drawn.marks += [(mark, at) for mark, chosen in (("ring", scene.ringed), ("flag", scene.flagged)) if i in chosen]
+        drawn.marks.append(("plus", at))
+        names[at].append(f"x_{i}")
+    lines = [s for style in ("plane", "own", "plane-edge", "arrow", "axis") for s in drawn.lines.get(style, ())]
+    flags = [places[i - 1] for i in scene.flagged]
+    drawn.labels += placed(names, places, flags, [at for _, at in drawn.ticks], lines, (drawn.width, drawn.height))
+    return drawn

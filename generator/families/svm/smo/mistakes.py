@@ -1,0 +1,123 @@
+"""Known ways to go wrong in a step, once the errors are found."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from generator.exact.rational import HALF, QUARTER, ZERO
+from generator.exact.surd import Real
+from generator.exact.vectors import Reals, dot
+from generator.families.svm.relatives import other_than
+from generator.families.svm.smo.step import Step, clip
+from generator.part import Part, mistake
+from generator.vocabulary import Naming
+
+
+def _error(name: str, point: Callable[[Step], int]) -> Part[Step, Real]:
+    def key(ex: Step) -> Fraction:
+        return ex.errors[point(ex)]
+
+    @mistake(HALF)
+    def error_sign_reversed(ex: Step) -> Iterator[Real]:
+        yield -key(ex)
+
+    @mistake(QUARTER)
+    def error_without_label(ex: Step) -> Iterator[Real]:
+        yield key(ex) + ex.y(point(ex))
+
+    @mistake(QUARTER)
+    def error_without_b(ex: Step) -> Iterator[Real]:
+        yield key(ex) - ex.problem.conventions.sign * ex.b
+
+    @mistake(QUARTER)
+    def error_labels_dropped(ex: Step) -> Iterator[Real]:
+        x = ex.x(point(ex))
+        yield key(ex) + dot(ex.problem.weights(ex.problem.signed(ex.alpha)), x) - dot(ex.w, x)
+
+    known = error_sign_reversed, error_without_label, error_without_b, error_labels_dropped
+    return Part(name, "scalar", 1, Naming(("e",), f"e{name[-1]}"), key, known, entry=point)
+
+
+@mistake(QUARTER)
+def eta_cross_term_once(ex: Step) -> Iterable[Real]:
+    return other_than(ex.eta, ex.eta + ex.inner(ex.i, ex.j))
+
+
+@mistake(QUARTER)
+def eta_cross_term_added(ex: Step) -> Iterable[Real]:
+    return other_than(ex.eta, ex.eta + 4 * ex.inner(ex.i, ex.j))
+
+
+@mistake(HALF)
+def eta_sign_reversed(ex: Step) -> Iterator[Real]:
+    yield -ex.eta
+
+
+@mistake(HALF)
+def step_reversed(ex: Step) -> Iterator[Real]:
+    yield 2 * ex.old(ex.j) - ex.unclipped
+
+
+@mistake(HALF)
+def step_other_objective(ex: Step) -> Iterator[Real]:
+    yield ex.old(ex.j) + (ex.unclipped - ex.old(ex.j)) * (2 if ex.problem.conventions.half else HALF)
+
+
+@mistake(QUARTER)
+def step_not_added(ex: Step) -> Iterable[Real]:
+    return other_than(ex.unclipped, ex.unclipped - ex.old(ex.j))
+
+
+@mistake(QUARTER)
+def bounds_of_other_case(ex: Step) -> Iterable[Reals]:
+    return [each for each in other_than(ex.bounds, ex.bounds_if(not ex.same_class)) if each != (ZERO, ex.C)]
+
+
+@mistake()
+def bounds_of_box_alone(ex: Step) -> Iterable[Reals]:
+    return other_than(ex.bounds, (ZERO, ex.C))
+
+
+@mistake(QUARTER)
+def bounds_of_partner(ex: Step) -> Iterable[Reals]:
+    return other_than(ex.bounds, replace(ex, i=ex.j, j=ex.i).bounds)
+
+
+@mistake()
+def not_clipped(ex: Step) -> Iterable[Real]:
+    return other_than(ex.new_j, ex.unclipped)
+
+
+@mistake()
+def clipped_to_box_alone(ex: Step) -> Iterable[Real]:
+    return [value for value in other_than(ex.new_j, clip(ex.unclipped, ZERO, ex.C)) if value != ex.unclipped]
+
+
+@mistake(QUARTER)
+def partner_moved_wrong_way(ex: Step) -> Iterator[Real]:
+    yield 2 * ex.old(ex.i) - ex.new_i
+
+
+@mistake(QUARTER)
+def partner_from_unclipped(ex: Step) -> Iterable[Real]:
+    return other_than(ex.new_i, ex.partner(ex.unclipped))
+
+
+@mistake()
+def partner_not_moved(ex: Step) -> Iterator[Real]:
+    yield ex.old(ex.i)
+
+
+@mistake(HALF)
+def b_sign_reversed(ex: Step) -> Iterator[Real]:
+    yield -ex.new_b
+
+
+@mistake()
+def b_from_clipped_point(ex: Step) -> Iterable[Real]:
+    return other_than(ex.new_b, *(ex.offset(k, ex.new_alpha) for k in (ex.i, ex.j)))
+
+
+@mistake(QUARTER)
+def b_from_old_w(ex: Step) -> Iterable[Real]:
+    return [ex.offset(k, ex.alpha) for k in ex.free_in(ex.new_alpha)]
