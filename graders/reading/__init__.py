@@ -8,7 +8,6 @@ Say how sure that is:               certainty
 
 import re
 from dataclasses import replace
-from functools import reduce
 
 from graders.reading.certainty import is_loose
 from graders.reading.clauses import Clause, clauses
@@ -70,7 +69,10 @@ def _readings(typed: str, question: Question) -> list[Reading]:
         return [Reading(typed if question.sort is Sort.TEXT else read_letters(typed, question.size or 26))]
     if question.naming.unbounded and speaks_of_infinity(typed):
         return [Reading(read_infinity(typed, question.naming.unbounded))]
-    text = respelled(reduce(lambda text, rule: re.sub(*rule, text), question.naming.respellings, typed))
+    text = typed
+    for pattern, meaning in question.naming.respellings:
+        text = re.sub(pattern, meaning, text)
+    text = respelled(text)
     if question.sort is Sort.YES_NO:
         return [Reading(read_yes_no(text))]
     check_traps(text)

@@ -1,6 +1,6 @@
 """An SVM on images as the rest of the program sees it: named and drawn by the points that they came from."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -16,6 +16,7 @@ from generator.families.svm.instance import Svm
 from generator.families.svm.letters import COORDINATES
 from generator.families.svm.vocabulary import VOCABULARY
 from generator.render import formula
+from generator.values import Json
 from generator.vocabulary import Vocabulary
 
 
@@ -49,6 +50,9 @@ class FeatureFamily(SvmFamily):
 
     def dimension(self, instance: Svm[Any]) -> int:
         return inputs(instance).dimension
+
+    def dataset(self, stored: Json) -> Hashable:
+        return tuple(sorted(zip(map(tuple, stored["points"]), stored["labels"], strict=True))), tuple(stored["map"])
 
     def variables(self, instance: Svm[Any]) -> Mapping[str, object]:
         return {

@@ -21,7 +21,8 @@ def input_figure(ex: Lifted, problem: Problem, scene: Scene) -> Figure | None:
         _, box, place = grid([(*map(float, x), 0.0)[:2] for x in data.points], on_line=data.dimension == 1)
         for style, plane in (("plane", scene.plane), ("own", scene.own)):
             if plane:
-                for level, pen in ((0, style), (1, f"{style}-curve"), (-1, f"{style}-curve")):
+                margins = (1, -1) if data.dimension == 2 else ()  # on a line they would crowd the thresholds
+                for level, pen in ((0, style), *((level, f"{style}-curve") for level in margins)):
                     curve = level_curve(box, partial(_decision, ex, plane), level)
                     drawn.lines[pen] += [(place(p), place(q)) for p, q in curve]
     return drawn

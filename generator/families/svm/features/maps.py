@@ -50,7 +50,7 @@ def _maps(*texts: str) -> tuple[FeatureMap, ...]:
     return tuple(map_from(text.split(",")) for text in texts)
 
 
-ON_A_LINE = _maps("u, u^2", *(f"{k} u, u^2 {slope:+d} u" for k in (1, 2) for slope in range(-6, 7) if slope))
+ON_A_LINE = _maps("u, u^2", *(f"{k} u, u^2 {slope:+d} u" for k in (1, 2, 3) for slope in range(-6, 7) if slope))
 SIMPLE = _maps("u, v^2", "v, u^2", "u, u v", "v, u v", "u^2, v^2", "u^2, u v", "v^2, u v")
 MIXED = _maps(
     *(f"{first}, {second}" for first in ("u + v", "u - v") for second in ("u v", "u^2 + v^2", "u^2 - v^2")),

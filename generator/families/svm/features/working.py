@@ -42,11 +42,14 @@ class LiftedWorking(Working):
     def weighted_images(self) -> Markup:
         return _of_images(self.weighted_sum())
 
-    def function(self) -> Markup:
+    def function(self) -> list[Markup]:
+        """With the features put in and, if that differs, multiplied out."""
         ex = self._lifted
         terms = [(w, _bracketed(each)) for w, each in zip(ex.w, ex.posed.phi, strict=True)]
         unexpanded = combination([*terms, (self._sign * ex.solution.b, "")])
-        return line("f(x)", unexpanded, polynomial(decision(ex, ex.w, ex.solution.b)))
+        return [
+            line("f(x)", each) for each in dict.fromkeys((unexpanded, polynomial(decision(ex, ex.w, ex.solution.b))))
+        ]
 
     def kernel(self) -> Markup:
         inner = "⟨x, x'⟩" if len(self._names) > 1 else "u u'"

@@ -196,7 +196,7 @@ _PARTS: tuple[Part[Lifted, Any], ...] = (
     ),
 )
 _SHAPES: Mapping[Difficulty, Shape] = {
-    "easy": Shape(ON_A_LINE, dimension=1, reach=7, size=5, support=2, denominators=(3, 17)),
+    "easy": Shape(ON_A_LINE, dimension=1, reach=7, size=5, support=2, denominators=(4, 26)),
     "medium": Shape(SIMPLE, dimension=2, reach=3, size=5, support=2, denominators=(4, 17)),
     "hard": Shape(MIXED, dimension=2, reach=3, size=6, support=3, denominators=(4, 17)),
 }

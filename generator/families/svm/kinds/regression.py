@@ -160,7 +160,7 @@ class RegressionKind(Kind[Fit]):
         size = request.size or shape.size
         shape = replace(shape, size=size, outside=min(shape.outside, size - 3))
         attempts = fits(shape, request.C, request.epsilon, conventions, rng)
-        return first_fit(self, request.difficulty, attempts, pool, "raise `C`, or change `epsilon`")
+        return first_fit(self, request.difficulty, attempts, pool, "choose `C` and `epsilon` nearer to 1")
 
     def stored(self, instance: Fit) -> Json:
         problem = instance.problem
