@@ -25,7 +25,8 @@ class Working:
     def residual(self, i: int) -> Markup:
         fit, problem = self._fit, self._problem
         f = products([*zip(fit.w, problem.points[i - 1], strict=True), (problem.conventions.sign * fit.b, 1)])
-        return line(f"r_{i}", f"{number(problem.targets[i - 1])} - ({f})", number(fit.residuals[i - 1]))
+        f = f"({f})" if f.startswith("-") or " + " in f or " - " in f else f
+        return line(f"r_{i}", f"{number(problem.targets[i - 1])} - {f}", number(fit.residuals[i - 1]))
 
     def slack(self, i: int) -> Markup:
         """Of a point outside the tube."""

@@ -45,6 +45,7 @@ def steps_on(problem: Problem, rng: Random) -> Iterator[Step | None]:
 
 
 def _step_on(problem: Problem, support: int, outcome: Outcome, etas: Collection[int], rng: Random) -> Step | None:
+    """Without `etas` the data is an instructor's, and any step that moves will do."""
     assert problem.C
     cost, y = problem.C, problem.labels
     parts = next((n for n in (6, 8, 10, 12) if (cost * problem.conventions.scale / n).denominator == 4), 8)
@@ -66,7 +67,8 @@ def _step_on(problem: Problem, support: int, outcome: Outcome, etas: Collection[
         best = counts[j] + y[j] * (errors[i] - errors[j]) / (eta * unit)
         start, end = {"low": (low - parts, low), "inside": (low, high), "high": (high, high + parts)}[outcome]
         moves = abs(min(high, max(low, best)) - counts[j]) > _CLEARLY
-        if corner and moves and start + _CLEARLY < best < end - _CLEARLY:
+        is_telling = corner or not etas  # on the diagonal, the bounds are just 0 and C
+        if is_telling and moves and start + _CLEARLY < best < end - _CLEARLY:
             step = Step(problem, tuple(cost * n / parts for n in counts), rng.choice(_OFFSETS), i + 1, j + 1)
             return step if not etas or _takes_work(step) else None
     return None
