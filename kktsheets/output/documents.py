@@ -12,6 +12,7 @@ from generator.render.writer import Target, Writer
 from graders.explain import key_of
 from graders.forms import form_of
 from kktsheets.course.folder import Sheet
+from kktsheets.course.paper import Layout
 from kktsheets.course.variant import Variant
 from kktsheets.output.form_fields import with_fields
 from kktsheets.system.files import safe_name
@@ -68,6 +69,10 @@ def whose(variant: Variant) -> dict[str, str]:
 
 
 def sheet_pdf(variant: Variant) -> bytes:
+    return _form(variant)[0]
+
+
+def _form(variant: Variant) -> tuple[bytes, Layout]:
     questions = {
         f"{number}.{name}": writer.words(f"ask.{name}")
         for number, (writer, task) in enumerate(zip(variant.writers(), variant.tasks, strict=True), 1)
@@ -76,7 +81,7 @@ def sheet_pdf(variant: Variant) -> bytes:
     return with_fields(typeset(sheet_source(variant), variant.style.overrides), whose(variant), questions)
 
 
-def handout_files(variant: Variant) -> Handout[bytes | str]:
+def handout_files(variant: Variant) -> tuple[Handout[bytes | str], Layout]:
     writer = variant.writer()
     head = [f"{name}: {value}" for name, value in whose(variant).items()]
     advice = " ".join(writer.words(section) for section in ("answers.intro", "notation"))
@@ -87,4 +92,5 @@ def handout_files(variant: Variant) -> Handout[bytes | str]:
             name = f"{number}.{part.name}"
             blank += [f"# {about.words(f'ask.{part.name}')}", f"{name} = "]
             key.append(f"{name} = {form_of(part).spelled(about, exercise.key(part))}")
-    return Handout(sheet_pdf(variant), "\n".join([*blank, ""]), solution_pdf(variant), "\n".join([*key, ""]))
+    form, layout = _form(variant)
+    return Handout(form, "\n".join([*blank, ""]), solution_pdf(variant), "\n".join([*key, ""])), layout

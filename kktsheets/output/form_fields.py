@@ -8,9 +8,10 @@ import pikepdf
 from pikepdf import Array, Dictionary, Name, Object
 
 import templates
+from kktsheets.course.paper import Layout, PageCode
+from kktsheets.output.page_marks import drawing, layout_of, marked_boxes
 from kktsheets.system.files import digest
 
-_MARKER = "answer:"  # the target of the links with which the template marks the boxes
 _MULTILINE, _READ_ONLY, _NO_SPELLCHECK = 1 << 12, 1, 1 << 22
 _PRINTED, _HIDDEN = 4, 2
 _APPEARANCE = "/Answer 0 Tf 0 0 0.4 rg"  # size 0: a long answer shrinks to fit
@@ -29,27 +30,25 @@ def _font() -> pikepdf.Pdf:
     return pikepdf.open(_FONT)
 
 
-def with_fields(document: bytes, hidden: Mapping[str, str], descriptions: Mapping[str, str]) -> bytes:
+def with_fields(document: bytes, hidden: Mapping[str, str], descriptions: Mapping[str, str]) -> tuple[bytes, Layout]:
     """Turn the marked boxes into text fields named by their keys, and add hidden ones that say whose it is."""
     with pikepdf.open(io.BytesIO(document)) as pdf:
-        exercises: dict[str, Object] = {}
-        hidden = {**hidden, "pages": " ".join(fingerprint(page.obj.Contents.read_bytes()) for page in pdf.pages)}
-        for page in (page.obj for page in pdf.pages):
-            annotations = list(page.get("/Annots", Array()))
-            for i, link in enumerate(annotations):
-                target = str(link.get("/A", Dictionary()).get("/URI", ""))
-                if target.startswith(_MARKER):
-                    key = target.removeprefix(_MARKER)
-                    number, name = key.split(".")
-                    if number not in exercises:
-                        exercises[number] = pdf.make_indirect(Dictionary(T=number, Kids=Array()))
-                    tall = pikepdf.Rectangle(Array(link.Rect)).height > 30
-                    field = _field(page, name, "", link.Rect, _PRINTED, _NO_SPELLCHECK | _MULTILINE * tall)
-                    field.Parent, field.TU = exercises[number], pikepdf.String(descriptions.get(key, key))
-                    field.TM = pikepdf.String(key)  # which stays where a program copies the page alone
-                    annotations[i] = pdf.make_indirect(field)
-                    exercises[number].Kids.append(annotations[i])
-            page.Annots = Array(annotations)
+        layout, fingerprints = layout_of(pdf), []
+        for number, page in enumerate(pdf.pages, 1):
+            marks = drawing(PageCode(hidden["code"], layout.id, 0, number), layout)
+            page.obj.Contents.write(drawn := marks + page.obj.Contents.read_bytes())
+            fingerprints.append(fingerprint(drawn))
+        hidden, exercises = {**hidden, "pages": " ".join(fingerprints)}, dict[str, Object]()
+        for on, key, link in list(marked_boxes(pdf)):
+            exercise, name = key.split(".")
+            if exercise not in exercises:
+                exercises[exercise] = pdf.make_indirect(Dictionary(T=exercise, Kids=Array()))
+            tall = pikepdf.Rectangle(Array(link.Rect)).height > 30
+            field = _field(pdf.pages[on - 1].obj, name, "", link.Rect, _PRINTED, _NO_SPELLCHECK | _MULTILINE * tall)
+            field.Parent, field.TU = exercises[exercise], pikepdf.String(descriptions.get(key, key))
+            field.TM = pikepdf.String(key)  # which stays where a program copies the page alone
+            link.emplace(pdf.make_indirect(field), [Name.StructParent])
+            exercises[exercise].Kids.append(link)
         first = pdf.pages[0].obj
         carried = [
             pdf.make_indirect(_field(first, name, value, Array([0, 0, 1, 1]), _HIDDEN, _READ_ONLY))
@@ -67,7 +66,7 @@ def with_fields(document: bytes, hidden: Mapping[str, str], descriptions: Mappin
         pdf.save(
             saved, deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none, fix_metadata_version=False
         )
-        return saved.getvalue()
+        return saved.getvalue(), layout
 
 
 def _field(page: Object, name: str, value: str, rectangle: Object, shown: int, flags: int) -> Dictionary:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kktsheets.course.folder import Sheet
+from kktsheets.course.paper import Layout
 from kktsheets.output.documents import Handout, handout_files, handout_paths
 from kktsheets.output.exports import prune
 from kktsheets.output.print_pdf import print_file
@@ -12,6 +13,7 @@ from kktsheets.output.stamps import Stamps, look
 from kktsheets.services.issuing import Leave, issue, shared_datasets
 from kktsheets.services.safeguards import given_away, on_deadline
 from kktsheets.services.samples import make_tutorial_sample
+from kktsheets.store import layouts
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.opening import records_of
 from kktsheets.store.records import Locked
@@ -57,19 +59,20 @@ def make_handouts(sheet: IssuedSheet, locked: Locked, watcher: Watcher) -> int:
     if not (printed.stale(whole, lambda name: (sheet.out / name).exists()) or due):
         return 0
     waiting, variants = set(due), dict.fromkeys(assignments[student] for student in due)
-    made = in_parallel(handout_files, map(sheet.variant, variants), len(variants))
+    made, laid_out = in_parallel(handout_files, map(sheet.variant, variants), len(variants)), dict[str, Layout]()
     try:
         # One pass does both, so that the workers go on while a sheet is copied for printing.
         with print_file(sheet.out / "print.pdf") as printer:
             for student in watcher.progress(wanted, "Typesetting", len(wanted)):
                 if student in waiting:
-                    contents = next(made)
+                    contents, laid_out[issued.codes[assignments[student]]] = next(made)
                     for member in waiting.intersection(issued.members(assignments[student])):
                         _write(handout_paths(sheet, member), contents)
                         waiting.remove(member)
                 printer.add(handout_paths(sheet, student).sheet)
         printed.save(whole)
     finally:  # what is done stays done, also after Ctrl-C
+        layouts.add(locked, laid_out.items())
         stamps.save({student: stamp for student, stamp in wanted.items() if student not in waiting})
     return len(due)
 
