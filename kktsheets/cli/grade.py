@@ -60,7 +60,10 @@ def _open_work(graded: Graded) -> None:
     view = graded.view
     if view.missing:
         console.say(f"Missing ({len(view.missing)}): {some(view.missing)}")
-    if unassigned := list(view.not_graded):
+    if paper := [event for event in view.unowned if event.fact.is_paper]:
+        console.warn(f"Copies and pages to assign ({len(paper)}). Do so with: kktsheets review {view.sheet.path} --web")
+    on_paper = {str(piece.source) for event in paper for piece in event.fact.pieces}
+    if unassigned := [name for name in view.not_graded if name not in on_paper]:
         console.warn(
             f"Not graded ({len(unassigned)}): {some(unassigned, 5)}. Mend the id, use --student ID, or run `review`."
         )

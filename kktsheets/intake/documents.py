@@ -15,6 +15,8 @@ from kktsheets.intake.formats.text import visible_text
 from kktsheets.output.form_fields import CARRIED
 
 PICTURE = re.compile(rb"(?s)\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp")
+A_PICTURE = "it is a photo or picture, which cannot be read"
+NO_FIELDS = "its form fields are gone, as after scanning, printing or flattening"
 _MARGIN = 25  # points below an exercise's last box that still belong to it
 Handouts = Callable[[AnswerFile], bytes | None]  # the sheet that a file answers, as it is handed out
 
@@ -33,7 +35,7 @@ def read_document(name: str, data: bytes, slots: Slots, handouts: Handouts = lam
     if is_pdf(data):
         return _form(data, slots, handouts)
     if PICTURE.match(data):
-        raise InputError("it is a photo or picture, which cannot be read")
+        raise InputError(A_PICTURE)
     return from_text(visible_text(name, data), slots)
 
 
@@ -59,7 +61,7 @@ def _form(data: bytes, slots: Slots, handouts: Handouts) -> Document:
         answers, doubts, students, form.carried("sheet") or None, issue_number(form.carried("issue")), codes=codes
     )
     if not typed:
-        return Document(file, "its form fields are gone, as after scanning, printing or flattening")
+        return Document(file, NO_FIELDS)
     others = [name for name, texts in form.values.items() if texts and name not in (*slots.by_key, *CARRIED)]
     spots = [
         *form.annotations,

@@ -8,10 +8,12 @@ from generator.errors import InputError
 from graders.answer_file import AnswerFile
 from kktsheets.intake import class_table
 from kktsheets.intake.class_table import Entry, HoldsMarks
-from kktsheets.intake.documents import read_document
+from kktsheets.intake.documents import A_PICTURE, NO_FIELDS, read_document
+from kktsheets.intake.formats.pdf import TOO_LONG
 from kktsheets.intake.own_files import is_own_output
+from kktsheets.intake.scans.paging import Pager, with_neighbours
 from kktsheets.intake.sheet_signs import issue_told, origins
-from kktsheets.intake.uploads import Upload
+from kktsheets.intake.uploads import TOO_LARGE, Upload
 from kktsheets.lms.accounts import PEER_REVIEW, Accounts, lms_list
 from kktsheets.output.documents import sheet_pdf
 from kktsheets.store.facts import Listed
@@ -34,6 +36,7 @@ class Found:
 class Finder:
     sheet: IssuedSheet
     accounts: Accounts
+    pager: Pager
     issue: int | None = None  # of the files that do not say
     found: list[Found] = field(default_factory=list)
     lists: list[tuple[Listed, Table]] = field(default_factory=list)
@@ -77,7 +80,36 @@ class Finder:
             self._add(_unread(source, _reason(error), self.issue), upload)
 
     def _add(self, found: Found, upload: Upload) -> None:
-        self.found.append(replace(found, given=upload.given))
+        pages = self._pages(found.piece, upload) if _may_be_scan(found.piece) else []
+        each_found = [Found(piece, issue_told(self.sheet, piece.file)) for piece in pages] or [found]
+        self.found += [replace(each, given=upload.given) for each in each_found]
+
+    def _pages(self, piece: Piece, upload: Upload) -> list[Piece]:
+        """What an LMS has from one student is theirs as a whole."""
+        is_on_disk = upload.clock == "file"
+        if self.accounts.uploader(upload.name) or not (is_on_disk or piece.source.stored):
+            return []
+        try:
+            return self.pager.pieces(piece.source, upload.file if is_on_disk else upload.read())
+        except InputError as refusal:
+            self.notices.append(warning(f"{upload.name}: not sorted as a scan: {refusal}."))
+        except OSError as error:
+            if error.errno:  # of the disk, not of a picture
+                raise
+        except Exception:  # whatever a damaged file sets off in a library; it goes to a tutor whole
+            return []
+        return []
+
+    def in_order(self) -> list[Found]:
+        """With what each page lay between. Among photos with codes, one without is a page too."""
+        is_stack = any(each.piece.source.page for each in self.found)
+        places = [
+            n
+            for n, (piece, name) in enumerate((each.piece, each.piece.source.name) for each in self.found)
+            if piece.source.page or (is_stack and piece.unread == A_PICTURE and not self.accounts.uploader(name))
+        ]
+        pages = dict(zip(places, with_neighbours([self.found[n].piece for n in places]), strict=True))
+        return [replace(each, piece=pages.get(n, each.piece)) for n, each in enumerate(self.found)]
 
     def _take_table(self, source: Source, data: bytes, upload: Upload) -> bool:
         """False if it is neither a table of answers nor an LMS's list."""
@@ -96,6 +128,12 @@ class Finder:
             ):  # else just a name on a list
                 self._add(each, upload)
         return bool(rows or lms)
+
+
+def _may_be_scan(piece: Piece) -> bool:
+    """A flattened form is none: it still says whose it is."""
+    is_flattened = piece.file.students and not piece.file.codes[1:]
+    return piece.unread in (A_PICTURE, NO_FIELDS, TOO_LONG, f"refused: {TOO_LARGE}") and not is_flattened
 
 
 def _reason(error: Exception) -> str:
@@ -161,7 +199,7 @@ def _rows(
 def read_again(sheet: IssuedSheet, piece: Piece, issue: int) -> Piece:
     """A recorded piece by the keys of that issue, whatever it says itself."""
     source, slots = piece.source, sheet.slots_of(issue)
-    if not source.stored:
+    if not source.stored or source.page:
         return piece
     data = sheet.records.read(source.stored)
     try:

@@ -12,8 +12,10 @@ from kktsheets.intake.finding import Found
 from kktsheets.intake.sheet_signs import origins
 from kktsheets.lms.accounts import Account, Accounts
 from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.submission import Page
 
 _BY_A_CAMERA = re.compile(r"(?i)(?<![a-z])(img|dscn?|pxl|scan|image|photo|foto|bild|screenshot)[\W_]*\d[\d_-]*")
+NO_STUDENT = "it is of an exam, and has not been given a student"
 _MOST_IN_OWN_FOLDER = 2  # students; a folder with the files of more is the class's, whatever it is called
 
 
@@ -47,7 +49,7 @@ class Owners:
             if account := accounts.uploader(found.piece.source.name):
                 self._sheets[account.place].update(self._code(found).assignments or self._claim(found).assignments)
             for folder in _folders(found):
-                within[folder].update(self._claim(found).assignments)
+                within[folder].update(self._claim(found).assignments or self._code(found).assignments)
         self._common = {folder for folder, students in within.items() if len(students) > _MOST_IN_OWN_FOLDER}
 
     def of(self, found: Found) -> Owner:
@@ -56,7 +58,17 @@ class Owners:
             return self._of_row(found, claim, code)
         if account := self._accounts.uploader(found.piece.source.name):
             return self._of_upload(account, claim, code)
+        if page := found.piece.source.page:
+            return self._of_page(found, page, code)
         return _agreed([self._name(found.piece.source.name), self._folder(found)], claim, code)
+
+    def _of_page(self, found: Found, page: Page, code: Sign) -> Owner:
+        """A stack's name says nothing of its pages."""
+        if len({each.booklet for each in page.codes}) > 1:
+            return Owner(problem="it shows pages of several sheets", others=code.assignments)
+        whole = replace(found, piece=replace(found.piece, source=replace(found.piece.source, name=page.of or "")))
+        owner = _agreed([self._name(page.of), self._folder(whole)] if page.of else [], Sign("", ()), code)
+        return owner if owner.assignments else Owner(problem=NO_STUDENT if page.codes else "its code cannot be read")
 
     def named(self, student: str, found: Found) -> Owner:
         """The instructor's word overrules all but the code, which says what the answers are to."""
@@ -151,9 +163,8 @@ class Owners:
         return [student for student in students if student not in left]
 
     def _code(self, found: Found) -> Sign:
-        return Sign(
-            "its code is that of", tuple(origin.assignment for origin in origins(self._sheet, found.piece.file))
-        )
+        coded = (origin.assignment for origin in origins(self._sheet, found.piece.file))
+        return Sign("its code is that of", tuple(each for each in coded if each not in self._sheet.issued.versions))
 
     def _name(self, name: str) -> Sign:
         stem = unquote(PurePosixPath(name).stem)

@@ -15,12 +15,17 @@ def origins(sheet: IssuedSheet, file: AnswerFile) -> list[Origin]:
     return list(dict.fromkeys(filter(None, (_origin(sheet, tidied(code), file) for code in file.codes))))
 
 
+def versions_in(sheet: IssuedSheet, file: AnswerFile) -> list[Origin]:
+    """Those of an exam."""
+    return [origin for origin in origins(sheet, file) if origin.assignment in sheet.issued.versions]
+
+
 def _origin(sheet: IssuedSheet, code: str, file: AnswerFile) -> Origin | None:
     """A code with one slip in it still confirms the id beside it."""
     if is_intact(code):
         return sheet.origins.get(code)
     named = (sheet.issued.assignment_of(student) for student in map(sheet.directory.find, file.students) if student)
-    own = [Origin(issue, assignment) for assignment in named for issue in sheet.issues_of(assignment)]
+    own = [Origin(issue, each) for each in named if each in sheet.issued.codes for issue in sheet.issues_of(each)]
     return next((each for each in own if _is_one_slip(code, sheet.issue(each.issue).codes[each.assignment])), None)
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from graders.answer_file import Doubt
 from graders.verdict import Basis
 from kktsheets.intake.finding import Found
-from kktsheets.intake.identity import Owner, Owners
+from kktsheets.intake.identity import NO_STUDENT, Owner, Owners
 from kktsheets.intake.receipts import Receipts
-from kktsheets.intake.sheet_signs import foreign, issue_told, origins, says_its_sheet
+from kktsheets.intake.sheet_signs import foreign, issue_told, origins, says_its_sheet, versions_in
 from kktsheets.store.facts import HandIn
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Origin, Piece
@@ -57,27 +57,57 @@ def hand_ins(
 ) -> list[HandIn]:
     """The pieces of one assignment go together, unless different things are known of them."""
     told: dict[tuple[str, ...], set[int]] = defaultdict(set)
+    versions: dict[tuple[str, ...], set[Origin]] = defaultdict(set)
     for found, owner in owned:
         told[owner.assignments].update(filter(None, [found.issue]))
+        versions[owner.assignments].update(versions_in(sheet, found.piece.file))
     alone, together = list[HandIn](), defaultdict[tuple[HandIn, bool], list[Piece]](list)
     for found, owner in owned:
         # A photo or a greeting belongs to the issue of the answers beside it.
         if not found.issue and found.piece.file.is_empty and len(told[owner.assignments]) == 1:
             found = replace(found, issue=min(told[owner.assignments]))
         for hand_in in _hand_ins_of(sheet, found, owner, insists):
+            hand_in = _of_version(sheet, hand_in, versions[owner.assignments])
             if hand_in.assignment:
                 together[replace(receipts.stamped(hand_in), pieces=()), hand_in.is_simulated] += hand_in.pieces
             else:
                 alone.append(hand_in)
     joined = [replace(hand_in, pieces=tuple(pieces)) for (hand_in, _), pieces in together.items()]
-    return [*sorted(joined, key=lambda each: (-each.issue, each.received.timestamp() if each.received else 0)), *alone]
+    return [
+        *sorted(joined, key=lambda each: (-each.issue, each.received.timestamp() if each.received else 0)),
+        *_bound(sheet, alone),
+    ]
+
+
+def _of_version(sheet: IssuedSheet, hand_in: HandIn, versions: set[Origin]) -> HandIn:
+    """In an exam, a student's files must say between them which version they answer."""
+    if not hand_in.assignment or not (sheet.issued.is_exam or versions_in(sheet, hand_in.pieces[0].file)):
+        return hand_in
+    if len(versions) == 1:
+        return replace(hand_in, issue=min(versions).issue, variant=min(versions).assignment)
+    why = "it is not clear which version of the exam it answers"
+    return HandIn(hand_in.issue, hand_in.pieces, why=why, others=(hand_in.assignment,))
+
+
+def _bound(sheet: IssuedSheet, alone: Sequence[HandIn]) -> Iterator[HandIn]:
+    """The pages of a numbered copy wait together. If one is doubled, two students may have had that number."""
+    booklets: dict[object, list[HandIn]] = defaultdict(list)
+    for n, hand_in in enumerate(alone):
+        codes = hand_in.pieces[0].source.codes
+        booklets[codes[0].booklet if hand_in.why == NO_STUDENT and sheet.is_telling(codes[0]) else n].append(hand_in)
+    for some in booklets.values():
+        pieces = sorted(
+            {p.source.content: p for each in some for p in each.pieces}.values(), key=lambda p: p.source.codes
+        )
+        codes = tuple(code for piece in pieces for code in piece.source.codes)
+        yield from [replace(some[0], pieces=tuple(pieces))] if len(set(codes)) == len(codes) else some
 
 
 def _hand_ins_of(sheet: IssuedSheet, found: Found, owner: Owner, insists: bool) -> Iterator[HandIn]:
     piece, issue = found.piece, found.issue or sheet.issued.issue
     elsewhere = foreign(sheet, piece, trust_lines=not insists)
     if not owner.assignments or (elsewhere and not owner.is_vouched):
-        why = "; ".join(filter(None, (piece.unread, elsewhere or owner.problem)))
+        why = "; ".join(filter(None, (None if piece.source.page else piece.unread, elsewhere or owner.problem)))
         yield HandIn(issue, (piece,), why=why, others=(*owner.assignments, *owner.others))
         return
     for assignment in owner.assignments:

@@ -18,7 +18,7 @@ MAX_MEMBERS = 50_000
 MAX_INNER_MEMBERS = 100  # of a zip within a zip
 MAX_RATIO = 100  # unpacked to packed, beyond the first megabytes
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError, OSError, ValueError)
-_TOO_LARGE = f"it is over the limit of {MAX_FILE // MEGABYTE} MB"
+TOO_LARGE = f"it is over the limit of {MAX_FILE // MEGABYTE} MB"
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$|desktop\.ini$|\._|~\$|\.~lock)")
 
 
@@ -78,7 +78,7 @@ def _refused(name: str, reason: str) -> Upload:
 
 def _read_file(path: Path) -> bytes:
     if path.stat().st_size > MAX_FILE:
-        raise InputError(_TOO_LARGE)
+        raise InputError(TOO_LARGE)
     try:
         return path.read_bytes()
     except OSError as error:
@@ -99,7 +99,7 @@ def _objection(member: zipfile.ZipInfo) -> str | None:
     if re.search(r"^[/\\]|^[A-Za-z]:[/\\]|(^|[/\\])\.\.([/\\]|$)", member.filename):
         return "its name leads out of the zip"
     if member.file_size > MAX_FILE:
-        return _TOO_LARGE
+        return TOO_LARGE
     if member.file_size > max(MEGABYTE, MAX_RATIO * member.compress_size):
         return f"it unpacks to over {MAX_RATIO} times its size, like a zip bomb"
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

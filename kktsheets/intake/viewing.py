@@ -1,61 +1,71 @@
-"""A file that was handed in, as a tutor's browser may show it: as plain text, or as pictures that we have made."""
+"""The pages of a PDF or a picture file, as pictures of our own making."""
 
 import io
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
+import pypdfium2
 from PIL import Image, ImageOps
 
-from kktsheets.intake.documents import PICTURE, is_pdf
-from kktsheets.intake.formats import pdf_pages
-from kktsheets.intake.formats.pdf import MAX_PAGES
-from kktsheets.intake.formats.text import visible_text
+from generator.errors import InputError
+from kktsheets.intake.documents import is_pdf
 
-_LONGEST_SIDE = 2000  # pixels
+_LONGEST_SIDE = 2000  # pixels, which is 170 dpi on A4
+_MOST_PIXELS = 150_000_000
 _FORMATS = ("JPEG", "PNG", "GIF", "TIFF", "WEBP")
-_MOST_SHOWN = 30_000  # characters
 
 
-@dataclass(frozen=True)
-class Outline:
-    """With neither, it can only be downloaded."""
-
-    pages: int = 0
-    text: str = ""
+class Pages(NamedTuple):
+    count: int  # type: ignore[assignment]
+    picture: Callable[[int], Image.Image]  # from 0
 
 
-def outline(name: str, data: bytes) -> Outline:
-    try:
-        if is_pdf(data):
-            with pdf_pages.opened(data) as pdf:
-                return Outline(min(len(pdf), MAX_PAGES))
-        if PICTURE.match(data):
-            return Outline(min(getattr(Image.open(io.BytesIO(data), formats=_FORMATS), "n_frames", 1), MAX_PAGES))
-        return Outline(text=visible_text(name, data)[:_MOST_SHOWN])
-    except Exception:  # whatever a damaged file sets off in a library
-        return Outline()
+def head_of(file: Path | bytes) -> bytes:
+    if isinstance(file, bytes):
+        return file[:1024]
+    with file.open("rb") as stream:
+        return stream.read(1024)
 
 
-def page_picture(data: bytes, page: int, longest: int = _LONGEST_SIDE) -> Image.Image:
-    if is_pdf(data):
-        with pdf_pages.opened(data) as pdf:
+@contextmanager
+def opened_pages(file: Path | bytes) -> Iterator[Pages]:
+    if is_pdf(head_of(file)):
+        with closing(pypdfium2.PdfDocument(file)) as pdf:
             pdf.init_forms()
-            drawn: Image.Image = pdf[page].render(longest / max(pdf[page].get_size())).to_pil().copy()
-            return drawn
-    with Image.open(io.BytesIO(data), formats=_FORMATS) as photo:
-        photo.seek(page)
-        photo.draft("RGB", (longest // 2, longest // 2))
-        upright = ImageOps.exif_transpose(photo).convert("RGBA")
-    upright.thumbnail((longest, longest))
-    return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)
+            yield Pages(len(pdf), partial(_of_pdf, pdf))
+    else:
+        with Image.open(io.BytesIO(file) if isinstance(file, bytes) else file, formats=_FORMATS) as photo:
+            yield Pages(getattr(photo, "n_frames", 1) if photo.format == "TIFF" else 1, partial(_of_photo, photo))
 
 
-def as_jpeg(picture: Image.Image) -> bytes:
-    picture.convert("RGB").save(saved := io.BytesIO(), "JPEG", quality=82)
+def _of_pdf(pdf: pypdfium2.PdfDocument, number: int) -> Image.Image:
+    with closing(pdf[number]) as page:
+        sizes = (each.get_px_size() for each in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+        if sum(width * height for width, height in sizes) > _MOST_PIXELS:
+            raise InputError(f"page {number + 1} is over the limit of {_MOST_PIXELS // 10**6} million pixels")
+        drawn: Image.Image = page.render(_LONGEST_SIDE / max(page.get_size())).to_pil().convert("RGB")
+        return drawn
+
+
+def _of_photo(photo: Image.Image, number: int) -> Image.Image:
+    photo.seek(number)
+    photo.draft("RGB", tuple(side * _LONGEST_SIDE // max(photo.size) or 1 for side in photo.size))  # type: ignore[arg-type]
+    upright = ImageOps.exif_transpose(photo)
+    if upright.has_transparency_data:
+        upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
+    upright = upright.convert("RGB")
+    upright.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    return upright
+
+
+def page_picture(file: Path | bytes, number: int = 0, turns: int = 0) -> Image.Image:
+    with opened_pages(file) as pages:
+        return pages.picture(number).rotate(90 * turns, expand=True)
+
+
+def as_jpeg(picture: Image.Image, quality: int = 80) -> bytes:
+    picture.save(saved := io.BytesIO(), "JPEG", quality=quality)
     return saved.getvalue()
-
-
-def page_jpeg(data: bytes, page: int) -> bytes | None:
-    try:
-        return as_jpeg(page_picture(data, page))
-    except Exception:  # likewise
-        return None

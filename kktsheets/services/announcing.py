@@ -50,7 +50,7 @@ def about_known(view: View, hand_in: HandIn) -> Iterator[Notice]:
 
 def about_new(before: View, after: View, batch: int) -> Iterator[Notice]:
     events, sheet = [event for event in after.hand_ins if event.batch == batch], after.sheet
-    for event in events:
+    for event in (each for each in events if each.fact.assignment or not each.fact.is_paper):
         yield from _about_one(before, after, event)
     for amendment in (event.fact for event in of_kind(Amendment, after.events) if event.batch == batch):
         for held in (
@@ -88,7 +88,7 @@ def _about_one(before: View, after: View, event: Event[HandIn]) -> Iterator[Noti
     if event.number not in [each.number for each in standing.counted]:
         yield warning(f"{files}: set aside, as {owner} has handed in the right thing too: {hand_in.why}.")
         return
-    for piece in hand_in.pieces:
+    for piece in (each for each in hand_in.pieces if not each.source.page):
         yield from _about_piece(piece, owner)
     new = standing.history[-1]
     if new.conflicting:

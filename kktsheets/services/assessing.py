@@ -9,6 +9,7 @@ from pathlib import Path
 from graders.copies import Suspicion, suspicions
 from graders.marks import Marked
 from kktsheets.output.feedback import feedback_path, feedback_pdf, result
+from kktsheets.output.own_pages import with_own_pages
 from kktsheets.output.stamps import Stamps, look
 from kktsheets.services.cases import Case, case_of
 from kktsheets.store.records import Locked
@@ -71,19 +72,22 @@ def _kept(view: View, stamps: Mapping[str, str]) -> dict[str, Result]:
 def _assessed(
     view: View, cases: Mapping[str, Case], with_pdf: bool, watcher: Watcher
 ) -> Iterator[tuple[str, Result, bytes]]:
-    jobs, finder = ((case, with_pdf) for case in cases.values()), view.sheet.finder
+    records = view.sheet.records.folder if with_pdf else None
+    jobs, finder = ((case, records) for case in cases.values()), view.sheet.finder
     done = watcher.progress(in_parallel(_assess_one, jobs, len(cases), 0.5 if with_pdf else 0.1), "Marking", len(cases))
     for (assignment, case), (entry, pdf, suspect) in zip(cases.items(), done, strict=True):
         # Only this process knows the whole class, which the search for copies needs.
         if case.may_be_copy and finder.find(suspect):
-            entry, pdf = _written(case, case.marked(finder), with_pdf)
+            entry, pdf = _written(case, case.marked(finder), records)
         yield assignment, entry, pdf
 
 
-def _written(case: Case, marked: list[list[Marked]], with_pdf: bool) -> tuple[Result, bytes]:
+def _written(case: Case, marked: list[list[Marked]], records: Path | None) -> tuple[Result, bytes]:
+    """With the folder of the `records`, the feedback is set too."""
+
     def write_up(rows: list[list[Marked]]) -> tuple[Result, bytes]:
         entry = result(case.variant, rows, case.waiting, case.is_simulated, case.share)
-        return entry, feedback_pdf(case.variant, rows, entry) if with_pdf else b""
+        return entry, with_own_pages(feedback_pdf(case.variant, rows, entry), case.sources, records) if records else b""
 
     try:
         return write_up(marked)
@@ -91,10 +95,10 @@ def _written(case: Case, marked: list[list[Marked]], with_pdf: bool) -> tuple[Re
         return write_up([[each.at_fault(fault) for each in row] for row in marked])
 
 
-def _assess_one(job: tuple[Case, bool]) -> tuple[Result, bytes, dict[int, Suspicion]]:
-    case, with_pdf = job
+def _assess_one(job: tuple[Case, Path | None]) -> tuple[Result, bytes, dict[int, Suspicion]]:
+    case, records = job
     # On a copy, so that the exercises that it restores are not kept for the whole class.
     case = replace(case, variant=replace(case.variant, tasks=[replace(task) for task in case.variant.tasks]))
     marked = case.marked()
     suspect = suspicions([[each.verdict for each in row] for row in marked])
-    return *_written(case, marked, with_pdf), suspect
+    return *_written(case, marked, records), suspect

@@ -68,7 +68,7 @@ class Case:
         unread = (
             each for each in self.sources if (each.is_unread and not is_apart) or (doubt and doubt.reason == "file")
         )
-        files = tuple(each.stored for each in unread)
+        files = tuple(each.stored for each in unread if each.may_show(key) or form_of(self.part(key)).is_by_hand)
         return Seen(digest(self.task(key).stored), texts, doubt.reason if doubt else None, files)
 
 

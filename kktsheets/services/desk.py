@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from kktsheets.course.directory import folded
 from kktsheets.services.access import Person
 from kktsheets.services.cases import case_of
 from kktsheets.store.facts import Decided, Event, Fact, HandIn, Reply, Ruling
@@ -73,11 +74,21 @@ class Desk:
     def assignments(self) -> list[str]:
         return list(filter(self.has, self.queue.sheet.issued.assignments))
 
+    def student_called(self, text: str) -> str | None:
+        """One of theirs: by id or team, or by words that fit one name alone."""
+        sheet, words = self.queue.sheet, folded(text).split()
+        if known := sheet.directory.find_any(text.strip()):
+            return known if self.has(sheet.issued.assignment_of(known)) else None
+        fitting = [s for s in sheet.directory.students.values() if all(word in folded(s.name) for word in words)]
+        return self.student_called(fitting[0].id) if words and len(fitting) == 1 else None
+
     def work(self, view: View) -> list[Pending]:
         return [self.queue.pending(view, each) for each in self.assignments() if view.about(each)]
 
     def unowned(self, view: View) -> list[Event[HandIn]]:
-        return [event for event in view.unowned if self.may_see(event.fact)]
+        """Whole copies first, since a loose page is told by its neighbours' owners."""
+        mine = (event for event in view.unowned if self.may_see(event.fact))
+        return sorted(mine, key=lambda event: event.fact.is_paper and not event.fact.pieces[1:])
 
     def open_places(self, view: View, exercise: int, after: str) -> list[Place]:
         """From the one after that subject on, and round to the start. So a case that is skipped comes last."""

@@ -13,11 +13,13 @@ from kktsheets.intake.identity import Owner, Owners
 from kktsheets.intake.novelty import doubted_by, first_seen, is_news, settled_by, unknown_pieces
 from kktsheets.intake.own_files import is_in_course
 from kktsheets.intake.receipts import Receipts
+from kktsheets.intake.scans.paging import Pager
 from kktsheets.intake.sorting import hand_ins, only_rows_of, without_other_sheets
 from kktsheets.intake.uploads import uploads
 from kktsheets.lms.accounts import Accounts
 from kktsheets.lms.vetting import objection, uploaders, with_absentees
 from kktsheets.services.announcing import about_known, about_new
+from kktsheets.services.booklets import about_pages
 from kktsheets.store.facts import Batch, Decided, Fact, HandIn, Listed, Release, Ruling, Undo
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Source
@@ -41,7 +43,7 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
         raise InputError(f"{sheet.name} has no issue {issue}; the latest is {sheet.issued.issue}")
     view = View(sheet)
     finder = _search(view, paths, issue, watcher)
-    found, notices = without_other_sheets(sheet, finder.found)
+    found, notices = without_other_sheets(sheet, finder.in_order())
     lists = _lists(view, finder, found, notices) if found or not notices else []
     receipts = Receipts(view, finder.accounts, any(each.lms == "moodle" for each in lists), received)
     lists = [each for each in lists if _is_new_list(view, each)]
@@ -56,11 +58,19 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
     recorded = record(
         View(sheet), arrived, (*lists, *receipts.amendments()), [path.name or str(path) for path in paths]
     )
-    return [*finder.notices, *notices, *replaced, *simulated, *recorded, *receipts.on_gaps(View(sheet))]
+    return [
+        *finder.notices,
+        *finder.pager.notices,
+        *notices,
+        *replaced,
+        *simulated,
+        *recorded,
+        *receipts.on_gaps(View(sheet)),
+    ]
 
 
 def _search(view: View, paths: Sequence[Path], issue: int | None, watcher: Watcher) -> Finder:
-    finder = Finder(view.sheet, Accounts.recorded(view), issue)
+    finder = Finder(view.sheet, Accounts.recorded(view), Pager(view.sheet, watcher), issue)
 
     def is_ours(file: Path, given: Path) -> bool:
         if found := is_in_course(view.sheet.course, file, given):
@@ -185,4 +195,10 @@ def record(view: View, arrived: Sequence[HandIn], further: Sequence[Fact], names
     number = sheet.records.journal.append(
         Batch(tuple(names)), *further, *rulings, *doubted_by(view, new, arrived), *new
     )
-    return [*notices, *about_new(view, View(sheet), number), Notice(f"{summary}. This is event {number}.")]
+    after = View(sheet)
+    return [
+        *notices,
+        *about_new(view, after, number),
+        *about_pages(after, new),
+        Notice(f"{summary}. This is event {number}."),
+    ]

@@ -8,7 +8,8 @@ from generator.errors import InputError
 from generator.exact.rational import HALF
 from graders.marks import Marked
 from kktsheets.intake.finding import read_again
-from kktsheets.intake.sheet_signs import origins
+from kktsheets.intake.sheet_signs import origins, versions_in
+from kktsheets.services import booklets
 from kktsheets.services.cases import undecided_case
 from kktsheets.services.deciding import Overtaken
 from kktsheets.services.receiving import withdraw_simulated
@@ -37,7 +38,15 @@ class Way:
 def ways(sheet: IssuedSheet, hand_in: HandIn) -> Iterator[Way]:
     """The likeliest first."""
     coded = [origin for piece in hand_in.pieces for origin in origins(sheet, piece.file)]
+    if hand_in.is_paper and not hand_in.assignment:
+        found = booklets.holders(view := View(sheet), hand_in)
+        fitting = (Way(each.assignment or "", each.origin) for each in found)
+        yield from dict.fromkeys(way for way in fitting if not booklets.clash(view, hand_in, way.assignment))
     for assignment in filter(None, (hand_in.assignment, *hand_in.others)):
+        if sheet.issued.is_exam or hand_in.variant in sheet.issued.versions:
+            versions = [hand_in.origin] if hand_in.assignment else coded or map(sheet.latest, sheet.issued.versions)
+            yield from (Way(assignment, origin) for origin in dict.fromkeys(versions))
+            continue
         issues = sheet.issues_of(assignment)[::-1]
         is_known = hand_in.issue in issues and not hand_in.is_unsure
         own = [Origin(issue, assignment) for issue in ([hand_in.issue] if is_known else issues)]
@@ -49,11 +58,17 @@ def ways(sheet: IssuedSheet, hand_in: HandIn) -> Iterator[Way]:
 
 
 def way_for(sheet: IssuedSheet, hand_in: HandIn, student: str | None, issue: int | None, sheet_of: str | None) -> Way:
-    assignment, variant = (who and sheet.assignment_for(who) for who in (student, sheet_of))
+    versions = {name.casefold(): key for key, letter in sheet.issued.versions.items() for name in (letter, key)}
+    assignment = student and sheet.assignment_for(student)
+    variant = sheet_of and (versions.get(sheet_of.casefold()) or sheet.assignment_for(sheet_of))
     if hand_in.objection == "identity" and not (student or sheet_of):
         raise InputError(f"{hand_in.why}. Say whose it is with --student, or whose sheet it answers with --sheet-of")
     if not (assignment := assignment or hand_in.assignment):
         raise InputError("it is not known whose this is: name them with --student ID")
+    if not variant and (version := _version_for(sheet, hand_in, assignment)):
+        return Way(assignment, version)
+    if sheet.issued.is_exam and variant not in sheet.issued.versions:
+        raise InputError("say which version it answers, with --sheet-of")
     issues = sheet.issues_of(variant or assignment)
     is_told = any(origins(sheet, piece.file) or piece.file.issue for piece in hand_in.pieces)
     is_known = is_told or (hand_in.assignment and not hand_in.is_unsure)
@@ -61,6 +76,20 @@ def way_for(sheet: IssuedSheet, hand_in: HandIn, student: str | None, issue: int
     if issue not in issues:
         raise InputError(f"say with --issue which issue it answers: {', '.join(map(str, issues))}")
     return Way(assignment, Origin(issue or 0, variant or assignment))
+
+
+def _version_for(sheet: IssuedSheet, hand_in: HandIn, assignment: str) -> Origin | None:
+    """Of an exam: that of its code, or else that which the student has."""
+    view = View(sheet, assignment)
+    coded = {origin for piece in hand_in.pieces for origin in versions_in(sheet, piece.file)}
+    if coded and (why := booklets.clash(view, hand_in, assignment)):
+        raise InputError(why)
+    had = {
+        each.origin
+        for each in view.standing(assignment).history[-1:]
+        if each.origin.assignment in sheet.issued.versions
+    }
+    return min(coded or had) if len(coded or had) == 1 else None
 
 
 def accepted(sheet: IssuedSheet, hand_in: HandIn, way: Way) -> HandIn:

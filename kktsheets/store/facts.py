@@ -65,6 +65,10 @@ class HandIn(Fact):
         return any(piece.file.is_simulated for piece in self.pieces)
 
     @property
+    def is_paper(self) -> bool:
+        return all(piece.source.page for piece in self.pieces)
+
+    @property
     def contents(self) -> set[str]:
         return {piece.source.content for piece in self.pieces}
 

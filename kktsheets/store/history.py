@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
+from math import inf
 
 from graders.answer_file import Doubt, settle
 from graders.keys import Slots
@@ -172,14 +173,14 @@ def _after(current: Submission, new: Submission, pieces: Sequence[Piece], slots:
     # If the new file cannot be read, a tutor may want the earlier answers.
     doubts = {key: Doubt("file", current.texts(key)) if d.reason == "file" else d for key, d in new.doubts.items()}
     doubts = {key: doubt for key in slots.by_key if (doubt := (current.doubts if key in kept else doubts).get(key))}
-    sources = (
-        *new.sources,
-        *(
-            source
-            for source in current.sources
-            if source not in new.sources and (kept - by_hand or _holds_text(current, source, by_hand))
-        ),
+    is_paper = any(piece.source.page for piece in pieces)  # whose pages may come in several stacks
+    earlier = (
+        each
+        for each in current.sources
+        if kept - by_hand or _holds_text(current, each, by_hand) or (is_paper and each.page)
     )
+    contents = {source.content for source in new.sources}
+    sources = (*new.sources, *(source for source in earlier if source.content not in contents))
     return _ordered(Submission(new.origin, sources, answers, doubts), slots)
 
 
@@ -209,11 +210,17 @@ def _contested(current: Submission, rival: Submission, slots: Slots) -> Submissi
     return _ordered(replace(current, sources=sources, doubts={**current.doubts, **doubts}), slots)
 
 
+def _place_on_paper(source: Source) -> tuple[object, ...]:
+    """Other files keep their order, and pages without a code come last."""
+    return (min((code.page for code in source.codes), default=inf), source.name, source.content) if source.page else ()
+
+
 def _ordered(submission: Submission, slots: Slots) -> Submission:
     """In the sheet's order, and with no answer where there is a doubt."""
     answers, doubts = submission.answers, submission.doubts
     return replace(
         submission,
+        sources=tuple(sorted(submission.sources, key=_place_on_paper)),
         answers={key: answers[key] for key in slots.by_key if key in answers and key not in doubts},
         doubts={key: doubts[key] for key in slots.by_key if key in doubts},
     )

@@ -73,6 +73,16 @@ class Issued:
     variants: Mapping[str, Sequence[Json]] = field(default_factory=dict)  # also those that nobody has now
     teams: Mapping[str, str] = field(default_factory=dict)  # of each student who is in one
     former: Mapping[str, Sequence[str]] = field(default_factory=dict)  # who has left each team
+    versions: Mapping[str, str] = field(default_factory=dict)  # of an exam, each with its letter; the last is today's
+
+    @cached_property
+    def is_exam(self) -> bool:
+        """Nobody has a variant of their own."""
+        return bool(self.versions) and self.codes.keys() == self.versions.keys()
+
+    def stand_in(self, assignment: str) -> str:
+        """Whose variant is theirs as long as they have handed in nothing."""
+        return next(iter(self.versions)) if self.is_exam and assignment not in self.codes else assignment
 
     def variant(self, assignment: str) -> Sequence[Json]:
         return self.variants[assignment]
@@ -101,7 +111,8 @@ class Issued:
         exercises = [{name: getattr(entry, name) for name in Entry.__annotations__} for entry in self.exercises]
         content = {name: getattr(self, name) for name in Issued.__annotations__} | {"exercises": exercises}
         # Scripts find a student's exercises under their id, be they a team's or not.
-        content["students"] = {student: self.variant(self.assignment_of(student)) for student in self.people}
+        having = () if self.is_exam else self.people
+        content["students"] = {student: self.variant(self.assignment_of(student)) for student in having}
         content["variants"] = {a: each for a, each in self.variants.items() if self.is_team(a) or a in self.teams}
         return json_lines({"format": FORMAT, **content}).encode(errors="replace")
 

@@ -15,10 +15,12 @@ from graders.copies import CopyFinder
 from graders.keys import Slots
 from kktsheets.course.directory import Directory, canonical
 from kktsheets.course.folder import Sheet
+from kktsheets.course.paper import Layout, PageCode
 from kktsheets.course.roster import load_roster
 from kktsheets.course.student import Student
 from kktsheets.course.style import Style
 from kktsheets.course.variant import Item, Task, Variant, maximum
+from kktsheets.store import layouts
 from kktsheets.store.issued import Issued
 from kktsheets.store.matching import matched
 from kktsheets.store.records import Records
@@ -79,13 +81,15 @@ class IssuedSheet(Sheet):
 
     def members(self, assignment: str) -> tuple[Student, ...]:
         """Of one that nobody has now, those who had it."""
+        if assignment in self.issued.versions:
+            return (Student(assignment),)
         ids = self.issued.members(assignment) or self.issued.former.get(assignment) or [assignment]
         return tuple(self.directory.students[student] for student in ids)
 
     def holder(self, assignment: str) -> Student:
         """A team is like one student with all their ids and names."""
         members = self.members(assignment)
-        if not self.issued.is_team(assignment):
+        if not self.issued.is_team(assignment) or assignment in self.issued.versions:
             return members[0]
         ids, names, groups = zip(*((each.id, each.name, each.group) for each in members), strict=True)
         name, group = (", ".join(filter(None, texts)) for texts in (names, dict.fromkeys(groups)))
@@ -97,7 +101,8 @@ class IssuedSheet(Sheet):
         return self._issues.get(number, self.issued)
 
     def issues_of(self, assignment: str) -> list[int]:
-        return [number for number in range(1, self.issued.issue + 1) if assignment in self.issue(number).codes]
+        own = self.issued.stand_in(assignment)
+        return [number for number in range(1, self.issued.issue + 1) if own in self.issue(number).codes]
 
     @cached_property
     def origins(self) -> dict[str, Origin]:
@@ -106,7 +111,7 @@ class IssuedSheet(Sheet):
         return {code: Origin(each.issue, assignment) for each in issues for assignment, code in each.codes.items()}
 
     def latest(self, assignment: str) -> Origin:
-        return Origin(self.issued.issue, assignment)
+        return Origin(self.issued.issue, self.issued.stand_in(assignment))
 
     def tasks(self, origin: Origin) -> list[Task]:
         issued = self.issue(origin.issue)
@@ -115,13 +120,25 @@ class IssuedSheet(Sheet):
         return [Task(item, stored, self.notation(issued)) for item, stored in pairs]
 
     def variant(self, assignment: str) -> Variant:
-        tasks, issued = self.tasks(self.latest(assignment)), self.issued
-        members = self.members(assignment)
-        return Variant(self.style, self.holder(assignment), tasks, issued.issue, issued.codes[assignment], members)
+        origin, members = self.latest(assignment), self.members(assignment)
+        code = self.issued.codes[origin.assignment]
+        return Variant(self.style, self.holder(assignment), self.tasks(origin), origin.issue, code, members)
 
     @cached_property
     def any_variant(self) -> Variant:
-        return self.variant(next(iter(self.issued.assignments)))
+        return self.variant(next(iter(self.issued.assignments or self.issued.versions)))
+
+    @cached_property
+    def _layouts(self) -> Mapping[str, Layout]:
+        return layouts.load(self.records)
+
+    def layout(self, code: PageCode) -> Layout | None:
+        return self._layouts.get(layouts.name_of(code))
+
+    def is_telling(self, code: PageCode) -> bool:
+        """Whether only one copy bears it. A version of an exam that has no copy's number may have been photocopied."""
+        origin = self.origins.get(code.code)
+        return bool(origin and (code.copy or origin.assignment not in self.issued.versions))
 
     def slots_of(self, issue: int) -> Slots:
         if issue not in self._slots:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from graders.answer_file import AnswerFile, Doubt
+from kktsheets.course.paper import PageCode
 
 
 class Origin(NamedTuple):
@@ -13,6 +14,17 @@ class Origin(NamedTuple):
 
     issue: int
     assignment: str
+
+
+@dataclass(frozen=True)
+class Page:
+    """Of paper, scanned or photographed."""
+
+    codes: tuple[PageCode, ...] = ()
+    turns: int = 0  # quarters anticlockwise, that put it upright
+    keys: tuple[str, ...] | None = None  # of the boxes on it, if they are known
+    of: str | None = None  # its file's name, unless that holds the pages of many
+    between: tuple[str | None, str | None] = (None, None)  # its neighbours in the stack, as they are stored
 
 
 @dataclass(frozen=True)
@@ -28,6 +40,14 @@ class Source:
     place: str = ""  # a digest of where it lay
     folder: str = ""  # the one around it, if it was passed by itself
     is_unread: bool = False  # in part or as a whole
+    page: Page | None = None
+
+    @property
+    def codes(self) -> tuple[PageCode, ...]:
+        return self.page.codes if self.page else ()
+
+    def may_show(self, key: str) -> bool:
+        return not self.page or self.page.keys is None or key in self.page.keys
 
     def __str__(self) -> str:
         return self.name if self.row is None else f"{self.name}, row {self.row}"

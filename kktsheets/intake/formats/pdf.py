@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pypdf
@@ -18,6 +19,7 @@ from kktsheets.output.form_fields import CARRIED, fingerprint
 from kktsheets.system.files import MEGABYTE, decode
 
 MAX_PAGES = 100
+TOO_LONG = f"it is over the limit of {MAX_PAGES} pages"
 _MAX_OBJECTS = 2000  # fields and annotations that are looked at
 _MAX_STREAM = 20 * MEGABYTE  # unpacked; and all pages together
 _MAX_VALUE = 100_000  # bytes
@@ -61,9 +63,18 @@ def read_form(data: bytes) -> FilledForm:
         raise InputError("it is a damaged or locked PDF") from None
 
 
+def check_stack(file: Path | bytes) -> None:
+    """The limits on what its pages unpack to, for a PDF that is too long to be a form."""
+    with (
+        pypdf.apply_configuration(None, **_LIMITS),
+        io.BytesIO(file) if isinstance(file, bytes) else file.open("rb") as stream,
+    ):
+        list(_fingerprints(pypdf.PdfReader(stream), 10 * _MAX_STREAM))
+
+
 def _form(pdf: pypdf.PdfReader) -> FilledForm:
     if len(pdf.pages) > MAX_PAGES:
-        raise InputError(f"it is over the limit of {MAX_PAGES} pages")
+        raise InputError(TOO_LONG)
     values: dict[str, list[str]] = defaultdict(list)
     marks = [(n, mark) for n, page in enumerate(pdf.pages) for mark in _dictionaries(page.get("/Annots"))]
     if len(marks) > _MAX_OBJECTS:
@@ -146,11 +157,11 @@ def _spot(page: int, mark: DictionaryObject) -> Spot:
     return Spot(page, min(heights), max(heights))
 
 
-def _fingerprints(pdf: pypdf.PdfReader) -> Iterator[str]:
+def _fingerprints(pdf: pypdf.PdfReader, most: int = _MAX_STREAM) -> Iterator[str]:
     size = 0
     for page in pdf.pages:
         contents = page.get_contents()
         drawn = b"" if contents is None else contents.get_data()
-        if (size := size + len(drawn)) > _MAX_STREAM:
+        if (size := size + len(drawn)) > most:
             raise LimitReachedError
         yield fingerprint(drawn)

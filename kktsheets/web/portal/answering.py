@@ -25,28 +25,37 @@ from kktsheets.web.portal.guard import MAX_FORM, MAX_UPLOAD, Visit, download
 MAX_TEXT = 20_000  # characters of a written answer
 
 
-def progress_on(visit: Visit, name: str) -> Progress:
+def _progress(visit: Visit, name: str) -> Progress | None:
+    """Of an exam there is nothing to see until their own is released."""
     if not (student := visit.state.student_on(name, visit.person)):
-        raise HTTPException(404)
+        return None
     sheet = visit.state.sheets[name]
-    return Progress(View(sheet, sheet.issued.assignment_of(student)), student)
+    progress = Progress(View(sheet, sheet.issued.assignment_of(student)), student)
+    return None if sheet.issued.is_exam and not (progress.is_released and progress.has_marks) else progress
+
+
+def progress_on(visit: Visit, name: str) -> Progress:
+    if not (progress := _progress(visit, name)):
+        raise HTTPException(404)
+    return progress
 
 
 def _open(visit: Visit) -> tuple[Progress, Draft]:
-    progress = progress_on(visit, visit.given("sheet"))
+    if (progress := progress_on(visit, visit.given("sheet"))).sheet.issued.is_exam:
+        raise HTTPException(404)
     return progress, Draft(progress.sheet, progress.sheet.latest(progress.assignment))
 
 
 def home(visit: Visit) -> Response:
-    sheets = [progress_on(visit, name) for name in visit.state.sheets if visit.state.student_on(name, visit.person)]
+    sheets = [each for name in visit.state.sheets if (each := _progress(visit, name))]
     marks = {each.sheet.name: each.marks for each in sheets}
-    counted = [each.sheet for each in sheets if each.is_released and not each.is_excused]
+    counted = [each.sheet for each in sheets if each.is_released and not (each.is_excused or each.sheet.issued.is_exam)]
     return visit.page(
         visit.state.course.style().writer("html"),
         "portal.home",
         sheets=sheets,
         marks=marks,
-        earned=sum(each.marks for sheet in counted if (each := marks[sheet.name])),
+        earned=sum(got.marks for sheet in counted if (got := marks[sheet.name])),
         possible=sum(sheet.total for sheet in counted),
     )
 

@@ -21,7 +21,8 @@ from kktsheets.services.querying import MAX_LENGTH
 from kktsheets.store.facts import Decided, Reply
 from kktsheets.store.portal.claims import claim_first
 from kktsheets.store.view import View
-from kktsheets.web.portal.desk_pages import case, desk_of, open_keys, subject_of, ways_for
+from kktsheets.web.portal.desk_access import desk_of, subject_of
+from kktsheets.web.portal.desk_pages import case, open_keys, ways_for
 from kktsheets.web.portal.guard import Visit
 
 
@@ -116,15 +117,16 @@ def rule(visit: Visit, desk: Desk) -> str:
     elif visit.number("way"):
         way = dict(enumerate(ways_for(desk, event.fact), 1)).get(visit.number("way"))
     else:
-        student = desk.sheet.directory.find_any(visit.given("student").partition(" – ")[0].strip())
-        if not desk.has(student and desk.sheet.issued.assignment_of(student)):
+        if not (student := desk.student_called(visit.given("student").partition(" – ")[0])):
             raise InputError(desk.sheet.style.writer().words("desk.not-yours"))
-        way = ruling.way_for(desk.sheet, event.fact, student, visit.number("issue") or None, None)
+        version = visit.given("version") if visit.given("version") in desk.sheet.issued.versions else None
+        way = ruling.way_for(desk.sheet, event.fact, student, visit.number("issue") or None, version)
         way = replace(way, share=share_from(visit.given("share"))) if visit.given("share") else way
     if not way and visit.given("do") != "reject":
         raise HTTPException(404)
     ruling.rule(desk.sheet, event, way)
-    return way.assignment if way else visit.given("of")
+    # A stack is sorted before it is marked, since a page that is added raises its decisions again.
+    return way.assignment if way and not (unowned and event.fact.is_paper) else visit.given("of")
 
 
 def reply(visit: Visit, desk: Desk) -> str:

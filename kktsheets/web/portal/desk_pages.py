@@ -1,8 +1,6 @@
 """What the desk shows: the queue, and one case."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -12,36 +10,19 @@ from generator.render.plain import plain
 from graders.explain import explain, key_of, read_as
 from graders.forms import form_of
 from graders.marks import Marked
-from kktsheets.intake.viewing import Outline, page_jpeg
 from kktsheets.output.documents import with_keys
-from kktsheets.services import ruling
+from kktsheets.services import booklets, ruling
 from kktsheets.services.announcing import why_held
 from kktsheets.services.deciding import Dossier, likely_readings
 from kktsheets.services.desk import Desk
 from kktsheets.services.undoing import described
 from kktsheets.store.facts import Event, HandIn
 from kktsheets.store.portal.claims import Place, claim_first, others_claims
-from kktsheets.store.submission import Source
 from kktsheets.store.view import View
 from kktsheets.web.portal import pieces
-from kktsheets.web.portal.guard import Visit, download
-
-
-def desk_of(visit: Visit) -> Desk:
-    if not (queue := visit.state.queues.get(visit.given("sheet"))):
-        raise HTTPException(404)
-    return Desk(queue, visit.person)
-
-
-def subject_of(visit: Visit, desk: Desk) -> tuple[View, Event[HandIn] | None]:
-    """Every route about one case begins with this. The event is there if the case is a file of unknown owner."""
-    subject = visit.given("of")
-    if desk.has(subject):
-        return View(desk.sheet, subject), None
-    view = View(desk.sheet, "")
-    if not (event := next((each for each in desk.unowned(view) if f"#{each.number}" == subject), None)):
-        raise HTTPException(404)
-    return view, event
+from kktsheets.web.portal.desk_access import desk_of, subject_of
+from kktsheets.web.portal.desk_files import beside, boxes, shown
+from kktsheets.web.portal.guard import Visit
 
 
 def home(visit: Visit) -> Response:
@@ -67,33 +48,6 @@ def queue(visit: Visit) -> Response:
         claims={place.subject: name for place, name in others_claims(sheet, visit.seal).items()},
         recent=[(event, described(view, event)) for event, _ in zip(desk.undoable(view), range(15), strict=False)],
     )
-
-
-@dataclass(frozen=True)
-class _Shown:
-    """A file beside the case."""
-
-    source: Source
-    outline: Outline
-
-
-def _sources(view: View, visit: Visit, event: Event[HandIn] | None) -> list[Source]:
-    """All that belongs to a case. A class table does not, as its other rows are other students'."""
-    events = [event] if event else [each for each in view.hand_ins if each.fact.assignment == visit.given("of")]
-    return [
-        piece.source for each in events for piece in each.fact.pieces if piece.source.stored and not piece.source.row
-    ]
-
-
-def _shown(visit: Visit, desk: Desk, sources: Iterable[Source]) -> list[_Shown]:
-    def outlined(source: Source) -> Outline:
-        return (
-            visit.site.outline(desk.sheet.stored_path(source.stored), source.name)
-            if source.stored and not source.row
-            else Outline()
-        )
-
-    return [_Shown(source, outlined(source)) for source in sorted(sources, key=lambda each: not each.is_unread)]
 
 
 def case(visit: Visit, error: str = "") -> Response:
@@ -137,7 +91,11 @@ def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], why: str) -> dict[s
             (way, sum(m.marks for m in parts), sum(m.verdict.status == "review" for m in parts)) for way, parts in tried
         ],
         "students": [member for assignment in desk.assignments() for member in sheet.members(assignment)],
-        "files": _shown(visit, desk, (piece.source for piece in hand_in.pieces)),
+        "codes": (codes := [code for code in booklets.codes_in(hand_in) if code.code in sheet.origins]),
+        "copy": codes and booklets.name_of(sheet, codes[0]),
+        "neighbours": shown(visit, desk, neighbours := beside(desk, event)),
+        "holders": {source.stored: owner for source, owner in neighbours.items()},
+        "files": shown(visit, desk, (piece.source for piece in hand_in.pieces)),
     }
 
 
@@ -172,20 +130,7 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
         "choices": [] if form_of(verdict.part).is_by_hand else likely_readings(case, key, each)[:9],
         "rubric": case.rubric(key),
         "comments": desk.comments(case.task(key).item.id),
-        "files": _shown(visit, desk, case.sources),
+        "files": (files := shown(visit, desk, case.sources)),
+        "boxes": list(boxes(desk, files, variant.code, key)),
+        "faults": booklets.faults(desk.sheet, case.sources),
     }
-
-
-def file(visit: Visit) -> Response:
-    desk = desk_of(visit)
-    view, event = subject_of(visit, desk)
-    if not (
-        source := next((each for each in _sources(view, visit, event) if each.stored == visit.given("file")), None)
-    ):
-        raise HTTPException(404)
-    data = desk.sheet.records.read(visit.given("file"))
-    if not visit.number("page"):
-        return download(data, source.name.rpartition("/")[2])
-    if not (picture := visit.site.readers.do(page_jpeg, data, visit.number("page") - 1)):
-        raise HTTPException(404)
-    return Response(picture, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=3600"})

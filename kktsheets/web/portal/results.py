@@ -10,10 +10,12 @@ from graders.marks import Marked
 from kktsheets.course.variant import Variant
 from kktsheets.output.documents import solution_source, with_keys
 from kktsheets.output.feedback import feedback_source, in_words, result, summing_up
+from kktsheets.output.own_pages import with_own_pages
 from kktsheets.services import querying
 from kktsheets.services.cases import Case, case_of
 from kktsheets.services.handing_in import Refused
 from kktsheets.services.querying import Progress
+from kktsheets.store.submission import Source
 from kktsheets.store.view import View
 from kktsheets.web.portal import pieces
 from kktsheets.web.portal.answering import progress_on
@@ -55,11 +57,16 @@ def feedback_file(visit: Visit) -> Response:
         raise Refused("empty")
     marked = case.marked(progress.sheet.finder)
     source = feedback_source(case.variant, marked, result(case.variant, marked, case.waiting, share=case.share))
-    return _pdf(visit, case.variant, source, "feedback")
+    return _pdf(visit, case.variant, source, "feedback", case.sources)
 
 
-def _pdf(visit: Visit, variant: Variant, source: str, what: str) -> Response:
+def _pdf(visit: Visit, variant: Variant, source: str, what: str, own: Sequence[Source] = ()) -> Response:
     pdf = visit.site.typesetters.do(typeset, source, variant.style.overrides)
+    pdf = (
+        visit.site.readers.do(with_own_pages, pdf, own, visit.state.sheets[variant.style.sheet].records.folder)
+        if own
+        else pdf
+    )
     return download(pdf, f"{variant.style.sheet}-{what}.pdf", "application/pdf")
 
 

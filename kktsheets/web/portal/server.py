@@ -15,7 +15,7 @@ from kktsheets.services.access import Person
 from kktsheets.services.handing_in import Refused
 from kktsheets.system.notices import warning
 from kktsheets.web.http import Ready, asset, listening, run
-from kktsheets.web.portal import answering, desk_actions, desk_pages, launching, results
+from kktsheets.web.portal import answering, desk_actions, desk_files, desk_pages, launching, results
 from kktsheets.web.portal.desk_actions import acting
 from kktsheets.web.portal.guard import MAX_UPLOAD, PRIVATE, Visit, entrance, guarded
 from kktsheets.web.portal.site import Log, Site
@@ -38,7 +38,7 @@ _OF_STUDENTS = (
 _OF_TUTORS = (
     ("GET", "", desk_pages.queue),
     ("GET", "case", desk_pages.case),
-    ("GET", "file", desk_pages.file),
+    ("GET", "file", desk_files.file),
     ("POST", "next", desk_actions.next_case),
     ("POST", "decide", acting(desk_actions.decision)),
     ("POST", "try", desk_actions.trial),

@@ -15,7 +15,7 @@ from generator.errors import InputError
 from kktsheets.course.directory import Directory, canonical
 from kktsheets.course.folder import Course
 from kktsheets.course.roster import load_roster
-from kktsheets.intake.viewing import Outline, outline
+from kktsheets.intake.showing import Outline, outline
 from kktsheets.output.html import body_of
 from kktsheets.services.access import Person, handle_of, people_of
 from kktsheets.services.desk import Queue
@@ -27,7 +27,7 @@ from kktsheets.system.workers import cores, pool
 
 T = TypeVar("T")
 Log = Callable[[Notice], None]
-_WATCHED = ("course.yaml", "roster.*", "sheets/**/*.y*ml", "records/*/issued.json")
+_WATCHED = ("course.yaml", "roster.*", "sheets/**/*.y*ml", "records/*/issued.json", "records/*/layouts.json")
 _PATIENCE = 90  # seconds for one job of a worker
 
 
@@ -95,9 +95,9 @@ class Site:
         self.typeset = lru_cache(maxsize=2000)(self._typeset)
         self.outline = lru_cache(maxsize=500)(self._outline)
 
-    def _outline(self, path: Path, name: str) -> Outline:
+    def _outline(self, path: Path, name: str, may_be_scan: bool) -> Outline:
         try:
-            return self.readers.do(outline, name, path.read_bytes())
+            return self.readers.do(outline, name, path, may_be_scan)
         except (InputError, OSError):
             return Outline()
 

@@ -1,0 +1,51 @@
+"""A student's scanned pages, after their feedback."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+import pikepdf
+from pikepdf import Dictionary, Name
+from PIL import Image, ImageOps
+
+from kktsheets.store.submission import Source
+
+_LONGEST_SIDE, _A4 = 1400, 842  # in pixels, and in points
+
+
+def with_own_pages(feedback: bytes, sources: Sequence[Source], records: Path) -> bytes:
+    pages = [(records / each.stored, each.page.turns) for each in sources if each.page and each.stored]
+    if not pages:
+        return feedback
+    with pikepdf.open(io.BytesIO(feedback)) as pdf:
+        for picture in filter(None, (_upright(*page) for page in pages)):
+            _add(pdf, picture)
+        pdf.save(saved := io.BytesIO(), deterministic_id=True)
+    return saved.getvalue()
+
+
+def _upright(path: Path, turns: int) -> Image.Image | None:
+    try:
+        with Image.open(path) as photo:
+            photo.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+            return ImageOps.exif_transpose(photo).convert("RGB").rotate(90 * turns, expand=True)
+    except OSError:  # a photo in a format that we cannot show
+        return None
+
+
+def _add(pdf: pikepdf.Pdf, picture: Image.Image) -> None:
+    picture.save(jpeg := io.BytesIO(), "JPEG", quality=55)
+    width, height = (round(side * _A4 / max(picture.size)) or 1 for side in picture.size)
+    image = pdf.make_stream(
+        jpeg.getvalue(),
+        Type=Name.XObject,
+        Subtype=Name.Image,
+        Width=picture.width,
+        Height=picture.height,
+        ColorSpace=Name.DeviceRGB,
+        BitsPerComponent=8,
+        Filter=Name.DCTDecode,
+    )
+    page = pdf.add_blank_page(page_size=(max(width, 3), max(height, 3))).obj
+    page.Resources = Dictionary(XObject=Dictionary(Scan=image))
+    page.Contents = pdf.make_stream(f"q {width} 0 0 {height} 0 0 cm /Scan Do Q".encode())

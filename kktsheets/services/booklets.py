@@ -1,0 +1,83 @@
+"""Which printed copy each scanned page is of, who has that copy, and what it lacks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from kktsheets.course.paper import PageCode
+from kktsheets.intake.identity import NO_STUDENT
+from kktsheets.store.facts import Event, HandIn
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.submission import Source
+from kktsheets.store.view import View
+from kktsheets.system.files import digest
+from kktsheets.system.notices import Notice, counted, some, warning
+
+
+def codes_in(hand_in: HandIn) -> list[PageCode]:
+    return [code for piece in hand_in.pieces for code in piece.source.codes]
+
+
+def faults(sheet: IssuedSheet, sources: Iterable[Source]) -> tuple[list[int], list[int]]:
+    """Of one copy: the pages that are missing, and those that are there twice."""
+    codes = [code for source in {each.content: each for each in sources}.values() for code in source.codes]
+    counts, last = (
+        Counter(code.page for code in codes),
+        max((e.pages for e in map(sheet.layout, codes) if e), default=0),
+    )
+    return [page for page in range(1, last + 1) if not counts[page]], sorted(p for p in counts if counts[p] > 1)
+
+
+def name_of(sheet: IssuedSheet, code: PageCode) -> str:
+    assignment = sheet.origins[code.code].assignment
+    return f"copy {code.copy} of {assignment}" if code.copy else assignment
+
+
+def about_pages(view: View, new: Sequence[HandIn]) -> Iterator[Notice]:
+    sheet, booklets = view.sheet, defaultdict[tuple[str, int], list[Source]](list)
+    for source in (piece.source for event in view.hand_ins for piece in event.fact.pieces):
+        for booklet in {code.booklet for code in source.codes}:
+            booklets[booklet].append(source)
+    touched = {code.booklet: code for each in new for code in codes_in(each) if sheet.is_telling(code)}
+    for code in touched.values():
+        for pages, fault in zip(faults(sheet, booklets[code.booklet]), ("Missing", "Doubled"), strict=True):
+            if pages:
+                yield warning(f"{fault} for {name_of(sheet, code)}: page {', '.join(map(str, pages))}.")
+    waiting = [each for each in new if each.is_paper and not each.assignment]
+    copies = [each for each in waiting if each.why == NO_STUDENT and any(map(sheet.is_telling, codes_in(each)))]
+    if loose := [str(each.pieces[0].source) for each in waiting if each not in copies]:
+        yield warning(f"{counted(len(loose), 'page')} could not be sorted: {some(loose, 5)}.")
+    if any(each.is_paper for each in new):
+        yield Notice(
+            f"Sorted the pages of {counted(len(touched), 'sheet')}"
+            + (f"; {len(copies)} still to be given a student" if copies else "")
+            + f". Go on at the desk: kktsheets review {sheet.path} --web"
+        )
+
+
+def neighbours(view: View, hand_in: HandIn) -> Iterator[tuple[Source, Event[HandIn]]]:
+    """The pages before and after it in the stack, each with the last hand-in that holds it."""
+    pages = [piece.source.page for piece in hand_in.pieces if piece.source.page]
+    for stored in filter(None, pages[0].between if len(pages) == 1 else ()):
+        for event, source in view.sources.get(digest(stored), [])[-1:]:
+            yield source, event
+
+
+def holders(view: View, hand_in: HandIn) -> Iterator[HandIn]:
+    """The hand-ins to which its pages may belong: that of the same copy, or else those of its neighbours."""
+    own = codes_in(hand_in)
+    if numbered := {code.booklet for code in own if code.copy}:
+        found = [event.fact for event in view.hand_ins if numbered & {c.booklet for c in codes_in(event.fact)}]
+    else:
+        found = [event.fact for _, event in neighbours(view, hand_in)]
+    origins = {view.sheet.origins.get(code.code) for code in own}
+    return (each for each in found if each.assignment and origins <= {each.origin})
+
+
+def clash(view: View, hand_in: HandIn, assignment: str) -> str | None:
+    """Why these pages are unlikely to be of this student's exam."""
+    history = view.standing(assignment).history
+    theirs = [code for source in (history[-1].sources if history else ()) for code in source.codes]
+    for new, old in ((new, old) for new in codes_in(hand_in) for old in theirs):
+        if new.booklet != old.booklet or (not new.copy and new.page == old.page):
+            return f"{assignment} has {name_of(view.sheet, old)} already. If that was a slip, undo it first"
+    return None
