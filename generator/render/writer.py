@@ -46,6 +46,7 @@ class Writer:
             "header": (),
             "logo": "",
             "in_quiz": False,
+            "on_paper": False,  # in an exam
             "claim": None,  # the student's numbers, where they are held against the conditions
             "own": (),  # its multipliers that are at fault
         }

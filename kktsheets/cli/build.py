@@ -4,7 +4,7 @@ from pathlib import Path
 
 from kktsheets.cli import console
 from kktsheets.course.folder import Sheet
-from kktsheets.services import building, samples
+from kktsheets.services import building, examining, samples
 from kktsheets.services.issuing import Leave
 from kktsheets.system.notices import counted
 
@@ -22,3 +22,7 @@ def build(path: Path, leave: Leave) -> None:
 def preview(path: Path) -> None:
     folder = samples.preview(Sheet.open(path))
     console.say(f"Wrote {samples.PREVIEWS} samples with their solutions to {folder}. Nothing was issued.")
+
+
+def exam(path: Path, versions: int | None, copies: int | None, redrawn: list[str]) -> None:
+    console.tell(examining.set_exam(Sheet.open(path), versions, copies, redrawn, console.WATCHER))

@@ -72,6 +72,7 @@ class SheetSettings(Model):
     due: Time | None = None
     late: Late | None = None
     teams: bool = True
+    minutes: Annotated[int, Field(gt=0)] | None = None  # for an exam
     exercises: Annotated[
         list[Annotated[Request, PlainValidator(request_from)]], Field(min_length=1, max_length=MAX_EXERCISES)
     ]

@@ -54,7 +54,10 @@ def carry_out(sheet: IssuedSheet, move: Move, watcher: Watcher = UNWATCHED) -> I
         old = Issued.load(sheet.records.issued_path())
         if old.teams.get(move.student) != move.was:
             raise InputError(f"{move.student} has been moved since")
-        locked.save(issued := drawn(sheet, teams.moved(old, [move.student], move.now), old, watcher))
+        if old.is_exam:
+            raise InputError("an exam has no teams")
+        moved = teams.moved(old, [move.student], move.now)
+        locked.save(issued := drawn(sheet, moved, old, watcher, moved.assignments))
         make_handouts(after := replace(sheet, issued=issued), locked, watcher)
     return after
 

@@ -44,7 +44,8 @@ def gradebook(
     course: Course, threshold: str | None, added: Sequence[Path] = (), watcher: Watcher = UNWATCHED
 ) -> Gradebook:
     roster, notices = load_roster(course), list[Notice]()
-    sheets = [column for sheet in all_issued(course) if (column := _column(sheet, notices, watcher))]
+    homework = (sheet for sheet in all_issued(course) if not sheet.issued.is_exam)
+    sheets = [column for sheet in homework if (column := _column(sheet, notices, watcher))]
     check_class(course, roster)
     if made_up := [each.name for each in sheets if each.is_simulated]:
         sheets = [each for each in sheets if not each.is_simulated] or sheets

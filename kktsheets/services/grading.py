@@ -10,6 +10,7 @@ from kktsheets.output.report import report
 from kktsheets.output.results import grade_rows, results_json
 from kktsheets.output.spreadsheets import csv_bytes
 from kktsheets.services.assessing import assess, assess_with_feedback
+from kktsheets.services.examining import with_candidates
 from kktsheets.services.issuing import changes
 from kktsheets.services.receiving import Told, receive
 from kktsheets.store.issued_sheet import IssuedSheet
@@ -38,7 +39,7 @@ class Graded:
 def grade(
     sheet: Sheet, paths: Sequence[Path] = (), told: Told = Told(), dry_run: bool = False, watcher: Watcher = UNWATCHED
 ) -> Graded:
-    issued = open_issued(sheet)
+    issued = with_candidates(open_issued(sheet), watcher)
     if dry_run:
         with issued.records.scratch() as records:
             trial = replace(issued, records=records)

@@ -3,7 +3,7 @@
 import hmac
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -11,6 +11,7 @@ from itertools import count
 from generator.errors import InputError
 from generator.marks import worth_split
 from generator.registry import KINDS
+from generator.typical import typical_seed
 from generator.values import Json
 from generator.variants import stored_variant
 from kktsheets.course.codes import code_for
@@ -58,6 +59,10 @@ def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()
     """Bring issued.json up to the roster."""
     records, roster = locked.records, load_roster(sheet.course)
     old = issued_so_far(sheet, records)
+    if old and old.is_exam and not leave.anyway:
+        raise InputError(
+            f"{sheet.name} is an exam, which this would hand out to everyone. If you mean that, use `build --anyway`"
+        )
     changed = changes(sheet, old) if old else []
     if changed and not leave.reissue:
         raise InputError(
@@ -68,16 +73,27 @@ def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()
     if not leave.anyway:
         check_course(sheet, roster, is_new=old is None)
     sheet, notices = with_private_secret(sheet)
-    issued = _enrolled(_next(sheet, old, _deleted(records, old) if changed else None), roster)
-    issued = drawn(sheet, _in_teams(sheet, records, issued, old, leave), old, watcher)
+    issued = _in_teams(
+        sheet, records, enrolled(following_issue(sheet, records, old, bool(changed)), roster), old, leave
+    )
+    issued = drawn(sheet, issued, old, watcher, issued.assignments)
     notices += teams.on_differences(sheet, issued, teams.on_roster(sheet, issued))
+    record_issue(locked, old, issued, changed)
+    if old and changed:
+        notices.append(Notice(f"Reissued. The earlier record is kept as {records.issued_path(old.issue)}."))
+    return IssuedSheet(sheet.course, sheet.path, sheet.settings, records, issued), notices
+
+
+def following_issue(sheet: Sheet, records: Records, old: Issued | None, is_reissue: bool) -> Issued:
+    return _next(sheet, old, _deleted(records, old) if is_reissue else None)
+
+
+def record_issue(locked: Locked, old: Issued | None, issued: Issued, changed: Sequence[str]) -> None:
     if old and changed:
         locked.save(old, is_earlier=True)
-        notices.append(Notice(f"Reissued. The earlier record is kept as {records.issued_path(old.issue)}."))
     locked.save(issued)
-    if note := _note(old if records.journal.last() else None, issued, changed):
-        records.journal.append(Issue(issued.issue, note))
-    return IssuedSheet(sheet.course, sheet.path, sheet.settings, records, issued), notices
+    if note := _note(old if locked.records.journal.last() else None, issued, changed):
+        locked.records.journal.append(Issue(issued.issue, note))
 
 
 def _deleted(records: Records, old: Issued | None) -> list[Entry]:
@@ -113,7 +129,7 @@ def _next(sheet: Sheet, old: Issued | None, deleted: list[Entry] | None) -> Issu
     return replace(old, issue=number, file=file, conventions=conventions, exercises=entries)
 
 
-def _enrolled(issued: Issued, roster: Sequence[Student]) -> Issued:
+def enrolled(issued: Issued, roster: Sequence[Student]) -> Issued:
     """A student keeps the spelling of their id under which they were first issued."""
     spellings = {canonical(student): student for student in issued.people}
     known = {s.id if s.id in issued.people else spellings.get(canonical(s.id), s.id): s.record() for s in roster}
@@ -134,16 +150,21 @@ def _in_teams(sheet: Sheet, records: Records, issued: Issued, old: Issued | None
     return teams.regrouped(issued, listed)
 
 
-def drawn(sheet: Sheet, issued: Issued, old: Issued | None, watcher: Watcher) -> Issued:
+def drawn(sheet: Sheet, issued: Issued, old: Issued | None, watcher: Watcher, wanted: Iterable[str]) -> Issued:
     is_reissue = bool(old and old.issue < issued.issue)
-    due = [each for each in {**issued.codes, **issued.assignments} if is_reissue or each not in issued.codes]
+    due = [each for each in dict.fromkeys((*issued.codes, *wanted)) if is_reissue or each not in issued.codes]
     before = old.exercises if old and old.conventions == issued.conventions else ()
     positions = {(entry.id, json.dumps(entry.drawn_with)): position for position, entry in enumerate(before)}
 
     def kept_or_seeds(assignment: str) -> list[bytes | Json]:
         had = old.variant(assignment) if old and assignment in old.codes else None
         found = ((entry, positions.get((entry.id, json.dumps(entry.drawn_with)))) for entry in issued.exercises)
-        return [had[at] if had and at is not None else seed(sheet, e.draw, e.drawn_with, assignment) for e, at in found]
+        return [had[at] if had and at is not None else seed_for(e, assignment) for e, at in found]
+
+    def seed_for(entry: Entry, assignment: str) -> bytes:
+        own = seed(sheet, entry.draw, entry.drawn_with, assignment)
+        is_version = assignment in issued.versions
+        return typical_seed(entry.drawing, sheet.course.settings.conventions, own) if is_version else own
 
     requests = [entry.drawing for entry in issued.exercises]
     draw = partial(stored_variant, requests, sheet.course.settings.conventions)
@@ -163,12 +184,17 @@ def drawn(sheet: Sheet, issued: Issued, old: Issued | None, watcher: Watcher) ->
 
 def _note(old: Issued | None, new: Issued, changed: Sequence[str]) -> str:
     if not old:
-        return f"to {counted(len(new.roster), 'student')}"
+        return "as an exam" if new.is_exam else f"to {counted(len(new.roster), 'student')}"
     joined, left = (sorted(set(a.roster) - set(b.roster)) for a, b in ((new, old), (old, new)))
     pairs = enumerate(zip(old.exercises, new.exercises, strict=False), 1)
     reweighted = [] if changed else [f"exercise {n} has new marks" for n, (a, b) in pairs if a.marks != b.marks]
     regrouped = [student for student in old.people if old.assignment_of(student) != new.assignment_of(student)]
-    moves = {"joined": joined, "left": left, "changed teams": regrouped}
+    moves = {
+        "joined": joined,
+        "left": left,
+        "changed teams": regrouped,
+        "drawn": [each for each in new.versions if each not in old.versions],
+    }
     return "; ".join(
         [*changed, *reweighted, *(f"{some(students)} {verb}" for verb, students in moves.items() if students)]
     )

@@ -57,7 +57,8 @@ def export_solutions(sheet: Sheet, lms: str, lms_file: Path | None, watcher: Wat
 def _solutions(to: Destination, watcher: Watcher) -> Iterator[Notice]:
     """Each gets that of the variant that they have answered."""
     view, sheet = to.view, to.view.sheet
-    students = [student for student in sheet.issued.roster if student not in view.absent]
+    absent = {*view.absent, *view.missing, *view.excused} if sheet.issued.is_exam else view.absent
+    students = [student for student in sheet.issued.roster if student not in absent]
     assignments = list(dict.fromkeys(map(sheet.issued.assignment_of, students)))
     working = [each for each in assignments if view.is_still_working(each)]
     if not (due := [each for each in assignments if view.is_released(each) and each not in working]):

@@ -32,7 +32,9 @@ def accept(
     number: Annotated[int, Argument(metavar="N", help="Its number in the log.")],
     student: Annotated[str | None, Option(metavar="ID", help="It is this student's.")] = None,
     issue: Annotated[int | None, Option(min=1, metavar="N", help="It answers this issue.")] = None,
-    sheet_of: Annotated[str | None, Option(metavar="ID", help="It answers this other student's sheet.")] = None,
+    sheet_of: Annotated[
+        str | None, Option(metavar="ID", help="It answers this other student's sheet, or this version.")
+    ] = None,
     share: Annotated[str | None, Option(help="Of its marks, such as 1/2. By default, all.")] = None,
 ) -> None:
     """Let a hand-in count that waits for a tutor."""

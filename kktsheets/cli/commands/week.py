@@ -114,6 +114,19 @@ def export(
 
 
 @command()
+def exam(
+    sheet: SheetFile,
+    versions: Annotated[int | None, Option(min=1, max=26, metavar="N", help="By default as before, or 2.")] = None,
+    copies: Annotated[int | None, Option(min=1, max=3000, metavar="N", help="Numbered, in print.pdf.")] = None,
+    redraw: Annotated[list[str] | None, Option(metavar="LETTER", help="Give this version new numbers.")] = None,
+) -> None:
+    """Make a paper exam in versions, with marking schemes. It needs no roster."""
+    from kktsheets.cli import build
+
+    build.exam(sheet, versions, copies, redraw or [])
+
+
+@command()
 def gradebook(
     course: Annotated[Path, Argument(metavar="[COURSE]")] = Path(),
     threshold: Annotated[str | None, Option(help="For admission: a share such as 50%, or a number of marks.")] = None,
