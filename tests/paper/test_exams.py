@@ -1,0 +1,142 @@
+"""An exam, from its versions to its marks."""
+
+import json
+import re
+import shutil
+from statistics import pstdev
+
+import pytest
+
+from generator.options import Notation
+from generator.typical import sizes, typical_seed
+from generator.variants import make_exercise
+from graders.scheme import slips
+from kktsheets.course.folder import Sheet
+from kktsheets.intake.scans.looking import sightings
+from kktsheets.store.opening import open_issued
+from tests.paper.test_scans import desk, note, pages_of
+from tests.support import paper
+from tests.support.app import Course, pdf_text, run, tree
+from tests.support.examples import request
+
+EXAM = """
+title: Final
+minutes: 45
+exercises:
+- {kind: compute-b, marks: 4}
+- {kind: text, text: Prove it., marks: 2}
+"""
+
+
+@pytest.fixture(scope="module")
+def printed(built, tmp_path_factory):
+    course = Course(shutil.copytree(built.root, tmp_path_factory.mktemp("exam") / "course"), "final")
+    roster = (course.root / "roster.csv").rename(course.root / "later")
+    run("exam", course.put("sheets/final.yaml", EXAM), "--versions", 2, "--copies", 4)
+    roster.rename(course.root / "roster.csv")
+    return course
+
+
+@pytest.fixture
+def exam(printed, tmp_path):
+    return Course(shutil.copytree(printed.root, tmp_path / "course"), "final")
+
+
+def copy(exam, number):
+    return pages_of((exam.out / "exam" / "print.pdf").read_bytes())[4 * number - 4 : 4 * number - 1]
+
+
+def key(exam, version, part):
+    variant = open_issued(Sheet.open(exam.sheet)).variant(f"version {version}")
+    return str(next(variant.exercises[0].key(each) for each in variant.exercises[0].parts if each.name == part))
+
+
+def test_the_paper_has_a_cover_and_no_word_about_files(printed):
+    text = " ".join(pdf_text(printed.out / "exam" / "B.pdf").split())
+    assert all(words in text for words in ("Version B", "Student ID", "45 minutes", "Earned"))
+    assert not re.search(r"(?i)\b(typ(e|ed|ing)|files?|pdf|photo|hand it in)\b", text)
+    codes = [sightings(copy(printed, n)[0])[0].code for n in (1, 2, 3, 4)]
+    assert ([each.copy for each in codes], [each.code == codes[0].code for each in codes]) == ([1, 2, 3, 4], [True, False] * 2)
+
+
+def test_the_scheme_has_this_versions_wrong_numbers(printed):
+    variant = open_issued(Sheet.open(printed.sheet)).variant("version A")
+    writer, exercise = variant.writers()[0], variant.exercises[0]
+    w, b = ({slip.mistakes[0]: slip for slip in slips(writer, exercise, part)} for part in exercise.parts)
+    assert b["b-sign-reversed"].outcome.marks == exercise.marks["b"] / 2
+    assert [each.marks for each in w["w-sign-reversed"].then] == [exercise.marks["b"]]
+    assert "and then in (b)" in pdf_text(printed.out / "exam" / "A-solutions.pdf")
+
+
+def test_versions_are_alike_in_the_size_of_their_numbers():
+    asked, seeds = request("compute-b", difficulty="hard"), [bytes([n]) for n in range(8)]
+    plain, chosen = (
+        pstdev(sizes(make_exercise(asked, Notation(), each))[0] for each in some)
+        for some in (seeds, [typical_seed(asked, Notation(), each) for each in seeds])
+    )
+    assert chosen < plain / 2
+
+
+def test_one_version_is_redrawn_and_its_old_copies_still_count(exam):
+    before, old = tree(exam.out / "exam"), paper.through_the_copier(copy(exam, 2))
+    run("exam", exam.sheet, "--redraw", "b", "--copies", 4)
+    after = tree(exam.out / "exam")
+    assert sorted(name for name in before if before[name] != after[name]) == ["B-solutions.pdf", "B.pdf", "print.pdf"]
+    exam.grade({"1002.pdf": old})
+    run("override", exam.sheet, "1002", "2.answer", "1", "--reason", "Half.")
+    desk(exam).case("1002", "final", part="1.b").submit("decide", {"retyped": key(exam, "B", "b")})
+    exam.grade()
+    assert exam.results["1002"]["parts"]["1.b"]["status"] == "correct"
+
+
+def test_copies_are_given_their_students_and_marked_by_their_version(exam):
+    first, second = copy(exam, 1), copy(exam, 2)
+    said = exam.grade({"stack.pdf": paper.through_the_copier([second[1], *first, second[0], second[2], note()])})
+    assert ("2 still to be given a student" in said, exam.marks) == (True, {})
+    case = desk(exam).get("desk/final/").submit("next")
+    assert "copy 2 of version B, page 1, 2, 3" in case
+    case = case.submit("rule", {"student": "student 3"})
+    assert "has copy 2 of version B already" in case.submit("rule", {"student": "1003"})
+    assert case.submit("rule", {"student": "sample"}).status == 422
+    case = case.submit("rule", {"student": "1001"}).submit("rule", {"way": 1})
+    for _ in range(2):
+        case = case.submit("decide", {"do": "key"}).submit("decide", {"retyped": key(exam, "B", "b")})
+        case = case.submit("decide", {"do": "marks", "marks": "2"})
+    exam.grade()
+    assert (exam.marks["1003"], exam.statuses("1001").keys()) == (6, {"1.b"})
+    student = desk(exam, "1003")
+    assert "Final" not in student.get()
+    run("release", exam.sheet)
+    assert "6 of 6" in student.get("sheets/final/feedback")
+    assert [student.get("sheets/final/").status, desk(exam, "1002").get("sheets/final/solution").status] == [404, 404]
+    assert "no sheet has been graded" in run("gradebook", exam.root, status=2)
+
+
+def test_photocopies_are_never_bound_together(exam):
+    pages = pages_of((exam.out / "exam" / "A.pdf").read_bytes())
+    assert "4 pages could not be sorted" in exam.grade({"stack.pdf": paper.through_the_copier([*pages, pages[0]])})
+    case = desk(exam).get("desk/final/").submit("next").submit("rule", {"student": "1001"})
+    case = case.submit("rule", {"way": 1}).submit("rule", {"way": 1})
+    assert ("Whose is this?" in case, "Counts for" in case) == (True, False)
+
+
+def test_typed_answers_need_a_version(exam):
+    answers = f"student: 1001\n1.w = 0\n1.b = {key(exam, 'B', 'b')}"
+    assert "which version" in exam.grade({"a.txt": answers})
+    number = exam.events("a.txt")[-1]
+    assert "--sheet-of" in run("accept", exam.sheet, number, "--student", "1001", status=2)
+    run("accept", exam.sheet, number, "--student", "1001", "--sheet-of", "B")
+    assert exam.results["1001"]["parts"]["1.b"]["status"] == "correct"
+
+
+def test_an_exam_is_not_handed_out_by_a_slip(exam):
+    for command in (["build"], ["export", "--to", "html"], ["export", "--to", "moodle", "--sheets"]):
+        assert "is an exam" in run(command[0], exam.sheet, *command[1:], status=2)
+    assert json.loads((exam.records / "issued.json").read_bytes())["students"] == {}
+
+
+def test_a_homework_sheet_can_be_tried_as_an_exam(course):
+    homework = course.with_sheet("exercises: [{kind: compute-b}]")
+    assert "had this sheet as homework" in run("exam", homework.sheet, "--versions", 1)
+    homework.grade({"a.txt": homework.key("1001")})
+    assert homework.statuses("1001") == {}
