@@ -102,9 +102,13 @@ class Kind(ABC, Generic[Instance]):
     def weights(self, difficulty: Difficulty) -> Split:
         return {part.name: Fraction(part.marks) for part in self.parts(difficulty)}
 
+    def offered(self, request: Request) -> Split:
+        """The weights of the parts that there are with these options."""
+        return self.weights(request.difficulty)
+
     def asked(self, request: Request) -> Split:
         """The weights of the parts that it asks for."""
-        weights = self.weights(request.difficulty)
+        weights = self.offered(request)
         return {name: weight for name, weight in weights.items() if not request.parts or name in request.parts}
 
     def options(self) -> type[Request]:
@@ -112,7 +116,7 @@ class Kind(ABC, Generic[Instance]):
 
     def check(self, request: Request) -> None:
         for name in request.parts or ():
-            if name not in (known := self.weights(request.difficulty)):
+            if name not in (known := self.offered(request)):
                 raise ValueError(
                     f"parts: {self.name} has no part `{name[:50]}` at {request.difficulty}; {nearest(name, known)}"
                 )
@@ -179,7 +183,7 @@ class Exercise(Generic[Instance]):
         parts, telling = self.kind.parts(self.difficulty), set(self.marks)
         for part in parts:
             telling |= {part.name} if telling.intersection(part.needs) else set()
-        needed = {name for part in self.parts for name in part.needs}
+        needed = {name for part in self.parts for name in part.needs} & set(self.kind.offered(self.request))
         return tuple(part for part in parts if part.name in needed - telling)
 
     @property

@@ -112,6 +112,11 @@ class Request(Model):
         return False
 
     @property
+    def as_sampled(self) -> Json:
+        """The options of an exercise that stands in for one on own data, where its solution is shown."""
+        return {name: value for name, value in self.as_set.items() if name in Request.model_fields}
+
+    @property
     def worth(self) -> Worth | None:
         return self.marks
 

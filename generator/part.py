@@ -10,7 +10,7 @@ from generator.exact.polynomial import Poly
 from generator.exact.rational import ZERO
 from generator.exact.surd import Real
 from generator.exact.vectors import Matrix, Spans
-from generator.values import Own, Value
+from generator.values import Equations, Own, Value
 from generator.vocabulary import Naming
 from generator.wording import Wording, in_language
 
@@ -74,8 +74,8 @@ class Part(Generic[Given, V]):
     # entry open.
     is_unique: Callable[[Given], bool] = lambda given: True
     others: Callable[[Given, Sequence[Span | None]], Iterable[V]] = lambda given, typed: ()
-    # An equation that the student may have used to simplify a polynomial or a system.
-    modulo: Callable[[Given], Poly] | None = None
+    # An equation, or several, that the student may have used to simplify a polynomial or a system.
+    modulo: Callable[[Given], Poly | Equations] | None = None
     # A polynomial with every term that the answer could have, whatever the data. A quiz has a gap for each.
     ansatz: Callable[[Given], Poly] | None = None
     all_or_nothing: bool = False  # no half marks for one slip, since guessing would get there
@@ -100,6 +100,9 @@ class Part(Generic[Given, V]):
     members: Callable[[Given], Sequence[int] | Sequence[str]] = lambda given: ()
     letter: str = "x"
     places: Callable[[Given], Matrix] | None = None
+    formulas: Callable[[Given], Equations] = lambda given: ()  # of constraints `… ≤ 0`, which may be copied out
+    # The exercise's own names, each with the symbol that it stands for: `y` for `x_2`.
+    renamed: Callable[[Given], tuple[tuple[str, str], ...]] = lambda given: ()
     entry: Callable[[Given], int | None] = lambda given: None  # of a vector, if just one is asked for
     symbol: str = ""  # of a vector's entry, such as `α_{0}`
     is_root: bool = False  # it is irrational as a rule, so a quiz asks for a decimal

@@ -27,7 +27,7 @@ def open_exercise(request: Request, notation: Notation, seed: bytes, sheet: Sequ
 
     own = {dataset(make_exercise(each, notation, b"")) for each in sheet if each.has_own_data}
     if request.has_own_data:
-        request = request_from({name: value for name, value in request.as_set.items() if name in Request.model_fields})
+        request = request_from(request.as_sampled)
     drawn = (make_exercise(request, notation, seed + bytes(n), "open") for n in count())
     return next(exercise for exercise in drawn if not own or dataset(exercise) not in own)
 

@@ -59,7 +59,7 @@ class Slots:
     def __init__(self, exercises: Sequence[AnyExercise]) -> None:
         self.by_exercise = {
             number: [
-                Slot(number, part, replace(question_for(exercise, part), points=None, entry=None))
+                Slot(number, part, replace(question_for(exercise, part), points=None, entry=None, formulas=()))
                 for part in exercise.parts
             ]
             for number, exercise in enumerate(exercises, 1)
@@ -108,9 +108,10 @@ def _spelling(name: str) -> str:
 def question_for(exercise: AnyExercise, part: AnyPart, earlier: tuple[Earlier, ...] = ()) -> Question:
     form, family, instance = form_of(part), exercise.family, exercise.instance
     places, size = (part.places or family.places)(instance), form.size(exercise, part)
-    return Question(
+    question = Question(
         form.sort, exercise.kind.vocabulary(instance), size, part.naming, places, part.entry(instance), earlier
     )
+    return replace(question, renamed=part.renamed(instance), formulas=part.formulas(instance))
 
 
 def read_part(

@@ -145,9 +145,10 @@ def _has_only_ones(polynomial: Poly) -> bool:
 def _substituted(exercise: AnyExercise, part: AnyPart, polynomials: Equations) -> Equations:
     if not part.modulo:
         return polynomials
-    equation = part.modulo(exercise.instance)
-    first = equation.variables[0]
-    return tuple(each.substitute({first: equation.solved_for(first)}) for each in polynomials)
+    given = part.modulo(exercise.instance)
+    equations = reduced((given,) if isinstance(given, Poly) else given)
+    solved = {each.variables[0]: each.solved_for(each.variables[0]) for each in equations}
+    return tuple(each.substitute(solved) for each in polynomials)
 
 
 def terms_off(typed: Poly, right: Poly, rounded: bool, tolerance: Tolerance) -> Iterator[Term]:

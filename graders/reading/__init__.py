@@ -1,6 +1,6 @@
 """From what a student typed to an exact value. The text is parsed, never executed.
 
-Find the mathematics in the prose:  rewrites → tokens → idioms → clauses
+Find the mathematics in the prose:  rewrites → own_names → tokens → idioms → clauses
 Parse each span of it:              commas (which are decimal?) → answer.lark → evaluate
 Account for every value:            claims → results → numbers, formulas; or points, conditions; or lines, inequalities
 Say how sure that is:               certainty
@@ -18,6 +18,7 @@ from graders.reading.infinity import read_infinity, speaks_of_infinity
 from graders.reading.letters import read_letters
 from graders.reading.limits import MAX_LENGTH, check_limits, check_traps
 from graders.reading.lines import read_line
+from graders.reading.own_names import copied, with_usual_names
 from graders.reading.points import read_points
 from graders.reading.question import SETS, WRITTEN, Earlier, Question, Sort
 from graders.reading.references import references
@@ -72,12 +73,14 @@ def _readings(typed: str, question: Question) -> list[Reading]:
     text = typed
     for pattern, meaning in question.naming.respellings:
         text = re.sub(pattern, meaning, text)
-    text = respelled(text)
+    text = with_usual_names(respelled(text), question)
     if question.sort is Sort.YES_NO:
         return [Reading(read_yes_no(text))]
     check_traps(text)
     if question.sort in (Sort.LINE, Sort.INEQUALITIES):
         return (read_line if question.sort is Sort.LINE else read_inequalities)(text, question)
+    if constraints := copied(text, question):
+        return [Reading(constraints)]
     said = clauses(text, question)
     check_not_retracted(said)
     found = _of_clauses(said, question)

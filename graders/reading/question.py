@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cache
 
 from generator.exact.vectors import Matrix
+from generator.values import Equations
 from generator.vocabulary import Naming, Vocabulary
 from graders.reading.values import Reading
 
@@ -53,6 +54,8 @@ class Question:
     points: Matrix | None = None  # lets points be named by their coordinates, and Σ be written out
     entry: int | None = None  # where one entry of a vector is asked for, its index
     earlier: tuple[Earlier, ...] = ()
+    renamed: tuple[tuple[str, str], ...] = ()  # the exercise's own names, each with the symbol that it stands for
+    formulas: Equations = ()  # lets constraints `… ≤ 0` be named by copying them
 
     @property
     def names(self) -> tuple[str, ...]:

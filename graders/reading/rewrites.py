@@ -248,10 +248,17 @@ SYMBOLS = (
     ),
     Rewrite(
         "arguments of a function",
-        r"\b([LWFfg]) ?\( ?[^\W\d]\w*(?:[,;] *[^\W\d]\w*)+ ?\)(?= ?=)",
+        r"\b([LWFfq]|[gh](?:_?\d)?) ?\( ?[^\W\d]\w*(?:[,;] *[^\W\d]\w*)+ ?\)(?= ?=)",
         r"\1",
         ("L(w, b) =", "L ="),
     ),
+    Rewrite(
+        "gradient",
+        r"(?:∇|\b(?:[Nn]abla|[Gg]rad(?:ient)?)\b) ?([fgh])(?:_?(\d|[ij]))?(?![^\W\d])",
+        lambda m: " ∂" + "_".join(filter(None, m.groups())),
+        ("grad f", " ∂f"),
+    ),
+    Rewrite("set at a point", r"\b([AIJ]) ?\( ?x ?\)(?= ?= ?[{∅])", r"\1", ("A(x) = {2}", "A = {2}")),
     Rewrite("angle brackets", r"(?<![\w)])<(?! )([^<>=]*[,;|][^<>=]*)(?<! )>", r"⟨\1⟩", ("<w, x>", "⟨w, x⟩")),
     Rewrite("more digits to come", r"(?<=\d)\.\.\.+(?! ?\d)", "", ("0.857...", "0.857")),
     Rewrite("smiley", r"(?<!\S)(?:[:;]-?[()DP/]|\^\^|xD)(?!\S)", "", ("3 :)", "3 ")),

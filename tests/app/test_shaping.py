@@ -42,8 +42,8 @@ def test_what_is_left_out_is_given_unless_it_gives_an_answer_away(parts, given):
 @pytest.mark.parametrize("kind", SAMPLED)
 def test_each_part_can_be_asked_alone(kind):
     texts, style = [], Style("", "", "", "de", USUAL, None)
-    for part in KINDS[kind].parts("hard"):
-        ex = make_exercise(request(kind, "hard", parts=[part.name]), USUAL, b"")
+    for name in KINDS[kind].weights("hard"):
+        ex = make_exercise(request(kind, "hard", parts=[name]), USUAL, b"")
         assert [verdict.status for verdict in judge(ex, keys(ex))] == ["correct"]
         texts.append(style.writer().about(ex).say("questions", number=1))
     assert typeset("\n\n".join([style.writer().say("preamble"), *texts]))

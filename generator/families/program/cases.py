@@ -1,13 +1,13 @@
 """The cases of complementary slackness: guess which inequalities are active, and solve the equations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import combinations
 
 from generator.exact.linear import solve_linear
 from generator.exact.rational import ZERO
-from generator.exact.vectors import Vector
-from generator.families.program.conditions import Candidate
+from generator.exact.vectors import Vector, dot
+from generator.families.program.conditions import Candidate, violations
 from generator.families.program.problem import Program
 from generator.values import Points
 
@@ -18,13 +18,24 @@ def guesses(program: Program) -> Iterator[Points]:
     return (frozenset(active) for count in range(room + 1) for active in combinations(numbers, count))
 
 
-def stationary_for(program: Program, active: Points) -> Candidate[Fraction] | None:
-    """What the equations give, whatever the signs; None if they have no solution."""
-    tight = [*(program.g[i - 1] for i in sorted(active)), *program.h]
+def first_optimum(program: Program) -> Candidate[Fraction]:
+    """That at which a worked solution ends. The program must have one."""
+    cases = (stationary_for(program, active) for active in guesses(program))
+    return next(case for case in cases if case and not violations(case))
+
+
+def stationary_for(
+    program: Program, active: Points, fixed: Mapping[int, Fraction] | None = None
+) -> Candidate[Fraction] | None:
+    """What the equations give, whatever the signs; None if they have no solution. Other λ are `fixed`, or 0."""
+    tight, fixed = [*(program.g[i - 1] for i in sorted(active)), *program.h], fixed or {}
     rows = [[*slope.normal, *(each.normal[k] for each in tight)] for k, slope in enumerate(program.gradient)]
     rows += [[*each.normal, *(ZERO for _ in tight)] for each in tight]
-    found = solve_linear(rows, [-each.constant for each in (*program.gradient, *tight)])
-    return None if found is None else _spread(program, found[: len(program.variables)], active, found)
+    right = [-each.constant for each in (*program.gradient, *tight)]
+    for k in range(len(program.variables) if fixed else 0):
+        right[k] -= dot(list(fixed.values()), [program.g[i - 1].normal[k] for i in fixed])
+    found = solve_linear(rows, right)
+    return None if found is None else _spread(program, found[: len(program.variables)], active, found, fixed)
 
 
 def multipliers_at(program: Program, x: Vector, active: Points) -> Candidate[Fraction] | None:
@@ -32,10 +43,12 @@ def multipliers_at(program: Program, x: Vector, active: Points) -> Candidate[Fra
     tight = [*(program.g[i - 1] for i in sorted(active)), *program.h]
     rows = [[each.normal[k] for each in tight] for k in range(len(x))]
     found = solve_linear(rows, [-slope(x) for slope in program.gradient]) if tight else None
-    return None if found is None else _spread(program, x, active, (*x, *found))
+    return None if found is None else _spread(program, x, active, (*x, *found), {})
 
 
-def _spread(program: Program, x: Vector, active: Points, values: Vector) -> Candidate[Fraction]:
-    known = dict(zip(sorted(active), values[len(x) :], strict=False))
+def _spread(
+    program: Program, x: Vector, active: Points, values: Vector, fixed: Mapping[int, Fraction]
+) -> Candidate[Fraction]:
+    known = {**fixed, **dict(zip(sorted(active), values[len(x) :], strict=False))}
     lambdas = tuple(known.get(i, ZERO) for i in range(1, len(program.g) + 1))
     return Candidate(program, x, lambdas, values[len(x) + len(active) :])

@@ -22,6 +22,14 @@ class Candidate(Generic[N]):
     lambdas: Sequence[N]
     mus: Sequence[N]
 
+    @property
+    def multipliers(self) -> tuple[N, ...]:
+        return tuple(self.lambdas) + tuple(self.mus)
+
+    @property
+    def numbers(self) -> tuple[N, ...]:
+        return tuple(self.x) + self.multipliers
+
     @cached_property
     def g(self) -> tuple[N, ...]:
         return tuple(each(self.x) for each in self.program.g)

@@ -9,9 +9,9 @@ from generator.exercise import Family
 from generator.families.program.conditions import FOUR, QUANTITIES, Candidate, violations
 from generator.families.program.figure import Scene, figure
 from generator.families.program.instance import Solved
+from generator.families.program.options import ProgramRequest
 from generator.families.program.vocabulary import vocabulary_for
 from generator.families.program.working import Working
-from generator.options import Request
 from generator.render import formula
 from generator.render.plain import plain
 from generator.values import Json, Own, Points
@@ -20,11 +20,11 @@ from generator.vocabulary import Vocabulary
 
 class ProgramFamily(Family[Solved]):
     name = "program"
-    options = Request
+    options = ProgramRequest
     usual_conditions = FOUR
 
     def vocabulary(self, instance: Solved) -> Vocabulary:
-        return vocabulary_for(instance.program.variables)
+        return vocabulary_for(instance.program)
 
     def dimension(self, instance: Solved) -> int:
         return len(instance.x)
@@ -38,11 +38,16 @@ class ProgramFamily(Family[Solved]):
     def brief(self, instance: Solved) -> Mapping[str, str]:
         work, optimum = Working(instance), instance.optimum
         multipliers = formula.vector([*optimum.lambdas, *optimum.mus])
+        given = instance.candidate or instance.trial
         return {
             "Minimise": plain(f"${formula.polynomial(instance.program.objective)}$"),
             "With": ", ".join(plain(f"${work.constraint(each)}$") for each in instance.program.constraints),
             "Optimum": f"x = {formula.vector(optimum.x)}, multipliers {multipliers}",
-        }
+        } | (
+            {"Given": f"x = {formula.vector(given.x)}, multipliers {formula.vector(given.multipliers)}"}
+            if given
+            else {}
+        )
 
     def dataset(self, stored: Json) -> Hashable:
         return repr((stored["minimise"], sorted(map(repr, stored["subject_to"]))))
@@ -56,7 +61,12 @@ class ProgramFamily(Family[Solved]):
         stand_ins = {name: tuple(each for each in QUANTITIES[name] if each in missing) for name in FOUR}
         return Claim(candidate, violations(candidate, conditions), stand_ins)
 
+    def proposal(self, instance: Solved) -> Claim | None:
+        return Claim(instance.candidate, violations(instance.candidate)) if instance.candidate else None
+
     def scene(self, instance: Solved, flagged: Points, claim: Claim | None) -> Scene:
+        if instance.candidate:
+            return Scene(own=instance.candidate.x, is_proposed=True)
         own = cast("Candidate[Real]", claim.candidate).x if claim else None
         return Scene(instance.optimum, None if own == instance.x else own)
 

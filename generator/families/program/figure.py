@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import combinations
 from math import hypot
 
 import numpy as np
 
+from generator.exact.linear import solve_linear
 from generator.exact.surd import Real, as_float
 from generator.exact.vectors import Vector
 from generator.families.program.conditions import Candidate
@@ -17,6 +19,7 @@ from generator.render.figure import Figure, grid
 from generator.render.labels import placed
 
 _AROUND = 3.0  # the least that is shown on each side of a point
+_REACH = 8.0  # within which the corners of the feasible region are shown
 _ARROW, _BARB = 27.0, 4.5  # typographic points
 
 
@@ -24,6 +27,7 @@ _ARROW, _BARB = 27.0, 4.5  # typographic points
 class Scene:
     optimum: Candidate[Fraction] | None = None
     own: Sequence[Real] | None = None  # a student's point
+    is_proposed: bool = False  # that point is the exercise's candidate
 
 
 def figure(program: Program, scene: Scene) -> Figure | None:
@@ -31,8 +35,10 @@ def figure(program: Program, scene: Scene) -> Figure | None:
         return None
     shown = {name: (as_float(x[0]), as_float(x[1])) for name, x in _points(scene).items()}
     centre = next(iter(shown.values()), (0.0, 0.0))
-    near = [point for point in shown.values() if max(abs(point[0] - centre[0]), abs(point[1] - centre[1])) < 30]
-    drawn, box, place = grid([(x + d, y + d) for x, y in near or [centre] for d in (-_AROUND, _AROUND)])
+    step = max(1.0, _distance(centre, (0, 0)) / 6)  # an instructor's numbers may be large
+    near = [point for point in shown.values() if _distance(point, centre) < 30 * step]
+    around = [(x + d * step, y + d * step) for x, y in near or [centre] for d in (-_AROUND, _AROUND)]
+    drawn, box, place = grid(around + [p for p in _vertices(program) if _distance(p, centre) < _REACH * step])
     region = corners_of(box)
     for each in program.g:
         region = clipped(region, *_floats(each))
@@ -41,12 +47,13 @@ def figure(program: Program, scene: Scene) -> Figure | None:
     drawn.marks += [("plus" if name == ["x^*"] else "new", at) for at, name in names.items()]
     for letter, functions in (("g", program.g), ("h", program.h)):
         for number, each in enumerate(functions, 1):
+            label = letter if (letter, len(functions)) == ("h", 1) else f"{letter}_{number}"
             for p, q in level_line(box, *_floats(each)):
                 drawn.lines["plane"].append((place(p), place(q)))
                 start, end = sorted((place(p), place(q)), key=partial(_distance, place(centre)))
-                names[0.12 * start[0] + 0.88 * end[0], 0.12 * start[1] + 0.88 * end[1]] = [f"{letter}_{number}"]
+                names[0.12 * start[0] + 0.88 * end[0], 0.12 * start[1] + 0.88 * end[1]] = [label]
     if scene.optimum:
-        for level in _levels(program, scene.optimum):
+        for level in _levels(program, scene.optimum, step):
             drawn.lines["level"] += [(place(p), place(q)) for p, q in level_curve(box, partial(_f, program), level)]
         for name, direction in _directions(scene.optimum).items():
             names.setdefault(_arrow(drawn, place(centre), direction), []).append(name)
@@ -58,6 +65,12 @@ def figure(program: Program, scene: Scene) -> Figure | None:
 
 def _points(scene: Scene) -> dict[str, Sequence[Real]]:
     return {name: x for name, x in (("x^*", scene.optimum and scene.optimum.x), ("x", scene.own)) if x}
+
+
+def _vertices(program: Program) -> list[XY]:
+    pairs = combinations((*program.g, *program.h), 2)
+    crossings = filter(None, (solve_linear([p.normal, q.normal], [-p.constant, -q.constant]) for p, q in pairs))
+    return [(float(x[0]), float(x[1])) for x in crossings if all(g(x) <= 0 for g in program.g)]
 
 
 def _floats(function: Affine) -> tuple[XY, float]:
@@ -76,11 +89,11 @@ def _f(program: Program, places: Floats) -> Floats:
     return values
 
 
-def _levels(program: Program, optimum: Candidate[Fraction]) -> list[float]:
+def _levels(program: Program, optimum: Candidate[Fraction], step: float) -> list[float]:
     """That of the optimum, and those one and two steps uphill and downhill from it."""
     slope = [float(each(optimum.x)) for each in program.gradient]
     uphill = np.array(slope) / hypot(*slope) if any(slope) else np.array([1.0, 0.0])
-    steps = np.array([float(x) for x in optimum.x]) + np.outer([0, 1, 2, -1], uphill)
+    steps = np.array([float(x) for x in optimum.x]) + np.outer([0, 1, 2, -1], step * uphill)
     return sorted(set(_f(program, steps).round(9).tolist()))
 
 
@@ -89,7 +102,7 @@ def _directions(optimum: Candidate[Fraction]) -> dict[str, Vector]:
     program = optimum.program
     downhill = tuple(-each(optimum.x) for each in program.gradient)
     tight = {f"∇g_{i}": each.normal for i, each in enumerate(program.g, 1) if optimum.lambdas[i - 1]}
-    tight |= {f"∇h_{j}": each.normal for j, each in enumerate(program.h, 1)}
+    tight |= {f"∇h_{j}" if program.h[1:] else "∇h": each.normal for j, each in enumerate(program.h, 1)}
     return ({"-∇f": downhill} if any(downhill) else {}) | (tight if len(tight) > 1 else {})
 
 

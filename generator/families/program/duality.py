@@ -1,0 +1,44 @@
+"""The dual function q = minₓ L, of the right Lagrangian or of a student's."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from generator.exact.polynomial import Poly, Variable, lift, reduced, unknown
+from generator.exact.vectors import Vector
+from generator.families.program.problem import Constraint, Program
+from generator.families.program.solver import NoOptimum, curving_down, solve
+from generator.values import Equations
+
+
+@dataclass(frozen=True)
+class Dual:
+    function: Poly  # where it is finite
+    domain: Equations  # off which it is −∞
+    minimiser: Mapping[Variable, Poly]  # with 0 for each variable that stationarity leaves open
+
+
+def dual_of(lagrangian: Poly, variables: Sequence[Variable]) -> Dual:
+    """The Lagrangian is quadratic, and convex in the variables."""
+    slopes = tuple(lagrangian.derivative(variable) for variable in variables)
+    rows = reduced(slopes)
+    pivots = {row.variables[0]: row for row in rows if row.variables and row.variables[0] in variables}
+    zeros = {variable: lift(0) for variable in variables if variable not in pivots}
+    minimiser = {v: zeros[v] if v in zeros else pivots[v].solved_for(v).substitute(zeros) for v in variables}
+    # In a linear program the slopes are the equations as they stand.
+    domain = tuple(row for row in rows if row not in pivots.values()) if pivots else tuple(filter(None, slopes))
+    return Dual(lagrangian.substitute(minimiser), domain, minimiser)
+
+
+def is_convex_in(function: Poly, variables: Sequence[Variable]) -> bool:
+    """And at most quadratic."""
+    return function.degree <= 2 and not curving_down(Program(tuple(variables), function, ()).hessian)
+
+
+def maximiser(function: Poly, domain: Equations, multipliers: Sequence[Variable], signed: int) -> Vector | None:
+    """Of a dual problem, if it has one. The first `signed` multipliers must not be negative."""
+    signs = (Constraint(unknown(*each), ">=", lift(0)) for each in multipliers[:signed])
+    equations = (Constraint(each, "=", lift(0)) for each in domain)
+    try:
+        return tuple(solve(Program(tuple(multipliers), -function, (*signs, *equations))).x)
+    except NoOptimum:
+        return None

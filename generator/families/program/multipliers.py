@@ -1,0 +1,73 @@
+"""The optimal multipliers as parts, with their mistakes. Each kind adds what they follow from."""
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from generator.exact.rational import HALF, QUARTER, ZERO
+from generator.exact.vectors import Reals, replaced, times
+from generator.families.program.conditions import DUAL, SLACKNESS, STATIONARITY
+from generator.families.program.instance import Solved
+from generator.part import Part, mistake
+from generator.vocabulary import Naming
+
+_MOST_PERMUTED = 4
+
+
+@mistake(HALF)
+def constraint_not_turned_round(ex: Solved) -> Iterator[Reals]:
+    pairs = zip(ex.optimum.lambdas, ex.program.inequalities, strict=True)
+    turned = tuple(-value if each.relation == ">=" else value for value, each in pairs)
+    if min(turned, default=ZERO) < 0:
+        yield turned
+
+
+@mistake(QUARTER)
+def negative_lambda_kept(ex: Solved) -> Iterator[Reals]:
+    return (tuple(c.lambdas) for _, c in ex.cases if min(c.lambdas, default=ZERO) < 0)
+
+
+@mistake(HALF)
+def lambda_at_the_wrong_place(ex: Solved) -> Iterator[Reals]:
+    right = tuple(ex.optimum.lambdas)
+    swaps = (replaced(replaced(right, i, right[j]), j, right[i]) for i, j in combinations(range(len(right)), 2))
+    orders = permutations(right) if len(right) <= _MOST_PERMUTED else swaps
+    return (order for order in dict.fromkeys(orders) if order != right)
+
+
+@mistake(HALF)
+def mu_sign_reversed(ex: Solved) -> Iterator[Reals]:
+    if any(ex.optimum.mus):
+        yield times(-1, ex.optimum.mus)
+
+
+LAMBDAS = Part[Solved, Reals](
+    "lambda",
+    "vector",
+    2,
+    Naming(("λ", "multiplier"), "λ multipliers multiplikatoren"),
+    lambda ex: tuple(ex.optimum.lambdas),
+    (constraint_not_turned_round, negative_lambda_kept, lambda_at_the_wrong_place),
+    is_unique=lambda ex: ex.has_one_multiplier,
+    others=lambda ex, typed: (
+        found[: len(typed)] for found in ex.all_multipliers.within([*typed, *(None for _ in ex.program.h)])
+    ),
+    forbidden=lambda ex, values: any(value < 0 for value in values),
+    conditions=(STATIONARITY, DUAL, SLACKNESS),
+    sees=("x", "lambda", "mu"),
+    symbol="λ_{0}",
+)
+MUS = Part[Solved, Reals](
+    "mu",
+    "vector",
+    1,
+    Naming(("μ",), "μ", tolerated=("multiplier",)),
+    lambda ex: tuple(ex.optimum.mus),
+    (mu_sign_reversed,),
+    is_unique=lambda ex: ex.has_one_multiplier,
+    others=lambda ex, typed: (
+        found[len(ex.program.g) :] for found in ex.all_multipliers.within([*(None for _ in ex.program.g), *typed])
+    ),
+    conditions=(STATIONARITY,),
+    sees=("x", "lambda", "mu"),
+    symbol="μ_{0}",
+)
