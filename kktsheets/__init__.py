@@ -3,9 +3,27 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from kktsheets.solver.api import InputError, NotSeparable, Polynomial, UnreadableAnswer, check, read_answer, solve
+    from kktsheets.solver.api import (
+        InputError,
+        NotSeparable,
+        Polynomial,
+        UnreadableAnswer,
+        check,
+        read_answer,
+        solve,
+        solve_program,
+    )
 
-__all__ = ["InputError", "NotSeparable", "Polynomial", "UnreadableAnswer", "check", "read_answer", "solve"]
+__all__ = [
+    "InputError",
+    "NotSeparable",
+    "Polynomial",
+    "UnreadableAnswer",
+    "check",
+    "read_answer",
+    "solve",
+    "solve_program",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -28,5 +28,5 @@ def _table(fields: Mapping[str, FieldInfo]) -> None:
 
 
 def _parts(kind: Kind[Any]) -> str:
-    usual = {part.name for part in kind.parts("medium")}
-    return ", ".join(f"{p.name} ({p.marks:g}{'' if p.name in usual else ', hard only'})" for p in kind.parts("hard"))
+    when = dict.fromkeys(kind.weights("hard"), ", hard only") | dict.fromkeys(kind.weights("medium"), "")
+    return ", ".join(f"{p.name} ({p.marks:g}{when.get(p.name, ', where it applies')})" for p in kind.parts("hard"))

@@ -74,7 +74,8 @@ def _refuse_decimal_commas(items: list[Any]) -> None:
         tight = [b.start_mark.index - a.end_mark.index == 1 for a, b in pairwise(items)]
         doubled = any(a and b for a, b in pairwise(tight))
         signs = all(item.value.lstrip("+-") == "1" for item in items)
-        if any(tight) and not (all(tight) or doubled or signs):
+        formulas = any(sign in item.value for item in items for sign in "=≤≥")  # `[x + y <= 4, x,y >= 0]`
+        if any(tight) and not (all(tight) or doubled or signs or formulas):
             raise InputError(
                 f"line {items[0].start_mark.line + 1} seems to have decimal commas in a list; "
                 "write 0.5 or 1/2, and a space after every separating comma"

@@ -21,8 +21,18 @@ from graders.forms import FORMS
 from graders.reading import Question, UnreadableAnswer, read
 from graders.reading.values import Reading
 from kktsheets.solver.deadline import solve_in_time
+from kktsheets.solver.programs import solve_program
 
-__all__ = ["InputError", "NotSeparable", "Polynomial", "UnreadableAnswer", "check", "read_answer", "solve"]
+__all__ = [
+    "InputError",
+    "NotSeparable",
+    "Polynomial",
+    "UnreadableAnswer",
+    "check",
+    "read_answer",
+    "solve",
+    "solve_program",
+]
 
 
 @dataclass(frozen=True)

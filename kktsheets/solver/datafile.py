@@ -15,6 +15,7 @@ from kktsheets.solver.layout import PointTable, read_table
 from kktsheets.system.files import MEGABYTE, read_limited
 from kktsheets.system.tables import DateCell, cell, squeezed
 
+YAML = (".yaml", ".yml", ".json")
 _TOTALS = ("total", "totals", "sum", "summe", "gesamt", "mean", "average", "mittelwert")
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -28,7 +29,7 @@ class Data:
 
 def load_data(path: Path, cost: str | None, kernel: str | None, choice: Choice) -> Data:
     data = read_limited(path, 2 * MEGABYTE)
-    settings = load(path, DataOptions) if path.suffix.lower() in (".yaml", ".yml", ".json") else None
+    settings = load(path, DataOptions) if path.suffix.lower() in YAML else None
     try:
         polynomial = parse_kernel(kernel)
         if settings:

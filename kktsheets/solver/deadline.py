@@ -10,15 +10,17 @@ from generator.families.svm.solver import Solution, solve
 MAX_SECONDS = 60
 
 
-def solve_in_time(problem: Problem, on_step: Callable[[], None] = lambda: None) -> Solution:
+def in_time(on_step: Callable[[], None], advice: str) -> Callable[[], None]:
+    """What a solver calls after each step, from now on."""
     deadline = monotonic() + MAX_SECONDS
 
     def step() -> None:
         if monotonic() > deadline:
-            raise InputError(
-                f"no exact solution was found within the limit of {MAX_SECONDS} seconds. "
-                "Round the coordinates to fewer digits, or take fewer points or features"
-            )
+            raise InputError(f"no exact solution was found within the limit of {MAX_SECONDS} seconds. {advice}")
         on_step()
 
-    return solve(problem, step)
+    return step
+
+
+def solve_in_time(problem: Problem, on_step: Callable[[], None] = lambda: None) -> Solution:
+    return solve(problem, in_time(on_step, "Round the coordinates to fewer digits, or take fewer points or features"))

@@ -22,7 +22,9 @@ class ExportTarget(StrEnum):
 
 
 SheetFile = Annotated[Path, Argument(metavar="SHEET.yaml", help="The sheet's file, in a course folder.")]
-DataFile = Annotated[Path, Argument(metavar="DATA", help="Points and labels: CSV, text, LIBSVM, xlsx, ods or YAML.")]
+DataFile = Annotated[
+    Path, Argument(metavar="DATA", help="Points as CSV, text, LIBSVM, xlsx, ods or YAML; or a program as YAML.")
+]
 InLanguage = Annotated[Language, Option(case_sensitive=False, help="The language of the documents.")]
 Cost = Annotated[str | None, Option("--C", metavar="NUMBER", help="Solve the soft-margin problem with this C.")]
 Kernel = Annotated[

@@ -80,7 +80,8 @@ def solve(
     ] = False,
     language: InLanguage = Language.en,
 ) -> None:
-    """Solve a table of points exactly."""
+    """Solve a table of points, or a convex program, exactly."""
+    from kktsheets.cli import solve_program
     from kktsheets.cli.solve import solve
     from kktsheets.solver.columns import Choice
 
@@ -89,15 +90,28 @@ def solve(
             f"unexpected argument {context.args[-1]}; only --pdf takes a further one, a name ending in .pdf"
         )
     target = Path(context.args[0]) if context.args else data.with_suffix(".pdf")
-    solve(data, Choice(label, columns, header), cost, kernel, as_json, target if pdf else None, language.value)
+    if program := solve_program.load_program(data):
+        _refuse("points", C=cost, kernel=kernel, label=label, columns=columns, header=header)
+        solve_program.solve(data, program, as_json, target if pdf else None, language.value)
+    else:
+        solve(data, Choice(label, columns, header), cost, kernel, as_json, target if pdf else None, language.value)
+
+
+def _refuse(subject: str, **options: object) -> None:
+    for name in (name for name, value in options.items() if value is not None):
+        raise InputError(f"--{name} is for {subject}, which this file does not hold")
 
 
 @command()
 def check(
     data: DataFile,
-    b: Annotated[str, Option("--b")],
-    alpha: Annotated[str, Option(help="Such as '(1/4, 1/4, 0)'.")],
+    b: Annotated[str | None, Option("--b")] = None,
+    alpha: Annotated[str | None, Option(help="Such as '(1/4, 1/4, 0)'.")] = None,
     w: Annotated[str | None, Option("--w", help="Without it, w is taken from α.")] = None,
+    x: Annotated[str | None, Option("--x", help="A program's point: '(3/2, 1/2)' or 'x = 3/2, y = 1/2'.")] = None,
+    multipliers: Annotated[str | None, Option(help="A program's, in the order of its constraints.")] = None,
+    lambdas: Annotated[str | None, Option("--lambda", help="Or those of its inequalities,")] = None,
+    mu: Annotated[str | None, Option(help="and those of its equalities.")] = None,
     cost: Cost = None,
     kernel: Kernel = None,
     label: Label = None,
@@ -106,7 +120,15 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Name the KKT conditions that a proposed solution breaks."""
+    from kktsheets.cli import solve_program
     from kktsheets.cli.solve import check
     from kktsheets.solver.columns import Choice
 
+    if program := solve_program.load_program(data):
+        _refuse("points", w=w, b=b, alpha=alpha, C=cost, kernel=kernel, label=label, columns=columns, header=header)
+        solve_program.check(program, solve_program.Typed(x, multipliers, lambdas, mu), as_json)
+        return
+    _refuse("a program", x=x, multipliers=multipliers, mu=mu, **{"lambda": lambdas})
+    if b is None or alpha is None:
+        raise InputError(f"the option {'--b' if b is None else '--alpha'} is missing")
     check(data, Choice(label, columns, header), w, b, alpha, cost, kernel, as_json)
