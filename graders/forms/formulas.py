@@ -192,4 +192,4 @@ def _possible_terms(exercise: AnyExercise, part: AnyPart, key: Sequence[Poly]) -
 
 
 def _one_term_off(polynomial: Poly, rng: Random) -> Poly:
-    return polynomial + Poly({rng.choice(list(polynomial.terms)): Fraction(rng.choice((2, -3)))})
+    return polynomial + Poly({rng.choice(list(polynomial.terms) or [()]): Fraction(rng.choice((2, -3)))})

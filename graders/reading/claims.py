@@ -26,6 +26,7 @@ Chain = tuple[Side, ...]  # sides that are said to be equal
 # How a value is used, if it is not simply stated. An operand has a word such as "half" beside it.
 Use = Literal["stated", "given", "denied", "required", "counted", "operand", "compared"]
 Parsed = Sequence[Statement] | Refusal
+_AT = ("at", "bei", "in", "im", "an", "am")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +59,13 @@ class Walk:
     _unknown: Token | None = None
     _backwards: bool = False  # names now belong to the value before them: `1/4 for x2`
     _of: bool = False
+    _where: bool = False  # a bracket now says where the value before it is taken: `5/2 at (1, 2)`
 
     def read(self, clause: Clause, parsed: Iterator[Parsed]) -> None:
         carried = [name for name in self._names if self._is_about_answer(name)] if clause.role == "conclusion" else []
         self._first, self._names, self._rest, self._use = len(self.claims), carried, False, "stated"
         self._concluded, self._unknown, self._backwards, self._of = clause.role == "conclusion", None, False, False
-        pieces = clause.pieces
+        pieces, self._where = clause.pieces, False
         for at, (before, piece) in enumerate(zip([EDGE, *pieces], pieces, strict=False)):
             if piece.type == "span":
                 self._span(clause, piece, next(parsed), pieces[at + 1 :])
@@ -99,6 +101,7 @@ class Walk:
         self._rest |= "rest" in word or "all" in word
         self._backwards |= ("for" in word or word.type == "colon") and self._awaits_names
         self._backwards &= "and" not in word
+        self._where = (after_value and word.text in _AT) or (self._where and ("article" in word or "item" in word))
         self._of = "of" in word or (self._of and "article" in word)
 
     @property
@@ -165,6 +168,8 @@ class Walk:
             said_of = standing_of(subjects[-1], self.question)
             if standing == "bare" or said_of == "own":
                 label, standing = subjects[-1], said_of
+        if self._where and standing == "bare" and self.question.sort is Sort.SCALAR and _is_place(values):
+            standing = "point"
         attached = [
             name
             for side in chain
@@ -190,6 +195,8 @@ class Walk:
                 doubt=Refusal("word", word=unknown.typed) if unknown else None,
             )
         )
+        if chain[0].listed[1:] and chain[0] not in values and len(values[-1].listed) == 1:
+            self._amend(doubt=Refusal("shape"))  # `(x1,x2) = (1,2)` has no decimal comma
         self._names, self._rest, self._unknown, self._backwards = [], False, None, False
         self._use = self._use if self._use in ("given", "required") else "stated"
 
@@ -224,6 +231,11 @@ class Walk:
         elif len(last.values) == len(last.indices) + 1:
             self._amend(values=last.values[:-1], separators=last.separators[:-1])
             self.claims.append(Claim(last.clause, last.values[-1:], rest=True))
+
+
+def _is_place(values: Chain) -> bool:
+    """`(1, 2)`, which may have been taken for a decimal."""
+    return len(values) == 1 and bool(values[0].listed) and (bool(values[0].listed[1:]) or "." in values[0].spelled)
 
 
 def _names_things(words: Sequence[Token]) -> bool:
