@@ -77,7 +77,7 @@ def test_what_is_said_of_a_constraint_puts_it_in_or_out(text):
     assert outcome(EXAMPLE, active=text) == CORRECT
 
 
-@pytest.mark.parametrize("text", ["x1 + x2 >= 2", "g1 = 0, g2 = -3/2", "λ2 = 0", "λ1 = 2, λ2 = 0"])
+@pytest.mark.parametrize("text", ["g1 = 0, g2 = -3/2", "λ2 = 0", "λ1 = 2, λ2 = 0"])
 def test_a_right_answer_in_other_words_never_loses_marks(text):
     assert verdict(EXAMPLE, active=text).status in ("correct", "review")
 

@@ -14,7 +14,6 @@ from generator.families.program.instance import Solved
 from generator.values import Names
 
 Proposed = Candidate[Fraction]
-_TRIES = 8
 _MOST_DENOMINATOR, _LARGEST = 12, 20
 
 
@@ -22,10 +21,12 @@ def broken_by(candidate: Proposed) -> Names:
     return frozenset(violation.condition for violation in violations(candidate))
 
 
-def nearby(equations: Sequence[Poly], unknowns: Sequence[Variable], centre: Vector, rng: Random) -> Iterator[Vector]:
+def nearby(
+    equations: Sequence[Poly], unknowns: Sequence[Variable], centre: Vector, rng: Random, tries: int = 8
+) -> Iterator[Vector]:
     """Solutions of the equations, whose free unknowns are whole numbers near the centre."""
     solved = {row.variables[0]: row.solved_for(row.variables[0]) for row in reduced(equations)}
-    for _ in range(_TRIES):
+    for _ in range(tries):
         free = [Fraction(round(entry) + rng.randint(-2, 2)) for entry in centre]
         yield tuple(solved[v].at(unknowns, free) if v in solved else x for v, x in zip(unknowns, free, strict=True))
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from generator.exact.polynomial import Poly, Variable, lift, reduced, unknown
+from generator.exact.polynomial import Poly, Variable, lift, unknown
 from generator.exact.vectors import Vector
 from generator.families.program.problem import Constraint, Program
 from generator.families.program.solver import NoOptimum, curving_down, solve
@@ -19,14 +19,18 @@ class Dual:
 
 def dual_of(lagrangian: Poly, variables: Sequence[Variable]) -> Dual:
     """The Lagrangian is quadratic, and convex in the variables."""
-    slopes = tuple(lagrangian.derivative(variable) for variable in variables)
-    rows = reduced(slopes)
-    pivots = {row.variables[0]: row for row in rows if row.variables and row.variables[0] in variables}
-    zeros = {variable: lift(0) for variable in variables if variable not in pivots}
-    minimiser = {v: zeros[v] if v in zeros else pivots[v].solved_for(v).substitute(zeros) for v in variables}
-    # In a linear program the slopes are the equations as they stand.
-    domain = tuple(row for row in rows if row not in pivots.values()) if pivots else tuple(filter(None, slopes))
-    return Dual(lagrangian.substitute(minimiser), domain, minimiser)
+    solved: dict[Variable, Poly] = {}
+    domain = []
+    for variable in variables:
+        slope = lagrangian.derivative(variable).substitute(solved)
+        if pivot := next((each for each in slope.variables if each in variables), None):
+            step = {pivot: slope.solved_for(pivot)}
+            solved = {each: value.substitute(step) for each, value in solved.items()} | step
+        elif slope:
+            domain.append(-slope if slope.coefficient(*slope.variables[:1]) < 0 else slope)
+    zeros = {variable: lift(0) for variable in variables if variable not in solved}
+    minimiser = {variable: solved.get(variable, lift(0)).substitute(zeros) for variable in variables}
+    return Dual(lagrangian.substitute(minimiser), tuple(domain), minimiser)
 
 
 def is_convex_in(function: Poly, variables: Sequence[Variable]) -> bool:

@@ -61,6 +61,7 @@ class ProgramKind(Kind[Solved]):
 
     def check(self, request: Request) -> None:
         assert isinstance(request, ProgramRequest)
+        self.offered(request)  # which says if no program has this shape
         super().check(request)
         if request.candidate and not self.with_candidate:
             raise ValueError(f"`candidate` is no option of {self.name}")

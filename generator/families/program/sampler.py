@@ -43,6 +43,7 @@ def draw(shape: Shape, active: int, rng: Random) -> Solved | None:
         return None
     loose = shape.inequalities - active
     normals = [*rng.choices(fitting, k=tight), *rng.choices(_normals(shape.dimension), k=loose)]
+    normals[: shape.equalities] = [max(each, tuple(-entry for entry in each)) for each in normals[: shape.equalities]]
     # On a line the one normal is ±unit, so a multiplier needs the finer unit².
     grain = unit if on_a_line and not shape.is_linear else 1
     weights = [rng.choice(shape.weights) for _ in x]

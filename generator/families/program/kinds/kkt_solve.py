@@ -113,6 +113,7 @@ PARTS = (
         needs=("x",),
         follow=lambda ex, own: [ex.program.f(own.vector("x", ex.x))],
         inputs=_rounded_point,
+        renamed=lambda ex: variables_of(ex.program),
     ),
 )
 

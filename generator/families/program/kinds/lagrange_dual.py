@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 from random import Random
 
 from generator.errors import InputError
@@ -24,8 +25,6 @@ from generator.part import Part, Round, mistake
 from generator.values import Equations, Own, Value
 from generator.vocabulary import Naming
 
-_SIMPLE = 0.9  # of the plans; with the others, own data that has no second feasible point gets its optimum
-
 
 def _at(ex: Solved, function: Poly, multipliers: Sequence[Fraction]) -> Fraction:
     return function.at(ex.program.multipliers, multipliers)
@@ -42,13 +41,15 @@ def _upper(ex: Solved) -> Fraction:
 def _pose(ex: Solved, rng: Random, plan: float) -> Solved | None:
     """A feasible point and feasible multipliers, neither of them optimal where that can be."""
     program, count, best = ex.program, len(ex.program.g), ex.optimum
-    points = nearby([each.function for each in program.equalities], program.variables, ex.x, rng)
-    feasible = (x for x in points if is_simple(x, ex.x) and all(g(x) <= 0 for g in program.g))
-    x = next((x for x in feasible if program.f(x) != ex.value), None)
-    trials = nearby(ex.dual.domain, program.multipliers, tuple(max(ONE, y) for y in best.multipliers), rng)
-    simple = (y for y in trials if any(y) and min(y[:count], default=0) >= 0 and is_simple(y, best.multipliers))
-    y = next((y for y in simple if _at(ex, ex.dual.function, y) != ex.value), None)
-    if not (x and y) and (plan < _SIMPLE or not ex.is_own):
+    # A sampled program can be passed over, but the instructor's must do.
+    tries, cases = (200, [c for _, c in ex.cases]) if ex.is_own else (8, [])
+    points = nearby([each.function for each in program.equalities], program.variables, ex.x, rng, tries)
+    points = chain((x for x in points if is_simple(x, ex.x)), (tuple(c.x) for c in cases))
+    x = next((x for x in points if all(g(x) <= 0 for g in program.g) and program.f(x) != ex.value), None)
+    trials = nearby(ex.dual.domain, program.multipliers, tuple(max(ONE, y) for y in best.multipliers), rng, tries)
+    trials = chain((y for y in trials if any(y) and is_simple(y, best.multipliers)), (c.multipliers for c in cases))
+    y = next((y for y in trials if min(y[:count], default=0) >= 0 and _at(ex, ex.dual.function, y) != ex.value), None)
+    if not ((x and y) or ex.is_own):
         return None
     y = y or best.multipliers
     return replace(ex, trial=Candidate(program, x or ex.x, y[:count], y[count:]))
@@ -225,7 +226,7 @@ PARTS = (
     Part[Solved, Real](
         "bound",
         "scalar",
-        0.5,
+        1,
         Naming(("bound", "q", "q(λ)"), "schranke"),
         _bound,
         (lagrangian_not_minimised,),
@@ -235,7 +236,7 @@ PARTS = (
     Part[Solved, Real](
         "gap",
         "scalar",
-        0.5,
+        1,
         Naming(("gap",), "lücke luecke"),
         lambda ex: _upper(ex) - _bound(ex),
         (gap_sign_reversed, gap_of_the_optimum),
@@ -245,14 +246,12 @@ PARTS = (
     ),
     replace(
         LAMBDAS,
-        marks=1.5,
         mistakes=(negative_lambda_kept,),
         needs=("finite", "dual"),
         follow=lambda ex, own: (found[: len(ex.program.g)] for found in _own_optimum(ex, own)),
     ),
     replace(
         MUS,
-        marks=0.5,
         mistakes=(mu_sign_reversed,),
         needs=("finite", "dual"),
         follow=lambda ex, own: (found[len(ex.program.g) :] for found in _own_optimum(ex, own)),
@@ -260,7 +259,7 @@ PARTS = (
     Part[Solved, Real](
         "dual_value",
         "scalar",
-        0.5,
+        1,
         Naming(("optimum", "q", "q(λ)", "d"), "value wert", tolerated=("f", "f(x)", "p")),
         lambda ex: ex.value,
         needs=("finite", "dual", "lambda", "mu"),
