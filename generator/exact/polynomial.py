@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from math import prod
 from typing import NamedTuple, TypeAlias
 
 from generator.exact.rational import ONE, ZERO
@@ -86,7 +87,8 @@ class Poly:
 
     def at(self, variables: Iterable[Variable], values: Iterable[Fraction]) -> Fraction:
         """Its value, with 0 for any other variable."""
-        return self.substitute(dict(zip(variables, values, strict=True))).coefficient()
+        known = dict(zip(variables, values, strict=True))
+        return sum((prod((known.get(v, ZERO) for v in m), start=c) for m, c in self.terms.items()), ZERO)
 
     def derivative(self, variable: Variable) -> Poly:
         return Poly.of(

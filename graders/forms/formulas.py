@@ -148,7 +148,7 @@ def _substituted(exercise: AnyExercise, part: AnyPart, polynomials: Equations) -
     given = part.modulo(exercise.instance)
     equations = reduced((given,) if isinstance(given, Poly) else given)
     solved = {each.variables[0]: each.solved_for(each.variables[0]) for each in equations}
-    return tuple(each.substitute(solved) for each in polynomials)
+    return tuple(each.substitute(solved) for each in polynomials) if solved else polynomials
 
 
 def terms_off(typed: Poly, right: Poly, rounded: bool, tolerance: Tolerance) -> Iterator[Term]:

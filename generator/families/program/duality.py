@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from generator.exact.polynomial import Poly, Variable, lift, unknown
 from generator.exact.vectors import Vector
@@ -38,11 +39,12 @@ def is_convex_in(function: Poly, variables: Sequence[Variable]) -> bool:
     return function.degree <= 2 and not curving_down(Program(tuple(variables), function, ()).hessian)
 
 
-def maximiser(function: Poly, domain: Equations, multipliers: Sequence[Variable], signed: int) -> Vector | None:
+@lru_cache(maxsize=16)  # several parts follow from it
+def maximiser(function: Poly, domain: Equations, multipliers: tuple[Variable, ...], signed: int) -> Vector | None:
     """Of a dual problem, if it has one. The first `signed` multipliers must not be negative."""
     signs = (Constraint(unknown(*each), ">=", lift(0)) for each in multipliers[:signed])
     equations = (Constraint(each, "=", lift(0)) for each in domain)
     try:
-        return tuple(solve(Program(tuple(multipliers), -function, (*signs, *equations))).x)
+        return tuple(solve(Program(multipliers, -function, (*signs, *equations))).x)
     except NoOptimum:
         return None
