@@ -269,7 +269,7 @@ def test_each_plausible_reading_is_kept(text, form):
 
 def test_the_examples_in_the_docs():
     docs = CASES.parents[1] / "docs"
-    assert doctest.testfile(str(docs / "api.md"), module_relative=False, encoding="utf-8") == (0, 8)
+    assert doctest.testfile(str(docs / "api.md"), module_relative=False, encoding="utf-8") == (0, 11)
     rows = [
         line for line in (docs / "students.md").read_text(encoding="utf-8").splitlines() if re.match(r"\|.*`", line)
     ]
