@@ -74,6 +74,8 @@ class Part(Generic[Given, V]):
     # entry open.
     is_unique: Callable[[Given], bool] = lambda given: True
     others: Callable[[Given, Sequence[Span | None]], Iterable[V]] = lambda given, typed: ()
+    # Where right answers must also fit each other: the instance that is left by the earlier, exactly right ones.
+    narrowed: Callable[[Given, Own], object] | None = None
     # An equation, or several, that the student may have used to simplify a polynomial or a system.
     modulo: Callable[[Given], Poly | Equations] | None = None
     # A polynomial with every term that the answer could have, whatever the data. A quiz has a gap for each.

@@ -7,6 +7,7 @@ from fractions import Fraction
 from generator.exact.rational import HALF, ONE, ZERO
 from generator.exercise import AnyExercise
 from generator.part import AnyPart
+from generator.values import Own
 from graders.attempt import footing
 from graders.compare import Comparison
 from graders.credit import without_luck, wrong_answer
@@ -111,6 +112,9 @@ def _unless_in_doubt(
 def _judge_part(exercise: AnyExercise, part: AnyPart, read: Reading | Exception | None, verdicts: Verdicts) -> Verdict:
     if read is None:
         return Verdict(part, "blank", "blank")
+    if part.narrowed:
+        right = {name: each.exact_value for name, each in verdicts.items() if each.basis == "exact"}
+        exercise = replace(exercise, instance=part.narrowed(exercise.instance, Own(right)))
     if isinstance(read, Reading):
         return _judge_reading(Comparison(exercise, part, read), verdicts)
     if not isinstance(read, UnreadableAnswer):

@@ -77,6 +77,15 @@ def test_every_optimal_answer_is_right_and_no_other():
     assert outcome(edge, x="(2, 0)", **{"lambda": "(1, 0, 1)"}) != CORRECT
 
 
+@pytest.mark.parametrize("kind", ["kkt-solve", "lagrange-dual"])
+def test_lambda_and_mu_must_be_optimal_together(kind):
+    ex = own(kind, ("x^2", ["x >= 1", "x = 1"]))  # λ − μ = 2
+    pairs = [("0", "-2"), ("3", "1"), ("0.33", "-1.67"), ("", "1"), ("3", "-2"), ("0", "1")]
+    found = [verdict(ex, **{"lambda": first, "mu": second}) for first, second in pairs]
+    assert [each.status for each in found] == ["correct"] * 4 + ["wrong"] * 2
+    assert [violation.condition for violation in found[-1].violations] == ["stationarity"]
+
+
 @pytest.mark.parametrize(
     ("entry", "message"),
     [

@@ -1,6 +1,6 @@
 """A program with its optimum, and how that stands in issued.json."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,7 @@ from generator.families.program.cases import guesses, stationary_for
 from generator.families.program.conditions import Candidate, violations
 from generator.families.program.duality import Dual, dual_of
 from generator.families.program.optima import Polyhedron, active_sets, optimal_multipliers, optimal_points
-from generator.families.program.problem import Constraint, Program, X
+from generator.families.program.problem import Affine, Constraint, Program, X
 from generator.stored import as_texts, vector_from
 from generator.values import Json, Points
 
@@ -21,6 +21,7 @@ class Solved:
     optimum: Candidate[Fraction]
     candidate: Candidate[Fraction] | None = None  # to be checked
     trial: Candidate[Fraction] | None = None  # a feasible point and feasible multipliers, which give bounds
+    keeps_lambdas: bool = False  # only those μ count that go with the optimum's own λ
 
     def __post_init__(self) -> None:
         if broken := violations(self.optimum):
@@ -72,7 +73,9 @@ class Solved:
 
     @cached_property
     def all_multipliers(self) -> Polyhedron:
-        return optimal_multipliers(self.optimum)
+        found, size = optimal_multipliers(self.optimum), len(self.program.constraints)
+        kept = enumerate(self.optimum.lambdas if self.keeps_lambdas else ())
+        return replace(found, h=(*found.h, *(Affine.coordinate(i, size, value) for i, value in kept)))
 
     @cached_property
     def has_one_point(self) -> bool:
@@ -118,4 +121,5 @@ def solved_from_json(stored: Json) -> Solved:
     def candidate(name: str) -> Candidate[Fraction]:
         return Candidate(program, *(vector_from(stored[name][each]) for each in ("x", "lambda", "mu")))
 
-    return Solved(candidate("solution"), **{name: candidate(name) for name in ("candidate", "trial") if name in stored})
+    proposed, trial = (candidate(name) if name in stored else None for name in ("candidate", "trial"))
+    return Solved(candidate("solution"), proposed, trial)

@@ -1,13 +1,16 @@
 """The optimal multipliers as parts, with their mistakes. Each kind adds what they follow from."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, permutations
 
 from generator.exact.rational import HALF, QUARTER, ZERO
-from generator.exact.vectors import Reals, replaced, times
+from generator.exact.surd import Surd
+from generator.exact.vectors import Reals, as_fractions, replaced, times
 from generator.families.program.conditions import DUAL, SLACKNESS, STATIONARITY
 from generator.families.program.instance import Solved
 from generator.part import Part, mistake
+from generator.values import Own
 from generator.vocabulary import Naming
 
 _MOST_PERMUTED = 4
@@ -40,6 +43,16 @@ def mu_sign_reversed(ex: Solved) -> Iterator[Reals]:
         yield times(-1, ex.optimum.mus)
 
 
+def _with_own_lambdas(ex: Solved, own: Own) -> Solved:
+    """Where many multipliers are optimal, μ must go with the λ that was chosen."""
+    lambdas = own.vector("lambda", ())
+    if not lambdas or ex.has_one_multiplier or any(isinstance(each, Surd) for each in lambdas):
+        return ex
+    found = as_fractions(next(ex.all_multipliers.within([*lambdas, *(None for _ in ex.program.h)])))
+    optimum = replace(ex.optimum, lambdas=found[: len(lambdas)], mus=found[len(lambdas) :])
+    return replace(ex, optimum=optimum, keeps_lambdas=True)
+
+
 LAMBDAS = Part[Solved, Reals](
     "lambda",
     "vector",
@@ -67,6 +80,7 @@ MUS = Part[Solved, Reals](
     others=lambda ex, typed: (
         found[len(ex.program.g) :] for found in ex.all_multipliers.within([*(None for _ in ex.program.g), *typed])
     ),
+    narrowed=_with_own_lambdas,
     conditions=(STATIONARITY,),
     sees=("x", "lambda", "mu"),
     symbol="μ_{0}",
