@@ -84,9 +84,8 @@ def lti(
     else:
         _instructions(course, folder)
     for each in platforms.platforms(course):
-        console.say(
-            f"Registered: {each.issuer}, client {each.client}, deployment {each.deployment or 'as in the first launch'}"
-        )
+        deployment, context = (value or "as in the first launch" for value in (each.deployment, each.context))
+        console.say(f"Registered: {each.issuer}, client {each.client}, deployment {deployment}, course {context}")
         console.say(f"  {each.auth_url}\n  {each.token_url}\n  {each.keys_url}")
     for item in platforms.line_items(course):
         count = len(platforms.scores_taken(course, item))
@@ -99,4 +98,6 @@ def _instructions(course: Course, folder: Path) -> None:
     console.say("Add an external tool to the LMS, with:")
     for name, value in registration.settings_for_lms(course.settings.url or access.LOCAL).items():
         console.say(f"  {name + ':':<20}{value}")
+    console.say("If the LMS cannot fetch the keyset, give it this RSA key instead:")
+    console.say(registration.own_key(course).as_pem(private=False).decode().strip())
     console.say(f"Then store what it shows: kktsheets lti {folder} --issuer https://LMS --client-id ID")

@@ -1,16 +1,17 @@
 """Whose an LMS's account is, and the released marks that go back to it."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 
 import httpx
 
 from generator.errors import InputError
 from kktsheets.course.directory import Directory, canonical, folded, name_key
 from kktsheets.course.folder import Course
-from kktsheets.lms.lti.gradebook import Gradebook
+from kktsheets.lms.lti.gradebook import Failure, Gradebook, Refusal
 from kktsheets.lms.lti.launch import User
 from kktsheets.lms.lti.registration import own_key
 from kktsheets.services.access import Person
@@ -19,7 +20,9 @@ from kktsheets.store.portal import platforms
 from kktsheets.store.portal.platforms import LineItem, Score
 from kktsheets.store.view import View
 from kktsheets.system.notices import Notice, counted, some, warning
+from kktsheets.system.tables import squeezed
 
+_trusted = cache(httpx.create_ssl_context)  # reading the certificates is slow
 Scores = dict[str, Score | None]  # by a person's key; None leaves what the LMS has, until the marks are final
 
 
@@ -29,13 +32,13 @@ class Enrolment:
     people: Mapping[str, Person]  # by their keys
     directory: Directory
 
+    def students_for(self, user: User) -> set[Person]:
+        ids = map(self.directory.find, user.signs if user.is_learner else ())
+        return {self.people[f"student {canonical(each)}"] for each in ids if each}
+
     def person_for(self, issuer: str, user: User) -> Person:
         """An account stays whose it first was, since a user may be able to change their own ID number."""
-        found = {
-            self.people[f"student {canonical(s)}"]
-            for s in map(self.directory.find, user.signs)
-            if s and user.is_learner
-        }
+        found = self.students_for(user)
         if user.is_staff:
             found = {each for each in self.people.values() if each.role == "tutor" and _is_tutor(each, user)} or found
         if len(found) != 1:
@@ -57,6 +60,11 @@ def _is_tutor(tutor: Person, user: User) -> bool:
         if tutor.email
         else name_key(tutor.name) == name_key(user.name) != ""
     )
+
+
+def sheet_named(name: str, sheets: Collection[str]) -> str | None:
+    """As an instructor has typed it into an activity."""
+    return name if name in sheets else next((each for each in sheets if squeezed(each) == squeezed(name)), None)
 
 
 def _released(sheet: IssuedSheet) -> Scores:
@@ -89,63 +97,56 @@ def send_marks(enrolment: Enrolment, sheets: Mapping[str, IssuedSheet]) -> Itera
     course = enrolment.course
     known = {(each.issuer, each.client): each for each in platforms.platforms(course)}
     for item in platforms.line_items(course):
-        if (item.issuer, item.client) in known and item.sheet in ("", *sheets):
-            scores = _released(sheets[item.sheet]) if item.sheet else _totals(list(sheets.values()))
-            with httpx.Client(timeout=20) as client:
+        platform, name = known.get((item.issuer, item.client)), sheet_named(item.sheet, sheets)
+        if platform and (name or not item.sheet):
+            scores = _released(sheets[name]) if name else _totals(list(sheets.values()))
+            with httpx.Client(timeout=20, verify=_trusted()) as client:
                 try:
-                    yield from _send(
-                        enrolment, Gradebook(known[item.issuer, item.client], own_key(course), client), item, scores
-                    )
-                except (httpx.HTTPError, ValueError, KeyError, TypeError) as error:
-                    yield warning(
-                        f"{item.issuer} has not taken the marks of {item.sheet or 'the term'} ({_short(error)})."
-                    )
-
-
-def _short(error: Exception) -> str:
-    return f"status {error.response.status_code}" if isinstance(error, httpx.HTTPStatusError) else repr(error)[:200]
+                    yield from _send(enrolment, Gradebook(platform, own_key(course), client), item, scores)
+                except Failure as failure:
+                    yield warning(f"{item.issuer} has not taken the marks for {name or 'the term'} ({failure}).")
 
 
 def _send(enrolment: Enrolment, gradebook: Gradebook, item: LineItem, scores: Scores) -> Iterator[Notice]:
     course, name = enrolment.course, item.sheet or "the term"
     users, taken = platforms.users(course, item.issuer), platforms.scores_taken(course, item)
-    if item.members_url and any(score and key not in users for key, score in scores.items()):
-        yield from _learn_members(enrolment, gradebook, item)
+    final = {key: score for key, score in scores.items() if score}
+    if item.members_url and (unbound := final.keys() - users.keys()):
+        yield from _learn_members(enrolment, gradebook, item, unbound)
         users = platforms.users(course, item.issuer)
-    due = {
-        key: scores.get(key)
-        for key, user in users.items()
-        if scores.get(key, user in taken) and taken.get(user) != scores.get(key)
-    }
+    changed = {key: score for key, score in final.items() if key in users and taken.get(users[key]) != score}
+    withdrawn = [key for key, user in users.items() if user in taken and key not in scores]
+    due: Scores = {**changed, **dict.fromkeys(withdrawn)}
     refused = []
     for key, score in due.items():
         try:
             gradebook.send(item, users[key], score)
-        except httpx.HTTPStatusError as error:
-            if error.response.status_code not in (400, 403, 404, 409, 422):  # else it is about this user alone
-                raise
-            refused.append(f"{key} ({_short(error)})")
+        except Refusal as refusal:
+            refused.append(f"{key} ({refusal})")
         else:
             platforms.note_taken(course, item, users[key], score)
     if len(due) > len(refused):
         yield Notice(f"Sent {counted(len(due) - len(refused), 'mark')} for {name} to {item.issuer}.")
     if refused:
         yield warning(f"{item.issuer} has refused the marks for {name} of {some(refused, 5)}.")
-    if unknown := [key.partition(" ")[2] for key, score in scores.items() if score and key not in users]:
+    if unknown := [key.partition(" ")[2] for key in final if key not in users]:
         yield warning(f"{item.issuer} does not know these yet, so their marks for {name} wait: {some(unknown)}.")
 
 
-def _learn_members(enrolment: Enrolment, gradebook: Gradebook, item: LineItem) -> Iterator[Notice]:
-    """For those who have never launched, as a team's other members may not have."""
+def _learn_members(enrolment: Enrolment, gradebook: Gradebook, item: LineItem, wanted: set[str]) -> Iterator[Notice]:
+    """For those who have never launched, as a team's other members may not have.
+
+    No others are bound: Moodle's list calls a non-editing teacher a learner, and a tutor may be on the roster.
+    """
     try:
         members = [user for user in gradebook.members(item) if user.is_learner]
-    except (httpx.HTTPError, ValueError, KeyError, TypeError) as error:
-        yield warning(f"{item.issuer} has not given its list of members ({_short(error)}).")
+    except Failure as failure:
+        yield warning(f"{item.issuer} has not said who its members are ({failure}).")
         return
     bound = set(platforms.users(enrolment.course, item.issuer).values())
-    claimed = [{*map(enrolment.directory.find, user.signs)} - {None} for user in members]
+    claimed = [enrolment.students_for(user) for user in members]
     counts = Counter(student for each in claimed for student in each)
     for user, students in zip(members, claimed, strict=True):
-        if user.id not in bound and all(counts[student] == 1 for student in students):
+        if user.id not in bound and all(counts[each] == 1 and each.key in wanted for each in students):
             with suppress(InputError):
                 enrolment.person_for(item.issuer, user)

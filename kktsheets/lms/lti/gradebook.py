@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from urllib.parse import urlsplit
@@ -16,11 +17,30 @@ from kktsheets.store.portal.platforms import LineItem, Platform, Score
 
 _MEMBERS = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 _MOST_PAGES = 500
+_OF_ALL = (401, 429, 502, 503, 504)  # statuses that the next user's score would get too
+
+
+class Failure(Exception):
+    """The LMS cannot be reached, or does not answer as it should."""
+
+
+class Refusal(Failure):
+    """Of one score. Moodle answers 400 for someone who is not enrolled, and 500 where it cannot save a grade."""
+
+
+@contextmanager
+def _asking(what: str) -> Iterator[None]:
+    try:
+        yield
+    except httpx.HTTPStatusError as error:
+        raise Failure(f"{what}: status {error.response.status_code}") from None
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise Failure(f"{what}: {error!r:.200}") from None
 
 
 @dataclass(frozen=True)
 class Gradebook:
-    """Its methods raise httpx.HTTPError."""
+    """Its methods raise Failure."""
 
     platform: Platform
     key: RSAKey
@@ -30,7 +50,8 @@ class Gradebook:
     def _authorised(self, scope: str) -> dict[str, str]:
         if scope not in self._tokens:
             now, client = int(time.time()), self.platform.client
-            claims = {"iss": client, "sub": client, "aud": self.platform.token_url, "iat": now - 5, "exp": now + 300}
+            # Dated back, since the LMS's clock may be behind ours.
+            claims = {"iss": client, "sub": client, "aud": self.platform.token_url, "iat": now - 60, "exp": now + 240}
             form = {
                 "grant_type": "client_credentials",
                 "client_assertion_type": "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
@@ -39,12 +60,16 @@ class Gradebook:
                 ),
                 "scope": scope,
             }
-            self._tokens[scope] = (
-                self.client.post(self.platform.token_url, data=form).raise_for_status().json()["access_token"]
-            )
+            with _asking("the request for a token"):
+                answer = self.client.post(self.platform.token_url, data=form).raise_for_status()
+                self._tokens[scope] = answer.json()["access_token"]
         return {"Authorization": f"Bearer {self._tokens[scope]}"}
 
-    def members(self, item: LineItem) -> Iterator[User]:
+    def members(self, item: LineItem) -> list[User]:
+        with _asking("the list of members"):
+            return list(self._members(item))
+
+    def _members(self, item: LineItem) -> Iterator[User]:
         url, headers = item.members_url, {"Accept": "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"}
         for _ in range(_MOST_PAGES):
             page = self.client.get(url, headers=headers | self._authorised(_MEMBERS)).raise_for_status()
@@ -67,4 +92,8 @@ class Gradebook:
         }
         parts, headers = urlsplit(item.url), {"Content-Type": "application/vnd.ims.lis.v1.score+json"}
         url = parts._replace(path=f"{parts.path.rstrip('/')}/scores").geturl()
-        self.client.post(url, json=body, headers=headers | self._authorised(SCORE)).raise_for_status()
+        with _asking("a score"):
+            answer = self.client.post(url, json=body, headers=headers | self._authorised(SCORE))
+            if answer.is_error and answer.status_code not in _OF_ALL:
+                raise Refusal(f"status {answer.status_code}")
+            answer.raise_for_status()

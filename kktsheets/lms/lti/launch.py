@@ -4,6 +4,7 @@ No cookie is needed, since browsers keep those from an iframe. The state is sign
 """
 
 import hmac
+import re
 import secrets
 import time
 from collections.abc import Mapping
@@ -21,12 +22,14 @@ from generator.values import Json
 from kktsheets.course.folder import Course
 from kktsheets.lms.lti.registration import is_safe
 from kktsheets.store.portal import access
-from kktsheets.store.portal.platforms import LineItem, Platform, platforms, save_platform
+from kktsheets.store.portal.platforms import LineItem, Platform, platforms
 
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 SCORE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 _GRADES = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
 _MEMBERS = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
+# `Learner`, `…/membership#Learner` or `…/membership/Learner#Instructor`, which is a kind of learner.
+_ROLE = re.compile(r"(?:http://purl\.imsglobal\.org/vocab/lis/v2/membership[#/])?(\w+)(?:#\w+)?")
 _STATE_LIFE, _LEEWAY, _KEYS_LIFE, _KEYS_PAUSE = 600, 10, 3600, 10  # seconds
 
 
@@ -42,7 +45,7 @@ class User:
     @staticmethod
     def of(id_: object, signs: tuple[object, ...], name: object, roles: object) -> "User":
         listed = map(str, roles if isinstance(roles, list) else ())
-        short = (role.rpartition("#")[2] for role in listed if "#" not in role or "/membership" in role)
+        short = (found[1] for role in listed if (found := _ROLE.fullmatch(role)))
         return User(str(id_), tuple(str(sign) for sign in signs if sign), str(name or ""), frozenset(short))
 
     @property
@@ -56,7 +59,7 @@ class User:
 
 @dataclass(frozen=True)
 class Launch:
-    platform: Platform
+    platform: Platform  # with the deployment and the course of this launch
     claims: Json
 
     def _claim(self, name: str, key: str) -> Any:
@@ -125,9 +128,7 @@ class Verifier:
             raise InputError(f"its {fault} is not as expected")
         if not access.use_nonce(course, nonce, int(until) + _LEEWAY):
             raise InputError("it has been used before")
-        if not platform.deployment:
-            save_platform(course, platform := platform._replace(deployment=claims[f"{CLAIM}deployment_id"]))
-        return Launch(platform, claims)
+        return Launch(platform._replace(deployment=claims[f"{CLAIM}deployment_id"], context=_context(claims)), claims)
 
     def _verified(self, platform: Platform, token: str) -> Json:
         """The LMS may have changed its keys."""
@@ -151,6 +152,11 @@ class Verifier:
         return self._keys[url][1]
 
 
+def _context(claims: Json) -> str:
+    context = claims.get(f"{CLAIM}context")
+    return str(context.get("id", "")) if isinstance(context, dict) else ""
+
+
 def _checks(claims: Json, platform: Platform, nonce: str) -> dict[str, object]:
     audience, deployment, now = claims.get("aud"), claims.get(f"{CLAIM}deployment_id"), time.time()
     audiences = audience if isinstance(audience, list) else [audience]
@@ -163,6 +169,8 @@ def _checks(claims: Json, platform: Platform, nonce: str) -> dict[str, object]:
         "time": start <= now + 6 * _LEEWAY and valid <= now + 6 * _LEEWAY and now - _LEEWAY <= end,
         "nonce": claims.get("nonce") == nonce,
         "deployment": deployment and isinstance(deployment, str) and platform.deployment in ("", deployment),
+        # A tool may be open to a whole site, and whoever teaches another course is an instructor there.
+        "course": platform.context in ("", _context(claims)),
         "version": claims.get(f"{CLAIM}version") == "1.3.0",
         "message type": claims.get(f"{CLAIM}message_type") == "LtiResourceLinkRequest",
         "user": claims.get("sub"),

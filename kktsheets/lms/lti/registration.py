@@ -3,6 +3,7 @@
 import os
 import re
 from contextlib import suppress
+from functools import cache
 from urllib.parse import urlsplit
 
 from joserfc.jwk import RSAKey
@@ -31,14 +32,26 @@ def own_key(course: Course) -> RSAKey:
             os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file,
         ):
             file.write(pem)
-    key = RSAKey.import_key(path.read_bytes(), {"alg": "RS256", "use": "sig"})
+    try:
+        return _imported(path.read_bytes())
+    except ValueError:
+        raise InputError(f"{path} is damaged; restore it from a backup, or delete it for a new key") from None
+
+
+@cache
+def _imported(pem: bytes) -> RSAKey:
+    """Checking a private key is slow, and anyone may ask for the public one."""
+    key = RSAKey.import_key(pem, {"alg": "RS256", "use": "sig"})
     key.ensure_kid()
     return key
 
 
 def is_safe(url: str) -> bool:
     """Tokens and marks travel by TLS, or stay on this machine."""
-    parts = urlsplit(url)
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return False
     return parts.scheme == "https" or (
         parts.scheme == "http" and bool(re.fullmatch(r"localhost|127(\.\d+){3}|::1", parts.hostname or ""))
     )

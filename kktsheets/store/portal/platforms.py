@@ -13,6 +13,7 @@ class Platform(NamedTuple):
     auth_url: str
     token_url: str
     keys_url: str
+    context: str = ""  # the id of its course; empty until the first launch tells
 
 
 class LineItem(NamedTuple):
@@ -35,11 +36,12 @@ def platforms(course: Course) -> list[Platform]:
 
 def save_platform(course: Course, platform: Platform) -> None:
     with opened(course, writing=True) as database:
-        database.execute("REPLACE INTO platforms VALUES (?, ?, ?, ?, ?, ?)", platform)
+        database.execute("REPLACE INTO platforms VALUES (?, ?, ?, ?, ?, ?, ?)", platform)
 
 
 def remove_platform(course: Course, issuer: str) -> bool:
     with opened(course, writing=True) as database:
+        database.execute("DELETE FROM scores WHERE url IN (SELECT url FROM line_items WHERE issuer = ?)", [issuer])
         database.execute("DELETE FROM line_items WHERE issuer = ?", [issuer])
         return bool(database.execute("DELETE FROM platforms WHERE issuer = ?", [issuer]).rowcount)
 

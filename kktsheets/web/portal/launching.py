@@ -8,13 +8,13 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.routing import Route
 
 from generator.errors import InputError
-from kktsheets.lms.lti.launch import Launch, Verifier, sign_in_address
+from kktsheets.lms.lti.launch import Verifier, sign_in_address
 from kktsheets.lms.lti.registration import own_key
+from kktsheets.services.lti import sheet_named
 from kktsheets.store.portal import access, platforms
 from kktsheets.system.notices import warning
-from kktsheets.system.tables import squeezed
 from kktsheets.web.portal.guard import MAX_FORM, PRIVATE, check_size
-from kktsheets.web.portal.site import Site, State
+from kktsheets.web.portal.site import Site
 
 
 def routes(site: Site) -> list[Route]:
@@ -25,9 +25,16 @@ def routes(site: Site) -> list[Route]:
 
     def launch(asked: dict[str, str]) -> Response:
         state = site.state
+        if "error" in asked:
+            raise InputError(f"the LMS has answered {asked['error']!r:.80}")
         launched = verifier.launch(state.course, asked.get("state", ""), asked.get("id_token", ""))
-        person, sheet = state.enrolment.person_for(launched.platform.issuer, launched.user), _sheet(state, launched)
-        if item := launched.line_item(sheet):
+        person = state.enrolment.person_for(launched.platform.issuer, launched.user)
+        if launched.platform not in platforms.platforms(state.course):  # only now, so that no stranger settles it
+            platforms.save_platform(state.course, launched.platform)
+        sheet = sheet_named(launched.sheet, state.sheets) or launched.sheet
+        if sheet and sheet not in state.sheets:
+            site.log(warning(f"An activity asks for the sheet {sheet!r:.80}, which has not been built."))
+        if (item := launched.line_item(sheet)) and item not in platforms.line_items(state.course):
             platforms.save_line_item(state.course, item)
         is_there = sheet in state.sheets and (person.role == "tutor" or state.student_on(sheet, person))
         below = f"{'desk' if person.role == 'tutor' else 'sheets'}/{quote(sheet, safe='')}/" if is_there else ""
@@ -53,8 +60,3 @@ def routes(site: Site) -> list[Route]:
         Route("/lti/launch", step, methods=["POST"]),
         Route("/lti/keys", keys),
     ]
-
-
-def _sheet(state: State, launched: Launch) -> str:
-    """That of the custom parameter, though it may not be built yet. Empty for an activity of the whole course."""
-    return next((name for name in state.sheets if squeezed(name) == squeezed(launched.sheet)), launched.sheet)

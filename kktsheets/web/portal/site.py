@@ -1,9 +1,10 @@
 """The course as the portal has it: read again whenever one of its files has changed."""
 
 import threading
+import time
 from collections.abc import Callable, Mapping
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
@@ -38,6 +39,7 @@ class State:
     sheets: Mapping[str, IssuedSheet]
     queues: Mapping[str, Queue]
     spellings: Mapping[str, Mapping[str, str]]  # on each sheet, of the ids
+    read_at: float = field(default_factory=time.perf_counter)
 
     @staticmethod
     def read(root: Path) -> "State":
@@ -114,13 +116,15 @@ class Site:
     @property
     def state(self) -> State:
         """While a file has a fault, the last good one stands."""
+        if self._now() == self._signature:  # without the lock, so that requests do not queue for the disk
+            return self._state
         with self._lock:
             if (signature := self._now()) != self._signature:
-                self._signature = signature
                 try:
                     self._state = State.read(self.root)
                 except (InputError, OSError) as error:
                     self.log(warning(f"Going on with the course as it was: {error}"))
+                self._signature = signature  # last, since it lets the others pass
             return self._state
 
     @property

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+import traceback
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -13,7 +14,7 @@ from kktsheets.services.lti import send_marks
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.portal import platforms
 from kktsheets.system.notices import Notice, warning
-from kktsheets.web.portal.site import Site
+from kktsheets.web.portal.site import Site, State
 
 _PAUSE, _LONGEST_PAUSE = 2, 600  # seconds
 _MOST_PATIENT = 60  # seconds for which marking waits for a rush of events to end
@@ -24,9 +25,10 @@ _WORTH_LOGGING = ("Marks moved", "Error", "A fault", "Removed")
 class Upkeep:
     site: Site
     stop: threading.Event = field(default_factory=threading.Event)
-    _marked: dict[str, tuple[int, int]] = field(default_factory=dict)  # for each sheet, the state that was marked
+    _marked: dict[str, tuple[int, float]] = field(default_factory=dict)  # the last event, and the course's reading
     _seen: dict[str, tuple[int, float]] = field(default_factory=dict)  # the last event, and since when any has waited
     _sent: object = None
+    _said: list[Notice] = field(default_factory=list)
     _pause: float = _PAUSE
     _retry_at: float = float("inf")
 
@@ -34,36 +36,43 @@ class Upkeep:
         while not self.stop.wait(_PAUSE):
             try:
                 self.step()
-            except (InputError, OSError) as error:
-                self.site.log(warning(str(error)))
+            except Exception as error:  # if this thread ended, no mark would be sent, and nobody would know
+                self.site.log(
+                    warning(str(error) if isinstance(error, InputError | OSError) else traceback.format_exc())
+                )
                 self.stop.wait(_MOST_PATIENT)
 
     def step(self) -> None:
         state = self.site.state
+        self._seen = {name: seen for name, seen in self._seen.items() if name in state.sheets}
         for sheet in state.sheets.values():
-            self._mark(sheet)
-        if self.site.guest:
-            return
+            self._mark(sheet, state.read_at)
+        if not (self.site.guest or self._seen):  # else the marks are behind the records
+            self._send(state)
+
+    def _send(self, state: State) -> None:
         items = platforms.line_items(state.course)
-        now = dict(self._marked), items, [len(platforms.users(state.course, each.issuer)) for each in items]
+        accounts = {each: platforms.users(state.course, each.issuer) for each in platforms.platforms(state.course)}
+        now = dict(self._marked), items, accounts
         if now != self._sent or time.time() >= self._retry_at:
-            notices, self._sent = list(send_marks(state.enrolment, state.sheets)), now
-            for notice in notices:
+            notices = list(send_marks(state.enrolment, state.sheets))
+            for notice in (each for each in notices if not (each.is_warning and each in self._said)):
                 self.site.log(notice)
+            self._sent, self._said = now, notices
             has_failed = any(notice.is_warning for notice in notices)
             self._pause = min(2 * self._pause, _LONGEST_PAUSE) if has_failed else _PAUSE
             self._retry_at = time.time() + (self._pause if has_failed else _LONGEST_PAUSE)
 
-    def _mark(self, sheet: IssuedSheet) -> None:
+    def _mark(self, sheet: IssuedSheet, read_at: float) -> None:
         last = sheet.records.journal.last()
-        if self._marked.get(sheet.name) == (last, id(sheet)):
+        if self._marked.get(sheet.name) == (last, read_at):
             return
         before, since = self._seen.setdefault(sheet.name, (-1, time.time()))
         self._seen[sheet.name] = last, since
         if last == before or time.time() - since > _MOST_PATIENT:
             if sheet.path.exists() and (sheet.records.journal.with_real_hand_ins() or sheet.records.journal.marks()):
                 self._grade(sheet)
-            self._marked[sheet.name] = last, id(sheet)
+            self._marked[sheet.name] = last, read_at
             del self._seen[sheet.name]
 
     def _grade(self, sheet: IssuedSheet) -> None:

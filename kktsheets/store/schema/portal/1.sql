@@ -44,6 +44,7 @@ CREATE TABLE platforms (
     auth_url TEXT NOT NULL,
     token_url TEXT NOT NULL,
     keys_url TEXT NOT NULL,
+    context TEXT NOT NULL,
     PRIMARY KEY (issuer, client)
 );
 
