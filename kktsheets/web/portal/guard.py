@@ -125,7 +125,8 @@ def entrance(site: Site) -> Route:
         if not ((person := state.handles.get(handle)) and _is_same(password, _password(state, person))):
             raise HTTPException(403)
         response = RedirectResponse(f"../u/{handle}/", 303, PRIVATE)
-        is_secure = site.url.startswith("https:") and request.url.hostname not in ("127.0.0.1", "localhost")
+        is_local = request.url.hostname in ("127.0.0.1", "localhost")
+        is_secure = request.url.scheme == "https" or (site.url.startswith("https:") and not is_local)
         response.set_cookie(f"kkt-{handle}", password, _A_YEAR, secure=is_secure, httponly=True, samesite="lax")
         return response
 
