@@ -34,6 +34,13 @@ def questions(variant: Variant, only: int | None = None) -> Iterator[tuple[str, 
                 yield f"marks {number}.{name}", writer.say("part-marks", name=name)
 
 
+def headings(variant: Variant) -> Iterator[tuple[str, Markup]]:
+    """Of those, the titles and labels. As a rule all students have the same, so they are typeset once."""
+    for number, (writer, task) in enumerate(zip(variant.writers("html"), variant.tasks, strict=True), 1):
+        yield f"title {number}", writer.say("title")
+        yield from ((f"label {number}.{name}", writer.say(f"label.{name}")) for name in task.item.marks)
+
+
 def readings(variant: Variant, lines: Mapping[str, Line], keys: Sequence[str]) -> Iterator[tuple[str, Markup]]:
     """How they are read, with no word on whether they are right."""
     writers: Sequence[Writer] = variant.writers("html")
