@@ -3,7 +3,7 @@
 import platform
 import sys
 
-from benchmarks import classes, core, practice, storing
+from benchmarks import classes, core, portal, practice, storing
 from kktsheets.system.workers import cores
 
 BENCHMARKS = {
@@ -13,6 +13,8 @@ BENCHMARKS = {
     "solve": core.solver,
     "refuse": classes.refusals,
     "practice": practice.under_load,
+    "portal": portal.handing_in,
+    "kill": portal.killed,
     "increment": classes.one_more,
     "store": storing.one_event,
     "scale": classes.ten_times_the_class,
