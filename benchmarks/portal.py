@@ -111,12 +111,12 @@ def _server(root: Path) -> Iterator[tuple["subprocess.Popen[str]", dict[str, str
 
 
 def _rush(students: int, kill_after: int | None = None) -> tuple[Rush, list[str]]:
-    """Fewer students come at the same rate. The last is done when the minute ends."""
+    """Fewer students come at the same rate. The last arrives in time to be done within the minute."""
     from benchmarks.classes import course, run  # they need psutil, which the tests do without
 
     with course(students) as path:
         run("build", path)
-        rush = Rush(path, 0.9 * SECONDS * students / STUDENTS, 0.6, kill_after).run()
+        rush = Rush(path, 0.85 * SECONDS * students / STUDENTS, 0.6, kill_after).run()
         return rush, rush.lost()
 
 
