@@ -11,12 +11,20 @@ from generator.registry import KINDS
 from kktsheets.cli import console
 
 
+def _group(kind: Kind[Any]) -> type:
+    """Kinds whose options extend the same ones share a table."""
+    listed = {each.options() for each in KINDS.values()}
+    return next(each for each in reversed(kind.options().__mro__) if each in listed)
+
+
 def kinds() -> None:
-    for options in dict.fromkeys(kind.options() for kind in KINDS.values()):
-        for kind in (kind for kind in KINDS.values() if kind.options() is options):
+    for family in dict.fromkeys(map(_group, KINDS.values())):
+        members = [kind for kind in KINDS.values() if _group(kind) is family]
+        for kind in members:
             console.say(f"{kind.name}: {kind.summary}", "bold")
             console.say("".join(f"  {line}\n" for line in (f"parts (marks): {_parts(kind)}", *kind.outline())))
-        _table({name: field for name, field in options.model_fields.items() if name not in Request.model_fields})
+        fields = {name: field for kind in reversed(members) for name, field in kind.options().model_fields.items()}
+        _table({name: field for name, field in fields.items() if name not in Request.model_fields})
     console.say("For every kind:", "bold")
     _table(Request.model_fields)
 

@@ -24,8 +24,8 @@ from kktsheets.system.files import decode, safe_name, write
 from kktsheets.system.notices import UNWATCHED, Watcher
 from templates import Language
 
-_EXAMPLES = ("sheets/week01.yaml", "sheets/week02.yaml", "sheets/week03.yaml", "sheets/week04.yaml")
-_DATES = re.compile(r"(?im)^(due|late) *:.*\n?([ \t]+\S.*\n?)*")
+_EXAMPLES = [f"sheets/{name}.yaml" for name in ("prelude1", "prelude2", *(f"week0{n}" for n in range(1, 7)), "exam")]
+_DATES = re.compile(r"(?im)^(opens|due|late) *:.*\n?([ \t]+\S.*\n?)*")
 _DEMO_STUDENTS, _DEMO_MARK = 24, ".demo"
 
 
