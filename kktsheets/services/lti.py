@@ -99,7 +99,7 @@ def send_marks(enrolment: Enrolment, sheets: Mapping[str, IssuedSheet]) -> Itera
     for item in platforms.line_items(course):
         platform, name = known.get((item.issuer, item.client)), sheet_named(item.sheet, sheets)
         if platform and (name or not item.sheet):
-            scores = _released(sheets[name]) if name else _totals(list(sheets.values()))
+            scores = _released(sheets[name]) if name else _totals([s for s in sheets.values() if not s.issued.is_exam])
             with httpx.Client(timeout=20, verify=_trusted()) as client:
                 try:
                     yield from _send(enrolment, Gradebook(platform, own_key(course), client), item, scores)
