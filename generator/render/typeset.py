@@ -32,7 +32,7 @@ def _without_positions(source: str) -> str:
 def _compiled(source: str, root: Path | None, form: Format) -> bytes:
     try:
         # The built-in fonts lack Arabic and CJK, so names fall back on the system's.
-        result = _compiler(root).compile(source.encode(), format=form, ppi=192.0, timestamp=0, pdf_tags=False)
+        result = _compiler(root).compile(source.encode(), format=form, ppi=192.0, timestamp=0)
     except typst.TypstError as error:
         raise InputError(f"a template gives Typst source that does not compile:\n{error.diagnostic}") from None
     assert result is not None

@@ -14,7 +14,7 @@ from kktsheets.system.files import digest
 XY = tuple[float, float]
 Box = tuple[int, float, float, float, float]  # the page from 1; left, top, right, bottom
 MM = 72 / 25.4
-CODE_SIDE, DOT_RADIUS = 13 * MM, 1.7 * MM
+CODE_SIDE, DOT_RADIUS = 13 * MM, 1.45 * MM
 _CODE_INSET, _DOT_INSET = (5.5 * MM, 6.5 * MM), 10 * MM  # no printer reaches the edge
 _TEXT = re.compile(r"([0-9A-Z]{8})([0-9A-F]{4})/(\d{1,4})/([1-9]\d?)")  # at most 20 characters fit the smallest QR code
 

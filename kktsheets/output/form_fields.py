@@ -49,6 +49,7 @@ def with_fields(document: bytes, hidden: Mapping[str, str], descriptions: Mappin
             field.TM = pikepdf.String(key)  # which stays where a program copies the page alone
             link.emplace(pdf.make_indirect(field), [Name.StructParent])
             exercises[exercise].Kids.append(link)
+        _retag(pdf)
         first = pdf.pages[0].obj
         carried = [
             pdf.make_indirect(_field(first, name, value, Array([0, 0, 1, 1]), _HIDDEN, _READ_ONLY))
@@ -67,6 +68,16 @@ def with_fields(document: bytes, hidden: Mapping[str, str], descriptions: Mappin
             saved, deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none, fix_metadata_version=False
         )
         return saved.getvalue(), layout
+
+
+def _retag(pdf: pikepdf.Pdf) -> None:
+    """What was tagged as a link is a field now. A reader goes through them in the order of the tags."""
+    parents = pikepdf.NumberTree(pdf.Root.StructTreeRoot.ParentTree)
+    for page in (each.obj for each in pdf.pages):
+        page.Tabs = Name.S
+        for field in (each for each in page.get("/Annots", Array()) if "/TU" in each and "/StructParent" in each):
+            tag = parents[int(field.StructParent)]
+            tag.S, tag.Alt = Name.Form, field.TU
 
 
 def _field(page: Object, name: str, value: str, rectangle: Object, shown: int, flags: int) -> Dictionary:

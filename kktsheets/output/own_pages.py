@@ -5,21 +5,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pikepdf
-from pikepdf import Dictionary, Name
+from pikepdf import Array, Dictionary, Name
 from PIL import Image, ImageOps
 
+from generator.render.writer import Writer
 from kktsheets.store.submission import Source
+from templates import Language
 
 _LONGEST_SIDE, _A4 = 1400, 842  # in pixels, and in points
 
 
-def with_own_pages(feedback: bytes, sources: Sequence[Source], records: Path) -> bytes:
+def with_own_pages(feedback: bytes, sources: Sequence[Source], records: Path, language: Language) -> bytes:
     pages = [(records / each.stored, each.page.turns) for each in sources if each.page and each.stored]
     if not pages:
         return feedback
     with pikepdf.open(io.BytesIO(feedback)) as pdf:
         for picture in filter(None, (_upright(*page) for page in pages)):
-            _add(pdf, picture)
+            _tag(pdf, _add(pdf, picture), Writer(language).words("word.own-page"))
         pdf.save(saved := io.BytesIO(), deterministic_id=True)
     return saved.getvalue()
 
@@ -33,7 +35,7 @@ def _upright(path: Path, turns: int) -> Image.Image | None:
         return None
 
 
-def _add(pdf: pikepdf.Pdf, picture: Image.Image) -> None:
+def _add(pdf: pikepdf.Pdf, picture: Image.Image) -> pikepdf.Object:
     picture.save(jpeg := io.BytesIO(), "JPEG", quality=55)
     width, height = (round(side * _A4 / max(picture.size)) or 1 for side in picture.size)
     image = pdf.make_stream(
@@ -48,4 +50,13 @@ def _add(pdf: pikepdf.Pdf, picture: Image.Image) -> None:
     )
     page = pdf.add_blank_page(page_size=(max(width, 3), max(height, 3))).obj
     page.Resources = Dictionary(XObject=Dictionary(Scan=image))
-    page.Contents = pdf.make_stream(f"q {width} 0 0 {height} 0 0 cm /Scan Do Q".encode())
+    page.Contents = pdf.make_stream(f"/Figure <</MCID 0>> BDC q {width} 0 0 {height} 0 0 cm /Scan Do Q EMC".encode())
+    return page
+
+
+def _tag(pdf: pikepdf.Pdf, page: pikepdf.Object, alt: str) -> None:
+    root = pdf.Root.StructTreeRoot
+    document, parents = root.K[0], pikepdf.NumberTree(root.ParentTree)
+    document.K.append(tag := pdf.make_indirect(Dictionary(S=Name.Figure, P=document, Pg=page, K=0, Alt=alt)))
+    page.StructParents = number = max(parents) + 1
+    parents[number], root.ParentTreeNextKey = Array([tag]), number + 1

@@ -33,7 +33,7 @@ class Printer:
         stream.write(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
 
     def add(self, path: Path) -> None:
-        """Without form fields, and with an even number of pages, so that every sheet starts on a fresh leaf."""
+        """Without form fields or tags, and with an even number of pages, so that every sheet starts on a fresh leaf."""
         try:
             self._pages += self._copy_pages(path)
         except pikepdf.PdfError:
@@ -49,7 +49,8 @@ class Printer:
                 box = pikepdf.Rectangle(sheet.pages[0].mediabox)
                 sheet.add_blank_page(page_size=(box.width, box.height))
             for page in sheet.pages:
-                page.obj.Annots = pikepdf.Array()
+                for name in {"/Annots", "/StructParents", "/Tabs"} & page.obj.keys():
+                    del page.obj[name]
             numbers, waiting = {sheet.Root.Pages.objgen[0]: _PAGES}, list[int]()
 
             def renumbered(old: int) -> int:

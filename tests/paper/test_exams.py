@@ -56,7 +56,10 @@ def test_the_paper_has_a_cover_and_no_word_about_files(printed):
     assert all(words in text for words in ("Version B", "Student ID", "45 minutes", "Earned"))
     assert not re.search(r"(?i)\b(typ(e|ed|ing)|files?|pdf|photo|hand it in)\b", text)
     codes = [sightings(copy(printed, n)[0])[0].code for n in (1, 2, 3, 4)]
-    assert ([each.copy for each in codes], [each.code == codes[0].code for each in codes]) == ([1, 2, 3, 4], [True, False] * 2)
+    assert ([each.copy for each in codes], [each.code == codes[0].code for each in codes]) == (
+        [1, 2, 3, 4],
+        [True, False] * 2,
+    )
 
 
 def test_the_scheme_has_this_versions_wrong_numbers(printed):

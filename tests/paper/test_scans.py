@@ -52,7 +52,8 @@ def is_inked(cut):
 
 
 @pytest.mark.parametrize(
-    ("suffering", "dpi"), [(paper.scanned, 100), (paper.scanned, 300), (paper.photographed, 130), (paper.photographed, 200)]
+    ("suffering", "dpi"),
+    [(paper.scanned, 100), (paper.scanned, 300), (paper.photographed, 130), (paper.photographed, 200)],
 )
 def test_a_page_is_told_and_its_boxes_are_cut_out(built, suffering, dpi):
     sheet, page = open_issued(Sheet.open(built.sheet)), pages(built, "1002", dpi)[0]
@@ -82,7 +83,10 @@ def test_only_a_page_with_nothing_on_it_is_blank(built):
     for y in (430, 740):
         ImageDraw.Draw(back).ellipse((35, y, 59, y + 24), "black")
     ImageDraw.Draw(back).point([(200, 300), (500, 900), (650, 80)], "black")
-    seen = [Image.open(io.BytesIO(paper.jpeg(paper.scanned(each, Random(1))))) for each in (back, note("7"), note(ink="#999"))]
+    seen = [
+        Image.open(io.BytesIO(paper.jpeg(paper.scanned(each, Random(1)))))
+        for each in (back, note("7"), note(ink="#999"))
+    ]
     assert [is_blank(each) for each in (*seen, Image.new("RGB", (827, 1169), "#333"))] == [True, False, False, False]
 
 
@@ -120,7 +124,9 @@ def test_the_desk_shows_the_box_and_the_grader_does_the_rest(course):
     page = paper.filled(page, 1, sheet.layout(sightings(page)[0].code), {"1.margin_points": "2, 4"})
     course.grade({"stack.pdf": paper.through_the_copier([page])})
     case = desk(course).get("desk/week01/").submit("next")
-    assert is_inked(Image.open(io.BytesIO(case.follow(case.root.xpath("//img[@class='box']/@src")[0]).response.content)))
+    assert is_inked(
+        Image.open(io.BytesIO(case.follow(case.root.xpath("//img[@class='box']/@src")[0]).response.content))
+    )
     case = case.submit("decide", {"do": "key"})
     case.submit("decide", {"retyped": f"2*{course.answers('1001')['1.alpha']}"})
     course.grade({"rest.pdf": paper.through_the_copier(rest)}, "later")

@@ -14,7 +14,7 @@ from kktsheets.course.paper import Box, Layout
 from kktsheets.intake.scans.looking import Sighting
 
 Floats = NDArray[np.float64]
-_CODE_PIXELS = 36  # along the code's side, at which a dot is nine across
+_CODE_PIXELS = 36  # along the code's side, at which a dot is eight across
 _ZOOM = 3  # pixels to the point
 _AROUND = (66, 13, 34, 13)  # points: the label, and what is written over the lines
 

@@ -61,12 +61,10 @@ def feedback_file(visit: Visit) -> Response:
 
 
 def _pdf(visit: Visit, variant: Variant, source: str, what: str, own: Sequence[Source] = ()) -> Response:
-    pdf = visit.site.typesetters.do(typeset, source, variant.style.overrides)
-    pdf = (
-        visit.site.readers.do(with_own_pages, pdf, own, visit.state.sheets[variant.style.sheet].records.folder)
-        if own
-        else pdf
-    )
+    pdf, style = visit.site.typesetters.do(typeset, source, variant.style.overrides), variant.style
+    if any(each.page for each in own):
+        folder = visit.state.sheets[style.sheet].records.folder
+        pdf = visit.site.readers.do(with_own_pages, pdf, own, folder, style.language)
     return download(pdf, f"{variant.style.sheet}-{what}.pdf", "application/pdf")
 
 
