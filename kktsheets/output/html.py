@@ -11,6 +11,7 @@ from generator.render.typeset import typeset
 from generator.render.writer import Writer
 from kktsheets.course.variant import Variant
 from kktsheets.output.documents import sheet_source
+from kktsheets.output.mathml import for_pages
 
 Typesetter = Callable[[str, Path | None], Markup]
 _GRID = "//table[@class='grid']"
@@ -49,12 +50,16 @@ def fragment(writer: Writer, markup: str) -> Markup:
     return body_of(f"{writer.say('preamble')}\n{markup}", writer.overrides)
 
 
+def page_fragment(writer: Writer, markup: str) -> Markup:
+    return for_pages(fragment(writer, markup))
+
+
 def fragments(writer: Writer, markups: Sequence[str], typesetter: Typesetter = body_of) -> list[Markup]:
     """Several from one run of Typst. Single paragraphs lose their <p>, to fit in labels."""
     source = "\n".join([writer.say("preamble"), '\n\n#html.elem("hr", attrs: (class: "cut"))\n\n'.join(markups)])
     return [
         Markup(p[3:-4]) if p.startswith("<p>") and p.endswith("</p>") and p.count("<p>") == 1 else p
-        for p in typesetter(source, writer.overrides).split('<hr class="cut">')
+        for p in for_pages(typesetter(source, writer.overrides)).split('<hr class="cut">')
     ]
 
 
@@ -69,5 +74,5 @@ def with_inline_styles(body: str) -> str:
 
 def sheet_page(variant: Variant) -> str:
     return variant.writer("html").page(
-        "sheet.html.j2", body=body_of(sheet_source(variant, "html"), variant.style.overrides)
+        "sheet.html.j2", body=for_pages(body_of(sheet_source(variant, "html"), variant.style.overrides))
     )
