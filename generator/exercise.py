@@ -78,12 +78,12 @@ class Family(ABC, Generic[Instance]):
         """What the feedback's plot shows: the optimum, the student's claim, and where something fails."""
         return None
 
-    def practice_scene(self, instance: Instance, flagged: frozenset[int], own: Own) -> object:
-        """The same without the optimum, which comes with the solution."""
+    def practice_scene(self, instance: Instance, flagged: frozenset[int], own: Own, missing: Collection[str]) -> object:
+        """The same without the optimum, which comes with the solution. `missing` are asked for, and not yet given."""
         return None
 
-    def with_lines(self, scene: object, lines: Sequence[Value]) -> object:
-        """Either scene, with the lines that a student gave as answers."""
+    def with_lines(self, scene: object, lines: Sequence[Value], right: Sequence[Value] = ()) -> object:
+        """Either scene, with the lines that a student gave as answers: those at fault, and the `right` ones."""
         return scene
 
 

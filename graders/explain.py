@@ -42,7 +42,7 @@ def hints(writer: Writer, verdict: Verdict) -> list[Markup]:
     """For practice: what happened, without the right values, so that the student can try again."""
     writer = _knowing(writer, verdict)
     paragraphs = _what_happened(writer, verdict)
-    if verdict.basis in ("follows", "no-attempt", "coarse", "carried", "one-slip"):
+    if verdict.basis in ("follows", "no-attempt", "coarse", "carried", "one-slip", "depends", "fault"):
         paragraphs.append(writer.say(f"practice.{verdict.basis}"))
     return paragraphs
 

@@ -119,12 +119,12 @@ def read_part(
 ) -> Reading | UnreadableAnswer:
     """`readings` are those of the student's answers to the earlier parts, to which this one may refer."""
     try:
-        return read(typed, question_for(exercise, part, _earlier(exercise, part, readings or {})))
+        return read(typed, question_for(exercise, part, earlier_answers(exercise, part, readings or {})))
     except UnreadableAnswer as unreadable:
         return unreadable.with_traceback(None)
 
 
-def _earlier(exercise: AnyExercise, part: AnyPart, readings: Mapping[str, Reading]) -> tuple[Earlier, ...]:
+def earlier_answers(exercise: AnyExercise, part: AnyPart, readings: Mapping[str, Reading]) -> tuple[Earlier, ...]:
     def shape(each: AnyPart) -> tuple[str, str, int | None]:
         return each.form, each.letter, form_of(each).size(exercise, each)
 

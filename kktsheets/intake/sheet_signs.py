@@ -55,7 +55,7 @@ def foreign(sheet: IssuedSheet, piece: Piece, trust_lines: bool = True) -> str |
     file = piece.file
     if len(known := origins(sheet, file)) == len(set(map(tidied, file.codes))) and known:
         return None
-    if trust_lines and not _is_this(file.sheet, sheet):
+    if trust_lines and not means_sheet(file.sheet, sheet.name, sheet.title):
         return f"it is for the sheet {file.sheet!s:.40}"
     for code in (code for code in map(tidied, file.codes) if code not in sheet.origins):
         cause = "is that of another sheet or course" if is_intact(code) else "has a typing error"
@@ -66,11 +66,10 @@ def foreign(sheet: IssuedSheet, piece: Piece, trust_lines: bool = True) -> str |
     return f"it is recorded for {other}; undo that first if it was a slip" if other else None
 
 
-def _is_this(claimed: str | None, sheet: IssuedSheet) -> bool:
+def means_sheet(claimed: str | None, name: str, title: str) -> bool:
     """Whether a `sheet:` line means this sheet: `week01`, `Week 1`, `1` or its title."""
 
     def key(text: str) -> str:
         return re.sub(r"(?<!\d)0+(?=\d)", "", squeezed(text.removesuffix(".yaml")))
 
-    name = key(sheet.name)
-    return not claimed or key(claimed) in (name, re.sub(r"\D", "", name), key(sheet.title))
+    return not claimed or key(claimed) in (key(name), re.sub(r"\D", "", key(name)), key(title))

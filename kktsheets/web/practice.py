@@ -1,16 +1,14 @@
 """What the practice page shows. A variant is made afresh from the token in its address."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from markupsafe import Markup
-
 from generator.conditions import Claim
-from generator.errors import InputError
 from generator.exact.rational import ONE, ZERO
 from generator.exercise import AnyExercise
 from generator.options import Request
+from generator.part import AnyPart
 from generator.registry import KINDS
 from generator.render.writer import Writer
 from generator.values import Own
@@ -19,14 +17,14 @@ from graders.diagnosis import claim_of
 from graders.explain import claiming, read_as, why_unreadable
 from graders.forms import form_of
 from graders.judge import judge, read_all
-from graders.keys import Slot, Slots
+from graders.keys import Slots
 from graders.marks import Marked
-from graders.reading import Reading, UnreadableAnswer, read
+from graders.reading import Reading, UnreadableAnswer
 from kktsheets.course.style import Style
-from kktsheets.intake.documents import read_document
 from kktsheets.output.documents import with_keys
 from kktsheets.output.feedback import flagged, lines, rows
-from kktsheets.output.html import fragment, fragments
+from kktsheets.output.html import fragments, page_fragment
+from kktsheets.web.trial import Trial
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ class Practice:
         writer, exercise = self._about(number, token)
         parts = exercise.parts
         if not exercise.kind.is_sampled:
-            return writer.page("practice.written", task=fragment(writer, writer.say("quiz.task")))
+            return writer.page("practice.written", task=page_fragment(writer, writer.say("task")))
         sections = [
             "setting",
             "task",
@@ -75,9 +73,9 @@ class Practice:
         found = read_all(exercise, answers)[part.name] if part else None
         if part and isinstance(found, UnreadableAnswer):
             why = why_unreadable(writer, form_of(part), found, part.letter)
-            return fragment(writer, writer.say("practice.unreadable", why=why))
+            return page_fragment(writer, writer.say("practice.unreadable", why=why))
         if part and isinstance(found, Reading):
-            return fragment(writer, writer.say("practice.read", value=read_as(writer, part, found)))
+            return page_fragment(writer, writer.say("practice.read", value=read_as(writer, part, found)))
         return ""
 
     def check(self, number: int, token: str, answers: Mapping[str, str]) -> str:
@@ -87,7 +85,7 @@ class Practice:
         marked = [Marked(verdict, ONE) for verdict in verdicts]
         claim = _checklist(exercise, marked)
         conditions = exercise.family.conditions(exercise.instance)
-        unchecked = _unchecked(claim, marked) if claim else {}
+        unchecked = _unchecked(exercise, marked) if claim else {}
         checked = [name for name in conditions if name not in unchecked]
         source = (claiming(writer, claim, checked) if claim else writer.given(c=None)).say(
             "practice.check",
@@ -96,34 +94,16 @@ class Practice:
             proposed=exercise.family.proposal(exercise.instance) is not None,
             broken={violation.condition: violation for violation in claim.violations} if claim else {},
             unchecked=unchecked,
-            scene=_scene(exercise, marked),
+            scene=_scene(exercise, marked, {name for names in unchecked.values() for name in names}),
         )
-        return fragment(writer, source)
+        return page_fragment(writer, source)
 
     def solution(self, number: int, token: str, answers: Mapping[str, str]) -> str:
         writer, exercise = self._about(number, token)
-        return fragment(writer, with_keys(writer, exercise).say("worked"))
+        return page_fragment(writer, with_keys(writer, exercise).say("worked"))
 
     def try_file(self, name: str, data: bytes) -> str:
-        """How a filled answer file or PDF is read. No exercise is at hand, so nothing can be judged."""
-        writer = self.style.writer("html")
-        try:
-            document = read_document(name, data, self.slots)
-        except Exception as error:  # whatever a damaged file sets off in a library
-            return fragment(
-                writer, writer.say("practice.file-refused", why=str(error) if isinstance(error, InputError) else "")
-            )
-        found = []
-        for key, slot in self.slots.by_key.items():
-            text, doubt, outcome = document.file.answers.get(key, ""), document.file.doubts.get(key), None
-            if doubt:
-                text, outcome = " / ".join(doubt.texts), writer.say(f"marks.{doubt.reason}")
-            elif not slot.is_blank(text):
-                outcome = _outcome(writer.within(self.samples[slot.number - 1].family), slot, text)
-            found.append((key, text[:300], outcome))
-        return fragment(
-            writer, writer.say("practice.file", found=found, file=document.file, unread=bool(document.unread))
-        )
+        return page_fragment(self.style.writer("html"), Trial(self.style, self.samples, self.slots).of(name, data))
 
     def _about(self, number: int, token: str) -> tuple[Writer, AnyExercise]:
         exercise = variant(self, number, token)
@@ -135,13 +115,6 @@ def variant(practice: Practice, number: int, token: str) -> AnyExercise:
     return open_exercise(practice.requests[number - 1], practice.style.notation, token.encode(), practice.requests)
 
 
-def _outcome(writer: Writer, slot: Slot, text: str) -> Markup:
-    try:
-        return read_as(writer, slot.part, read(text, slot.question))
-    except UnreadableAnswer as unreadable:
-        return why_unreadable(writer, form_of(slot.part), unreadable, slot.part.letter)
-
-
 def _checklist(exercise: AnyExercise, marked: list[Marked]) -> Claim | None:
     """The numbers to hold against the conditions: the student's own, or those that they were to check."""
     verdicts = [each.verdict for each in marked]
@@ -151,16 +124,23 @@ def _checklist(exercise: AnyExercise, marked: list[Marked]) -> Claim | None:
     return claim_of(exercise, own, exercise.family.conditions(exercise.instance)) if own else None
 
 
-def _unchecked(claim: Claim, marked: list[Marked]) -> dict[str, list[str]]:
-    """The conditions that wait for an answer, unless one that was given already breaks them."""
-    open_parts = {each.verdict.part.name for each in marked if not each.verdict.reading}
-    named = {violation.condition for each in marked for violation in each.verdict.violations}
-    waiting = {name: [q for q in quantities if q in open_parts] for name, quantities in claim.stand_ins.items()}
-    return {name: quantities for name, quantities in waiting.items() if quantities and name not in named}
+def _unchecked(exercise: AnyExercise, marked: list[Marked]) -> dict[str, list[str]]:
+    """The conditions that wait for an answer. With the optimal value in its place, they would give it away."""
+
+    def lacking(parts: Iterable[AnyPart]) -> Mapping[str, tuple[str, ...]]:
+        keys = Own({part.name: exercise.key(part) for part in parts})
+        return exercise.family.claim(exercise.instance, keys, (), (), ()).stand_ins
+
+    never_asked = lacking(exercise.parts)
+    so_far = lacking(each.verdict.part for each in marked if each.verdict.reading)
+    waiting = {name: [q for q in quantities if q not in never_asked[name]] for name, quantities in so_far.items()}
+    return {name: waiting[name] for name in exercise.family.conditions(exercise.instance) if waiting.get(name)}
 
 
-def _scene(exercise: AnyExercise, marked: list[Marked]) -> object:
+def _scene(exercise: AnyExercise, marked: list[Marked], missing: Collection[str]) -> object:
     verdicts = [each.verdict for each in marked]
-    own = {v.part.name: v.reading.value for v in verdicts if v.reading and v.part.conditions}
-    scene = exercise.family.practice_scene(exercise.instance, flagged(verdicts), Own(own))
-    return exercise.family.with_lines(scene, lines(verdicts))
+    own = {v.part.name: v.exact_value for v in verdicts if v.reading and v.part.conditions}
+    scene = exercise.family.practice_scene(exercise.instance, flagged(verdicts), Own(own), missing)
+    right = [verdict for verdict in verdicts if verdict.status == "correct"]
+    at_fault = [verdict for verdict in verdicts if verdict.status != "correct"]
+    return exercise.family.with_lines(scene, lines(at_fault), lines(right))

@@ -70,7 +70,7 @@ class ProgramFamily(Family[Solved]):
         own = cast("Candidate[Real]", claim.candidate).x if claim else None
         return Scene(instance.optimum, None if own == instance.x else own)
 
-    def practice_scene(self, instance: Solved, flagged: Points, own: Own) -> Scene | None:
+    def practice_scene(self, instance: Solved, flagged: Points, own: Own, missing: Collection[str]) -> Scene | None:
         return Scene(own=own.vector("x", ())) if "x" in own else None
 
 

@@ -86,21 +86,27 @@ class SvmFamily(Family[Solved]):
         own = cast("Candidate[Real]", claim.candidate) if claim else None
         return Scene(instance.optimum, own, flagged=flagged, new_points=instance.new_points)
 
-    def practice_scene(self, instance: Solved, flagged: Points, own: Own) -> Scene | None:
+    def practice_scene(self, instance: Solved, flagged: Points, own: Own, missing: Collection[str]) -> Scene | None:
         if instance.candidate:
             return self.scene(instance, flagged, None)
-        if not any(name in own for name in ("w", "b", "alpha")):
+        needed = ("alpha" if instance.problem.kernel else "w", "b")
+        if any(name in missing for name in needed) or not any(name in own for name in ("w", "b", "alpha")):
             return None
-        plane = claimed(instance, own)
-        if "w" not in own and "alpha" in own and plane.w:
+        plane, optimum = claimed(instance, own), claimed(instance, Own({}))
+        is_summed = "w" not in own and "alpha" in own and plane.w is not None
+        if is_summed:
             plane = replace(plane, w=instance.problem.weights(plane.alpha))
-        return Scene(own=plane, flagged=flagged)
+        if (plane.w, plane.b, plane.margins) == (optimum.w, optimum.b, optimum.margins):
+            return Scene(plane=plane, flagged=flagged, is_confirmed=True)
+        return Scene(own=plane, flagged=flagged, is_summed=is_summed)
 
-    def with_lines(self, scene: object, lines: Sequence[Value]) -> object:
-        if not lines:
+    def with_lines(self, scene: object, lines: Sequence[Value], right: Sequence[Value] = ()) -> object:
+        if not (lines or right):
             return scene
-        sketch = tuple(line for (line,) in cast("Sequence[Equations]", lines))
-        return replace(scene if isinstance(scene, Scene) else Scene(), sketch=sketch, has_axes=True)
+        sketch, confirmed = (tuple(line for (line,) in cast("Sequence[Equations]", each)) for each in (lines, right))
+        return replace(
+            scene if isinstance(scene, Scene) else Scene(), sketch=sketch, right_lines=confirmed, has_axes=True
+        )
 
 
 def on_problem(problem: Problem) -> Mapping[str, object]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
-from math import ceil, cos, dist, floor, hypot, radians, sin
+from math import ceil, cos, dist, floor, hypot, inf, radians, sin
 
 import numpy as np
 
@@ -36,6 +36,9 @@ class Scene:
     proposed: bool = False  # `plane` is a candidate, not the optimum
     line: Plane | None = None  # without a strip
     sketch: tuple[Poly, ...] = ()  # a student's lines, each `… = 0` in the coordinates
+    right_lines: tuple[Poly, ...] = ()  # likewise, those that are right
+    is_confirmed: bool = False  # `plane` is a student's, and it is the optimum
+    is_summed: bool = False  # the normal of `own` is not one that the student gave, but Σαᵢyᵢxᵢ of their α
     has_axes: bool = False  # they are named, and the origin is in view
     is_large: bool = False  # enough to draw in
 
@@ -79,20 +82,19 @@ def _draw_plane(drawn: Figure, box: Box, place: Place, w: XY, b: float, style: s
 
 def _flat(points: Sequence[Sequence[float]], problem: Problem, scene: Scene) -> tuple[Figure, list[XY]]:
     in_view = _with_origin(points) if scene.has_axes else points
+    own = [*map(_of_line, scene.sketch), *([_of_plane(scene.own)] if scene.own and scene.own.w else [])]
+    in_view = [*in_view, *(point for w, b in own for point in _within_reach(in_view, w, b))]
     drawn, box, place = grid(in_view, problem.dimension == 1, side=DRAWING_SIDE if scene.is_large else SIDE)
     if scene.has_axes and box[0] <= 0 <= box[2] and box[1] <= 0 <= box[3]:
         (right, level), (across, top) = place((box[2], 0)), place((0, box[3]))
         spots = (right - 4, level - 6), (across + 6, top + 4)
         drawn.labels += [(letter.symbol, spot) for (letter, _), spot in zip(COORDINATES, spots, strict=False)]
-    for line in map(_fit_for_floats, scene.sketch):
-        normal = float(line.coefficient(COORDINATES[0])), float(line.coefficient(COORDINATES[1]))
-        _draw_plane(drawn, box, place, normal, float(line.coefficient()), "own", edges=False)
+    for style, lines in (("plane", scene.right_lines), ("own", scene.sketch)):
+        for line in lines:
+            _draw_plane(drawn, box, place, *_of_line(line), style, edges=False)
     for style, c in (("plane", scene.plane or scene.line), ("own", scene.own)):
         if c and c.w is not None:
-            w = (*map(as_float, c.w), 0.0)
-            _draw_plane(
-                drawn, box, place, (w[0], w[1]), problem.conventions.sign * as_float(c.b), style, c is not scene.line
-            )
+            _draw_plane(drawn, box, place, *_of_plane(c), style, c is not scene.line)
         elif c:
             for level, pen in ((0, style), (1, f"{style}-curve"), (-1, f"{style}-curve")):
                 drawn.lines[pen] += [(place(p), place(q)) for p, q in level_curve(box, partial(_decision, c), level)]
@@ -108,8 +110,24 @@ def _with_origin(points: Sequence[Sequence[float]]) -> list[XY]:
     return [(left - across, bottom - up), (right + across, top + up)]
 
 
-def _fit_for_floats(line: Poly) -> Poly:
-    return line * (1 / max(map(abs, line.terms.values())))
+def _within_reach(points: Sequence[Sequence[float]], w: XY, b: float) -> list[XY]:
+    """The nearest point of a line that passes by all the points, unless showing it would crowd them together."""
+    values = [w[0] * x + w[1] * y + b for x, y in points]
+    value, (x, y) = min(zip(values, points, strict=True), key=lambda pair: abs(pair[0]))
+    spread, norm = max(max(column) - min(column) for column in zip(*points, strict=True)), hypot(*w)
+    if min(values) <= 0 <= max(values) or not abs(value) <= spread * norm < inf:
+        return []
+    return [(x - value / norm * w[0] / norm, y - value / norm * w[1] / norm)]
+
+
+def _of_line(line: Poly) -> tuple[XY, float]:
+    fit = line * (1 / max(map(abs, line.terms.values())))  # for floats
+    return (float(fit.coefficient(COORDINATES[0])), float(fit.coefficient(COORDINATES[1]))), float(fit.coefficient())
+
+
+def _of_plane(c: Plane) -> tuple[XY, float]:
+    w = (*map(as_float, c.w or ()), 0.0)
+    return (w[0], w[1]), c.problem.conventions.sign * as_float(c.b)
 
 
 def _decision(c: Plane, places: Floats) -> Floats:
