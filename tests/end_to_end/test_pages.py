@@ -155,6 +155,12 @@ def test_the_plot_says_what_it_shows(built):
     assert "the conditions take the optimal" in checked(built, "find-alpha", lambda ex: {"alpha": times(2, ex.alpha)})
 
 
+def test_so_does_that_of_a_regression(built):
+    right = checked(built, "regression", lambda ex: {"w": ex.w, "b": ex.b})
+    assert ("is the optimal one" in right, RED in right) == (True, False)
+    assert "outside the plot" in checked(built, "regression", lambda ex: {"w": ex.w, "b": ex.b + 1000})
+
+
 def test_a_part_that_waits_on_an_ambiguous_one_says_so(built):
     answers = {"norm_w_squared": "1 + 2 = 4", "width": "1"}
     page = text_of(practice(built, request("margin-width")).check(1, "a", answers))
@@ -236,7 +242,8 @@ def on_a_phone(browser, content):
 
 def test_long_solutions_and_nine_points_fit_a_phone(browser, built):
     served = practice(built, request("dual-problem"), request("soft-margin"), request("support-vectors", "hard"))
-    body = served.solution(1, "a", {}) + served.solution(2, "a", {}) + Markup(served.exercise(3, "a"))
+    task = Markup(re.search("<section>.*?</section>", served.exercise(3, "a"), re.DOTALL)[0])
+    body = served.solution(1, "a", {}) + served.solution(2, "a", {}) + task
     assert on_a_phone(browser, served.style.writer("html").page("sheet.html.j2", id="", body=body))[1] == []
 
 

@@ -80,8 +80,12 @@ class RegressionFamily(Relative[Fit]):
         own = cast("Fit", claim.candidate) if claim else None
         return Scene(instance, None if own and (own.w, own.b) == (instance.w, instance.b) else own, flagged=flagged)
 
-    def practice_scene(self, instance: Fit, flagged: Points, own: Own) -> Scene | None:
-        return Scene(own=claimed(instance, own), flagged=flagged) if "w" in own and "b" in own else None
+    def practice_scene(self, instance: Fit, flagged: Points, own: Own, missing: Collection[str]) -> Scene | None:
+        if "w" not in own or "b" not in own:
+            return None
+        fit = claimed(instance, own)
+        is_right = (fit.w, fit.b) == (instance.w, instance.b)
+        return Scene(instance, flagged=flagged, is_confirmed=True) if is_right else Scene(own=fit, flagged=flagged)
 
 
 def claimed(ex: Fit, own: Own) -> Fit:

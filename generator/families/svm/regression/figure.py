@@ -19,6 +19,7 @@ class Scene:
     own: Fit | None = None
     ringed: Points = frozenset()
     flagged: Points = frozenset()
+    is_confirmed: bool = False  # `tube` is a student's, and it is the optimum. Its slacks are for them to find.
 
 
 def figure(problem: Regression, scene: Scene) -> Figure | None:
@@ -41,7 +42,7 @@ def figure(problem: Regression, scene: Scene) -> Figure | None:
                 drawn.lines[pen] += [(place(p), place(q)) for p, q in level_line(box, normal, offset - level)]
     places, names = [place(point) for point in points], defaultdict[XY, list[str]](list)
     for i, ((x, y), at) in enumerate(zip(points, places, strict=True), 1):
-        if scene.tube and i in scene.tube.outside:
+        if scene.tube and not scene.is_confirmed and i in scene.tube.outside:
             slack = stretch * scene.tube.sides[i - 1] * as_float(scene.tube.xi[i - 1])
             drawn.lines["arrow"].append((at, place((x, y - slack))))
         drawn.marks += [(mark, at) for mark, chosen in (("ring", scene.ringed), ("flag", scene.flagged)) if i in chosen]
