@@ -273,7 +273,7 @@ def test_the_examples_in_the_docs():
     rows = [
         line for line in (docs / "students.md").read_text(encoding="utf-8").splitlines() if re.match(r"\|.*`", line)
     ]
-    forms = ["scalar", "vector", "indices", "conditions", "choice", "matrix", "polynomial", "equations"] * 2
+    forms = ["scalar", "vector", "indices", "conditions", "choice", "matrix", "polynomial", "equations", "line"] * 2
     for row, form in zip(rows, forms, strict=True):
         for example in re.findall("`(.*?)`", row.replace("\\|", "|")):
             assert read(example, form, {"vector": None, "matrix": 2}.get(form, 3)).value is not None
