@@ -7,11 +7,13 @@ import typer
 
 from generator.errors import InputError
 from kktsheets.cli.commands import cases, online, tools, week
+from kktsheets.cli.commands.help import Group
 from kktsheets.cli.spelling import SPELLED_OUT
 from kktsheets.system.process import tune_process
 
 app = typer.Typer(
     help="Exercise sheets on SVM duality and the KKT conditions, with a grader that names the broken condition.",
+    cls=Group,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )

@@ -341,3 +341,9 @@ def test_a_quiz_can_read_the_courses_files(course):
     course.put("templates/colours.typ", "#let ours = blue")
     course.put("templates/own.typ.j2", '%% picture\n#import "colours.typ": ours\n#circle(fill: ours)\n')
     assert "(4 questions)" in run("export", course.sheet, "--to", "moodle-quiz", "--variants", "1")
+
+
+def test_help_begins_with_three_commands_and_gives_flags_no_value():
+    first = run("--help").partition("Start here")[2].partition("Then")[0]
+    assert [word for word in ("init", "build", "grade", "review") if f" {word} " in first] == ["init", "build", "grade"]
+    assert "bool" not in run("--help") + run("build", "--help")

@@ -7,9 +7,10 @@ import typer
 from typer import Argument, Option
 
 from kktsheets.cli.commands.arguments import SheetFile, Who
+from kktsheets.cli.commands.help import Command
 
 app = typer.Typer()
-command = partial(app.command, rich_help_panel="Single cases")
+command = partial(app.command, cls=Command, rich_help_panel="Single cases")
 
 
 @command(context_settings={"ignore_unknown_options": True})

@@ -8,8 +8,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from kktsheets.cli.commands.help import Command
+
 app = typer.Typer()
-command = partial(app.command, rich_help_panel="The portal")
+command = partial(app.command, cls=Command, rich_help_panel="The portal")
 CourseFolder = Annotated[Path, Argument(metavar="[COURSE]")]
 Address = Annotated[str | None, Option(metavar="URL", help="Where the LMS does not have it in the usual place.")]
 

@@ -20,9 +20,10 @@ from kktsheets.cli.commands.arguments import (
     Language,
     SheetFile,
 )
+from kktsheets.cli.commands.help import Command
 
 app = typer.Typer()
-command = partial(app.command, rich_help_panel="Trying out, practising and solving")
+command = partial(app.command, cls=Command, rich_help_panel="Trying out, practising and solving")
 
 
 @command()

@@ -8,10 +8,11 @@ import typer
 from typer import Argument, Option
 
 from kktsheets.cli.commands.arguments import ExportTarget, InLanguage, Language, SheetFile
+from kktsheets.cli.commands.help import Command
 
 app = typer.Typer()
-first = partial(app.command, rich_help_panel="Start here")
-command = partial(app.command, rich_help_panel="Then")
+first = partial(app.command, cls=Command, rich_help_panel="Start here")
+command = partial(app.command, cls=Command, rich_help_panel="Then")
 
 
 @first()
