@@ -33,6 +33,8 @@ def _finalize(separator: str, value: Any) -> Markup:
     """What `{{ value }}` prints: numbers as mathematics, and any plain string as text."""
     if isinstance(value, Markup):
         return value
+    if type(value) is int and abs(value) < 10**6:  # most are
+        return Markup(value)
     if isinstance(value, frozenset):
         value = ", ".join(map(str, sorted(value)))
     if isinstance(value, float):

@@ -1,6 +1,7 @@
 """Typst markup as Unicode text."""
 
 import re
+from functools import lru_cache
 
 MATH = re.compile(r"\$[^$]*\$")
 _STRING = re.compile(r'#"((?:[^"\\]|\\u\{\w+\})*)";')
@@ -29,15 +30,19 @@ _PLAIN = [
 _LOW, _HIGH = str.maketrans("0123456789ijks", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₛ"), str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
+@lru_cache(maxsize=4096)
+def _math(text: str) -> str:
+    for pattern, replacement in _PLAIN:
+        text = pattern.sub(replacement, text)
+    text = re.sub(r"_(\d+|[ijks])", lambda m: m[1].translate(_LOW), text)
+    return re.sub(r"\^(\d+)", lambda m: m[1].translate(_HIGH), text).replace("-", "−")
+
+
 def plain(markup: str) -> str:
     """Wording as Unicode text, for results.json, the terminal and answer files."""
 
     def math(found: re.Match[str]) -> str:
-        text = found[0][1:-1].strip()
-        for pattern, replacement in _PLAIN:
-            text = pattern.sub(replacement, text)
-        text = re.sub(r"_(\d+|[ijks])", lambda m: m[1].translate(_LOW), text)
-        return re.sub(r"\^(\d+)", lambda m: m[1].translate(_HIGH), text).replace("-", "−")
+        return _math(found[0][1:-1].strip())
 
     markup = _FORMULA.sub(lambda found: f'#"${found[1]}$";', markup)  # an instructor's formula stays LaTeX
     pieces = _STRING.split(markup)  # users' text stands at the odd places
