@@ -1,41 +1,14 @@
 """Known ways to go wrong in a step, once the errors are found."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from fractions import Fraction
 
 from generator.exact.rational import HALF, QUARTER, ZERO
 from generator.exact.surd import Real
-from generator.exact.vectors import Reals, dot
+from generator.exact.vectors import Reals
 from generator.families.svm.relatives import other_than
 from generator.families.svm.smo.step import Step, clip
-from generator.part import Part, mistake
-from generator.vocabulary import Naming
-
-
-def _error(name: str, point: Callable[[Step], int]) -> Part[Step, Real]:
-    def key(ex: Step) -> Fraction:
-        return ex.errors[point(ex)]
-
-    @mistake(HALF)
-    def error_sign_reversed(ex: Step) -> Iterator[Real]:
-        yield -key(ex)
-
-    @mistake(QUARTER)
-    def error_without_label(ex: Step) -> Iterator[Real]:
-        yield key(ex) + ex.y(point(ex))
-
-    @mistake(QUARTER)
-    def error_without_b(ex: Step) -> Iterator[Real]:
-        yield key(ex) - ex.problem.conventions.sign * ex.b
-
-    @mistake(QUARTER)
-    def error_labels_dropped(ex: Step) -> Iterator[Real]:
-        x = ex.x(point(ex))
-        yield key(ex) + dot(ex.problem.weights(ex.problem.signed(ex.alpha)), x) - dot(ex.w, x)
-
-    known = error_sign_reversed, error_without_label, error_without_b, error_labels_dropped
-    return Part(name, "scalar", 1, Naming(("e",), f"e{name[-1]}"), key, known, entry=point)
+from generator.part import mistake
 
 
 @mistake(QUARTER)
