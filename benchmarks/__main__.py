@@ -3,7 +3,7 @@
 import platform
 import sys
 
-from benchmarks import classes, core, portal, practice, storing
+from benchmarks import classes, core, portal, practice, scans, storing
 from kktsheets.system.workers import cores
 
 BENCHMARKS = {
@@ -15,6 +15,7 @@ BENCHMARKS = {
     "practice": practice.under_load,
     "portal": portal.handing_in,
     "kill": portal.killed,
+    "scans": scans.a_stack,
     "increment": classes.one_more,
     "store": storing.one_event,
     "scale": classes.ten_times_the_class,

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pikepdf
 import pypdfium2
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
 INK = (25, 40, 150)
 
@@ -27,10 +27,12 @@ def filled(page, number, layout, answers, ink=INK):
 
 
 def _worn(page, rng, noise):
-    light = np.linspace(rng.uniform(0.8, 1), rng.uniform(0.8, 1), page.height, dtype=np.float32)[:, None, None]
-    grain = np.random.default_rng(rng.getrandbits(32)).standard_normal((page.height, page.width, 1), np.float32)
-    blurred = np.asarray(page.filter(ImageFilter.GaussianBlur(page.width / 1700)))
-    return Image.fromarray((blurred * light + noise * grain).clip(0, 255).astype(np.uint8))
+    """Blurred, unevenly lit and grainy."""
+    top, bottom = rng.uniform(0.8, 1), rng.uniform(0.8, 1)
+    light = np.linspace(top, bottom, page.height)[:, None] * 240
+    grain = np.random.default_rng(rng.getrandbits(32)).normal(light, noise, (page.height, 211)).clip(0, 255)
+    shade = Image.fromarray(np.tile(grain.astype(np.uint8), page.width // 211 + 1)[:, : page.width]).convert("RGB")
+    return ImageChops.multiply(page.filter(ImageFilter.GaussianBlur(page.width / 1700)), shade)
 
 
 def scanned(page, rng, turns=None):
