@@ -89,8 +89,10 @@ TARGETS = {each.__name__: each for each in (grammar, file, office, table, progra
 _SEEDS = {
     "program": ["x1^2 + 2x1 x2 - (y - 1/2)^2\nx1 + x2 >= 2\n0 <= y ≤ 1,5\nx1, x2 >= 0", "\\frac{1}{2} x_1²\nx_1 = 3"],
     "markdown": [
-        "Let $\\alpha_i \\ge 0$. **Show**\n\n1. $$\\max_{w \\in \\mathbb{R}^d} \\frac{1}{2}\\|w\\|^2$$\n\n| a |\n|---|\n| `b` |",
-        "\\begin{align*} a &= \\begin{pmatrix} 1 \\\\ 2 \\end{pmatrix} \\text{for $i$} \\end{align*} \\(\\left[x\\right]\\)",
+        "Let $\\alpha_i \\ge 0$. **Show**\n\n1. $$\\max_{w \\in \\mathbb{R}^d} \\frac{1}{2}\\|w\\|^2$$",
+        "| a |\n|---|\n| `b` |",
+        "\\begin{align*} a &= \\begin{pmatrix} 1 \\\\ 2 \\end{pmatrix} \\text{for $i$} \\end{align*}",
+        "\\(\\left[x\\right]\\)",
     ],
     "table": ["Blatt 1\nid;1.alpha;1b;Zeitstempel\n1001;(1, 2);3,5;18.01.2027 10:00\nMonday, 4 January 2027, 9:05 PM"],
 }
