@@ -32,8 +32,8 @@ __all__ = ["Earlier", "Question", "Reading", "Sort", "UnreadableAnswer", "is_bla
 
 _BLANK = re.compile(
     r"(\w+ ?=)?[\s?._…]*"
-    r"(|k\.? ?a|n/?a|idk|todo|kein(e ahnung|e idee|e antwort| plan)|no (idea|answer|clue)"
-    r"|(ich )?wei(ss|ß) (ich |es )?nicht|(i )?(don['’]?t|do not) know"
+    r"(|k\.? ?[ap]|n/?a|idk|todo|kein(e ahnung|e idee|e antwort| plan)|no (idea|answer|clue)"
+    r"|(ich )?wei(ss|ß) (ich |es )?(leider )?nicht|(i )?(don['’]?t|do not) know"
     r"|nicht (bearbeitet|geschafft)|(ich )?komme? nicht weiter|keine zeit( mehr)?"
     r"|skip(ped)?|stuck|(ran )?out of time)[\s?.!]*"
 )
@@ -72,7 +72,8 @@ def _readings(typed: str, question: Question) -> list[Reading]:
         return [Reading(read_infinity(typed, question.naming.unbounded))]
     text = typed
     for pattern, meaning in question.naming.respellings:
-        text = re.sub(pattern, meaning, text)
+        is_taken = any(re.fullmatch(pattern, name) for name, _ in question.renamed)  # by the instructor
+        text = text if is_taken else re.sub(pattern, meaning, text)
     text = with_usual_names(respelled(text), question)
     if question.sort is Sort.YES_NO:
         return [Reading(read_yes_no(text))]

@@ -19,6 +19,8 @@ def read_letters(text: str, size: int) -> Points:
     letters, lowered = ascii_lowercase[:size], text.casefold()
     if (judged := _each_judged(lowered, letters)) is not None:
         return judged
+    if excepted := re.fullmatch(r"\s*(?:all (?:but|except)(?: for)?|alle (?:ausser|bis auf)) (.+)", lowered):
+        return frozenset(range(1, size + 1)) - read_letters(excepted[1], size)
     if article := re.search("[A-Z].* (?:is|are) (a) [a-z]{4}", text):
         raise Refusal("letters", text, article.start(1))
     if found := re.search(r"[^\w\s,;&+.:()\[\]{}*'\"]|[\d_]", lowered):

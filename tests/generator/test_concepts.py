@@ -169,9 +169,9 @@ TYPED = {
     (
         "duality",
         frozenset({1, 3}),
-    ): "A, C|ac|wfwff|T F T F F|true, false, true, false, false|wahr: A, C; falsch: B, D, E"
+    ): "A, C|ac|alle außer B, D, E|wfwff|T F T F F|true, false, true, false, false|wahr: A, C; falsch: B, D, E"
     "|A) w B) f C) w D) f E) f|A and C are true, B, D and E are false",
-    ("duality", None): "true|falsch|B is a true statement|A, C (B, D, E falsch)|A, C; B, D, E false|wfwf|alle außer B",
+    ("duality", None): "true|falsch|B is a true statement|A, C (B, D, E falsch)|A, C; B, D, E false|wfwf|alle außer",
     ("variables", F("12 47")): "12, 47|12,47|primal 12, dual 47|dual: 47, primal: 12",
     ("q_form", F("25")): "v^T Q v = 25|3^2 + 4^2 = 25",
     ("mu", F("-1/8")): "mu = -1/8|α = 1/4, also μ = -0,125",

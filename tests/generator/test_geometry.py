@@ -104,6 +104,12 @@ def test_a_page_is_told_where_the_coordinates_are():
     assert np.allclose([place for _, place in marks], [(left + unit * u, top - unit * v) for u, v in A[0]])
 
 
+def test_the_margin_of_another_point_can_be_followed_however_round_it_is():
+    data = [(1, 0), (-1, 0), (2, 0)], [1, -1, 1]
+    ex = make_exercise(request("primal", data=data, plane={"w": [3, 4], "b": 0}), USUAL, b"")
+    assert outcome(ex, functional="6", geometric="6/5") == outcome(ex, functional="6", w="(1/2, 2/3)") == FOLLOWS
+
+
 def test_the_margins_of_the_instructors_plane():
     keys = {part.name: PRIMAL.key(part) for part in PRIMAL.parts}
     assert [keys[name] for name in ("functional", "geometric", "w", "b")] == [4, F("4/5"), F("3/4 1"), -1]

@@ -150,6 +150,20 @@ def test_the_dual_of_the_chapter_and_what_follows_from_a_slip_in_it():
     assert [v.share for v in judge(ex, slip) if v.typed] == list(F("1/2 1 1 1 1"))
 
 
+def test_a_bare_l_is_the_only_multiplier():
+    ex = own("lagrange-dual", ("x1^2 + x2^2", ["x1 + x2 >= 2"]))
+    typed = "x1^2+x2^2+l(2-x1-x2)", "l = x1^2+x2^2+2l-l x1-l*x2", "L(x, l) = x1^2+x2^2+l (2-x1-x2)"
+    assert {outcome(ex, lagrangian=text) for text in typed} == {CORRECT}
+    assert {outcome(ex, dual=text) for text in ("-l^2/2+2l", "q(l) = 2l - 0,5 l²")} == {CORRECT}
+    assert outcome(ex, dual="-l^2/2+2l-2,5")[0] in ("partial", "wrong")
+
+
+@pytest.mark.parametrize("kind", ["kkt-solve", "lagrange-dual"])
+def test_multipliers_of_the_other_sign_earn_half(kind):
+    found = verdict(own(kind, ("x1^2 + x2^2", ["x1 <= 3", "2 - x1 - x2 <= 0"])), **{"lambda": "(0, -2)"})
+    assert (found.share, found.mistake) == (F("1/2"), "lambda-sign-reversed")
+
+
 def test_a_linear_programs_dual_counts_in_any_form_on_its_domain():
     ex = own("lagrange-dual", ("2x + 3y", ["x + y >= 2", "x, y >= 0"]))
     assert outcome(ex, finite="λ2 = 2 - λ1 und λ3 = λ2 + 1, λ ≥ 0") == CORRECT

@@ -87,6 +87,10 @@ def test_a_wrong_case_that_is_worked_correctly_earns_part_of_the_marks():
     assert [each.share for each in judge(EXAMPLE, answers)] == list(F("0 1/4 1/2 1 1"))
 
 
+def test_passing_over_the_constraints_earns_nothing_for_the_multipliers():
+    assert verdict(EXAMPLE, x="(0, 0)", **{"lambda": "(0, 0)"}).share == 0
+
+
 def test_a_wrong_answer_is_told_its_condition():
     assert broken(verdict(EXAMPLE, x="(1/2, -1/2)"))["primal-feasibility"] == [1]
     assert outcome(EXAMPLE, **{"lambda": "(-2, 0)"}) == outcome(EXAMPLE, mu="1") == HALF

@@ -100,7 +100,7 @@ def test_the_check_of_equations_can_fail():
 def test_feedback_says_whose_numbers_it_uses():
     ex = exercise("convention", ([(0, 0), (2, 2), (4, 4)], [-1, 1, 1]))
     text = feedback(ex, judge(ex, {"alpha": "(1/4, 1/4, 1/7)"})[0])
-    assert "the optimal ones stand in here: w = (1/2, 1/2) and b = −1." in text
+    assert "uses the optimal values: w = (1/2, 1/2) and b = −1." in text
     ex = exercise("compute-b", A)
     assert "you have" not in feedback(ex, judge(ex, {"w": "(2/3, 1/3)", "b": "5"})[1])
     ex = exercise("kernel", ([-1, 0, 2], [1, -1, 1]), kernel=Polynomial())

@@ -24,6 +24,13 @@ def constraint_not_turned_round(ex: Solved) -> Iterator[Reals]:
         yield turned
 
 
+@mistake(HALF)
+def lambda_sign_reversed(ex: Solved) -> Iterator[Reals]:
+    pairs = zip(ex.optimum.lambdas, ex.program.inequalities, strict=True)
+    if any(value and each.relation != ">=" for value, each in pairs):  # else it is the mistake above
+        yield times(-1, ex.optimum.lambdas)
+
+
 @mistake(QUARTER)
 def negative_lambda_kept(ex: Solved) -> Iterator[Reals]:
     return (tuple(c.lambdas) for _, c in ex.cases if min(c.lambdas, default=ZERO) < 0)
@@ -59,7 +66,7 @@ LAMBDAS = Part[Solved, Reals](
     2,
     Naming(("λ", "multiplier"), "λ multipliers multiplikatoren"),
     lambda ex: tuple(ex.optimum.lambdas),
-    (constraint_not_turned_round, negative_lambda_kept, lambda_at_the_wrong_place),
+    (constraint_not_turned_round, lambda_sign_reversed, negative_lambda_kept, lambda_at_the_wrong_place),
     is_unique=lambda ex: ex.has_one_multiplier,
     others=lambda ex, typed: (
         found[: len(typed)] for found in ex.all_multipliers.within([*typed, *(None for _ in ex.program.h)])

@@ -142,6 +142,13 @@ def b_not_rescaled(ex: Posed) -> Iterator[Real]:
     yield ex.posed.b
 
 
+def _eases(ex: Posed, value: Real) -> bool | None:
+    """A small number is what first comes to mind, unless it is a slip away or the margin of another point."""
+    if value in given(ex).margins or abs(value - functional(ex)) <= 2:
+        return False
+    return True if abs(value) <= _SMALL else None
+
+
 _MARGIN_NAMES = ("margin", "γ", "gamma", "ρ", "m")
 MARGIN_PARTS = (
     Part[Posed, Real](
@@ -151,8 +158,7 @@ MARGIN_PARTS = (
         Naming(("functional", *_MARGIN_NAMES), "funktional functionalmargin"),
         functional,
         (functional_labels_dropped, functional_of_one_class, margins_confused),
-        # A small number is what first comes to mind, unless it is a slip away.
-        eases=lambda ex, value: True if abs(value) <= _SMALL and abs(value - functional(ex)) > 2 else None,
+        eases=_eases,
     ),
     Part[Posed, Real](
         "geometric",

@@ -97,7 +97,8 @@ PARTS = (
     replace(
         LAMBDAS,
         needs=("x",),
-        follow=lambda ex, own: (tuple(c.lambdas) for c in _from_own(ex, own)),
+        # Noughts follow from passing over the constraints, with no work.
+        follow=lambda ex, own: (tuple(c.lambdas) for c in _from_own(ex, own) if any(c.lambdas)),
         inputs=_rounded_point,
     ),
     replace(

@@ -17,7 +17,14 @@ from generator.families.program.conditions import DUAL, PRIMAL, Candidate
 from generator.families.program.duality import Dual, dual_of, is_convex_in, maximiser
 from generator.families.program.instance import Solved
 from generator.families.program.kind import ProgramKind
-from generator.families.program.multipliers import LAMBDAS, MUS, mu_sign_reversed, negative_lambda_kept
+from generator.families.program.multipliers import (
+    LAMBDAS,
+    MUS,
+    constraint_not_turned_round,
+    lambda_sign_reversed,
+    mu_sign_reversed,
+    negative_lambda_kept,
+)
 from generator.families.program.problem import Program
 from generator.families.program.sampler import Shape
 from generator.families.program.vocabulary import variables_of
@@ -187,12 +194,14 @@ def _is_one_term_off(right: Poly, typed: Poly) -> bool:
     return len((right - typed).terms) == 1 and typed.degree == right.degree
 
 
+# Where there is but one λ, an l stands for it, unless it is the L at the start.
+_BARE_L = ((r"(?<![A-Za-z\\_'’])(?!^l ?(\([^()]*\))? ?=)l(?![A-Za-z_\d'’])", "λ"),)
 PARTS = (
     Part[Solved, Poly](
         "lagrangian",
         "polynomial",
         1,
-        Naming(("l",), "l lagrange lagrangefunktion"),
+        Naming(("l",), "l lagrange lagrangefunktion", respellings=_BARE_L),
         lambda ex: ex.program.lagrangian,
         (term_not_turned_round, terms_subtracted, constants_left_out),
         ansatz=_terms_of_lagrangian,
@@ -202,7 +211,7 @@ PARTS = (
         "finite",
         "equations",
         1,
-        Naming(("∂x",), "endlich domain"),
+        Naming(("∂x",), "endlich domain", respellings=_BARE_L),
         lambda ex: ex.dual.domain,
         (objective_on_the_wrong_side,),
         needs=("lagrangian",),
@@ -213,7 +222,7 @@ PARTS = (
         "dual",
         "polynomial",
         2,
-        Naming(("q", "q(λ)", "q(μ)", "dual"), "q"),
+        Naming(("q", "q(λ)", "q(μ)", "dual"), "q", respellings=_BARE_L),
         lambda ex: ex.dual.function,
         (free_minimum_put_in, objective_left_out, dual_negated),
         needs=("lagrangian",),
@@ -246,7 +255,7 @@ PARTS = (
     ),
     replace(
         LAMBDAS,
-        mistakes=(negative_lambda_kept,),
+        mistakes=(negative_lambda_kept, constraint_not_turned_round, lambda_sign_reversed),
         needs=("finite", "dual"),
         follow=lambda ex, own: (found[: len(ex.program.g)] for found in _own_optimum(ex, own)),
     ),
