@@ -9,7 +9,7 @@ import httpx
 import pytest
 from lxml import html
 from markupsafe import Markup
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from generator.exact.vectors import times
 from generator.families.svm.letters import COORDINATES
@@ -20,7 +20,6 @@ from tests.support.app import COMMAND, Course, run, tree, zipped
 from tests.support.examples import SAMPLED, B, dataset, exercise, keys, request, spelled
 
 pytestmark = pytest.mark.xdist_group("pages")
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 RED = "#b3261e"
 DRAW = "  - kind: draw\n"
 
@@ -36,14 +35,6 @@ def address(built, tmp_path_factory):
         yield server.stdout.readline().split()[3]
         server.terminate()
     assert tree(course.root) == before, "the page stores nothing"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not BROWSER:
-        pytest.skip("browser tests: no chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER, args=["--disable-background-networking"])
 
 
 def practice(built, *requests):
