@@ -41,7 +41,7 @@ def _suffered(job: tuple[Path, int]) -> bytes:
 def a_stack(pages: int = 1000) -> Iterator[str]:
     """A quarter each of scans at 100, 200 and 300 dpi and of photos, shuffled."""
     with course(200) as week:
-        path, stack = week.with_name("exam.yaml"), week.parents[1] / "stack.pdf"
+        path, stack = week.parent / "exams" / "final.yaml", week.parents[1] / "stack.pdf"
         run("exam", path, "--versions", 4, "--copies", pages // 4)
         sheet, order = open_issued(Sheet.open(path)), Random(0).sample(range(pages), pages)
         stack.write_bytes(paper.stack(in_parallel(_suffered, ((path, n) for n in order), pages)))

@@ -15,6 +15,8 @@ _DRAWS = 30
 
 def _bits(thing: object) -> float:
     """What it takes to write down its whole numbers, numerators and denominators."""
+    if isinstance(thing, frozenset):  # of points or conditions, where it is their number that counts
+        return 4.0 * len(thing)
     return sum(log2(1 + int(digits)) for digits in re.findall(r"\d+", repr(thing)))
 
 
@@ -48,6 +50,6 @@ def typical_seed(request: Request, notation: Notation, seed: bytes) -> bytes:
 
     def distance(each: bytes) -> float:
         off = [((size - middle) / spread) ** 2 for size, (middle, spread) in zip(drawn[each], usual, strict=True)]
-        return 2 * off[0] + off[1] + sum(off[2:]) / len(off[2:])
+        return 3 * off[0] + off[1] + sum(off[2:])
 
     return min(drawn, key=distance)

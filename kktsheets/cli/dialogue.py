@@ -126,10 +126,11 @@ def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], pos
             "Question": f"{writer.words('title')}. {writer.words(f'ask.{verdict.part.name}')}",
             **exercise.family.brief(exercise.instance),
             "Key": plain(key_of(writer, exercise, verdict.part)),
-            "Typed": verdict.typed or "(nothing)",
+            "Typed": verdict.typed
+            or ("(on paper; `review --web` shows the box)" if any(s.page for s in case.sources) else "(nothing)"),
             "Why": " ".join(map(plain, explain(writer, verdict))),
             "Evidence": marked.evidence,
-            "Files": files(dossier.sheet, case.sources),
+            "Files": files(dossier.sheet, (each for each in case.sources if each.may_show(key))),
         }
     )
     for number, choice in enumerate(choices, 1):

@@ -58,7 +58,7 @@ def _class_summary(graded: Graded) -> None:
 
 def _open_work(graded: Graded) -> None:
     view = graded.view
-    if view.missing:
+    if view.missing and not (view.sheet.issued.is_exam and view.unowned):
         console.say(f"Missing ({len(view.missing)}): {some(view.missing)}")
     if paper := [event for event in view.unowned if event.fact.is_paper]:
         console.warn(f"Copies and pages to assign ({len(paper)}). Do so with: kktsheets review {view.sheet.path} --web")

@@ -64,8 +64,8 @@ class Owners:
 
     def _of_page(self, found: Found, page: Page, code: Sign) -> Owner:
         """A stack's name says nothing of its pages."""
-        if len({each.booklet for each in page.codes}) > 1:
-            return Owner(problem="it shows pages of several sheets", others=code.assignments)
+        if page.is_of_several:
+            return Owner(code.assignments) if code.assignments else Owner(problem="it shows pages of several copies")
         whole = replace(found, piece=replace(found.piece, source=replace(found.piece.source, name=page.of or "")))
         owner = _agreed([self._name(page.of), self._folder(whole)] if page.of else [], Sign("", ()), code)
         return owner if owner.assignments else Owner(problem=NO_STUDENT if page.codes else "its code cannot be read")

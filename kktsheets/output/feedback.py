@@ -51,7 +51,7 @@ def feedback_path(sheet: Sheet, student: str) -> Path:
 
 def _paragraphs(writer: Writer, marked: Marked) -> list[Markup]:
     paragraphs = explain(writer, marked.verdict)
-    return paragraphs if marked.retyped is None else [*paragraphs, writer.say("retyped")]
+    return paragraphs if marked.retyped is None or not marked.verdict.typed else [*paragraphs, writer.say("retyped")]
 
 
 def _read_as(writer: Writer, verdict: Verdict) -> Markup | None:
@@ -120,7 +120,9 @@ def rows(writer: Writer, exercise: AnyExercise, marked: Sequence[Marked], practi
     for each in marked:
         verdict, part = each.verdict, each.verdict.part
         paragraphs = (
-            [] if verdict.basis == "exact" and each.retyped is None and not part.credit else _paragraphs(writer, each)
+            []
+            if verdict.basis == "exact" and (each.retyped is None or not verdict.typed) and not part.credit
+            else _paragraphs(writer, each)
         )
         paragraphs = hints(writer, verdict) if practising else paragraphs
         # A condition that involves several parts is spelled out once.
@@ -134,7 +136,7 @@ def rows(writer: Writer, exercise: AnyExercise, marked: Sequence[Marked], practi
                 verdict.status,
                 each.marks,
                 each.max_marks,
-                _breakable(verdict.typed[:300]),
+                _breakable((verdict.typed or each.retyped or "")[:300]),
                 _read_as(writer, verdict),
                 # A part under review may still be handed in again.
                 None if verdict.status == "review" else form_of(part).shown(writer, right, letter=part.letter),

@@ -16,7 +16,7 @@ _LONGEST_SIDE, _A4 = 1400, 842  # in pixels, and in points
 
 
 def with_own_pages(feedback: bytes, sources: Sequence[Source], records: Path, language: Language) -> bytes:
-    pages = [(records / each.stored, each.page.turns) for each in sources if each.page and each.stored]
+    pages = [(records / s.stored, s.page.turns) for s in sources if s.stored and s.page and not s.page.is_of_several]
     if not pages:
         return feedback
     with pikepdf.open(io.BytesIO(feedback)) as pdf:

@@ -65,7 +65,9 @@ def about_new(before: View, after: View, batch: int) -> Iterator[Notice]:
         )
     if earlier := [str(each.assignment) for each in counting if each.issue < sheet.issued.issue]:
         yield Notice(f"Marked against the earlier issue that they answer: {some(earlier)}.")
-    replaced = {each.assignment for each in counting if before.standing(each.assignment or "").history}
+    replaced = {
+        each.assignment for each in counting if before.standing(each.assignment or "").history and not each.is_paper
+    }
     if len(replaced) > 1:
         yield warning(
             f"This run replaced {counted(len(replaced), 'hand-in')}. "

@@ -17,9 +17,10 @@ def codes_in(hand_in: HandIn) -> list[PageCode]:
     return [code for piece in hand_in.pieces for code in piece.source.codes]
 
 
-def faults(sheet: IssuedSheet, sources: Iterable[Source]) -> tuple[list[int], list[int]]:
+def faults(sheet: IssuedSheet, sources: Iterable[Source], variant: str) -> tuple[list[int], list[int]]:
     """Of one copy: the pages that are missing, and those that are there twice."""
     codes = [code for source in {each.content: each for each in sources}.values() for code in source.codes]
+    codes = [code for code in codes if code.code == variant]
     counts, last = (
         Counter(code.page for code in codes),
         max((e.pages for e in map(sheet.layout, codes) if e), default=0),
@@ -39,7 +40,7 @@ def about_pages(view: View, new: Sequence[HandIn]) -> Iterator[Notice]:
             booklets[booklet].append(source)
     touched = {code.booklet: code for each in new for code in codes_in(each) if sheet.is_telling(code)}
     for code in touched.values():
-        for pages, fault in zip(faults(sheet, booklets[code.booklet]), ("Missing", "Doubled"), strict=True):
+        for pages, fault in zip(faults(sheet, booklets[code.booklet], code.code), ("Missing", "Doubled"), strict=True):
             if pages:
                 yield warning(f"{fault} for {name_of(sheet, code)}: page {', '.join(map(str, pages))}.")
     waiting = [each for each in new if each.is_paper and not each.assignment]
@@ -80,4 +81,21 @@ def clash(view: View, hand_in: HandIn, assignment: str) -> str | None:
     for new, old in ((new, old) for new in codes_in(hand_in) for old in theirs):
         if new.booklet != old.booklet or (not new.copy and new.page == old.page):
             return f"{assignment} has {name_of(view.sheet, old)} already. If that was a slip, undo it first"
+    for other in (each for each in holders(view, hand_in) if each.assignment != assignment):
+        if _completes(hand_in, other):
+            return f"the other pages of this copy are those of {other.assignment}. If that was a slip, undo it first"
     return None
+
+
+def _completes(hand_in: HandIn, other: HandIn) -> bool:
+    """They are of one numbered copy, and have no page in common."""
+    new, old = codes_in(hand_in), codes_in(other)
+    return bool(new and old and new[0].copy) and len({c.booklet for c in new + old}) == 1 and set(new).isdisjoint(old)
+
+
+def rest_of(view: View, hand_in: HandIn) -> list[Event[HandIn]]:
+    """The pages of its copy that came in other stacks and wait too, unless one of them is doubled."""
+    same = {code.booklet for code in codes_in(hand_in) if code.copy}
+    found = [e for e in view.unowned if e.fact != hand_in and same & {code.booklet for code in codes_in(e.fact)}]
+    codes = [code for event in found for code in codes_in(event.fact)]
+    return found if len(set(codes)) == len(codes) and all(_completes(e.fact, hand_in) for e in found) else []

@@ -17,6 +17,7 @@ from kktsheets.store.issued import Issued
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.opening import issued_so_far, open_issued, records_of
 from kktsheets.store.records import Locked
+from kktsheets.store.submission import Origin
 from kktsheets.system.files import write
 from kktsheets.system.notices import UNWATCHED, Notice, Watcher, counted, warning
 
@@ -31,10 +32,13 @@ def set_exam(
         letters = ascii_uppercase[: versions or len(set(old.versions.values() if old else ())) or 2]
         if unknown := [each for each in redrawn if each.upper() not in list(letters)]:
             raise InputError(f"there is no version {unknown[0]}; the versions are {', '.join(letters)}")
+        if redrawn and locked.records.journal.with_real_hand_ins():
+            raise InputError(f"{sheet.name} has been sat. For new numbers, save it under a new name")
         issued = _issued(sheet, locked, old, letters, [each.upper() for each in redrawn], watcher)
+        locked.save(issued := replace(issued, copies=copies or issued.copies))
         current = IssuedSheet(sheet.course, sheet.path, sheet.settings, locked.records, issued)
-        _write(current, locked, letters, copies or len(letters), watcher)
-    return [*notices, *_said(current, old, letters, copies)]
+        _write(current, locked, letters, issued.copies or len(letters), watcher)
+    return [*notices, *_said(current, old, letters)]
 
 
 def _issued(
@@ -54,6 +58,15 @@ def _issued(
     return issued
 
 
+def _earlier(sheet: IssuedSheet) -> dict[str, Origin]:
+    """The versions that have been changed or redrawn since, by their codes."""
+    issued, todays = sheet.issued, {letter: name for name, letter in sheet.issued.versions.items()}
+    current = {issued.codes[name] for name in todays.values()}
+    return {
+        code: each for code, each in sheet.origins.items() if each.assignment in issued.versions and code not in current
+    }
+
+
 def _write(sheet: IssuedSheet, locked: Locked, letters: str, copies: int, watcher: Watcher) -> None:
     folder, todays = sheet.out / "exam", {letter: name for name, letter in sheet.issued.versions.items()}
     variants = {letter: sheet.variant(todays[letter]) for letter in letters}
@@ -65,6 +78,11 @@ def _write(sheet: IssuedSheet, locked: Locked, letters: str, copies: int, watche
     for each in watcher.progress(papers, "Typesetting", len(papers)):
         files[f"{each.letter}.pdf"] = exam.unnumbered(each)
         files[f"{each.letter}-solutions.pdf"] = exam.solutions(variants[each.letter], each.letter)
+    for code, origin in _earlier(sheet).items():
+        letter = sheet.issued.versions[origin.assignment]
+        if not (folder / (name := f"earlier/{letter}-{code}-solutions.pdf")).exists():
+            earlier = replace(sheet.variant(origin.assignment), tasks=sheet.tasks(origin), code=code)
+            files[name] = exam.solutions(earlier, letter)
     for name, content in files.items():
         write(folder / name, content)
     for path in (*folder.glob("[A-Z].pdf"), *folder.glob("[A-Z]-solutions.pdf")):
@@ -72,15 +90,19 @@ def _write(sheet: IssuedSheet, locked: Locked, letters: str, copies: int, watche
             path.unlink()
 
 
-def _said(sheet: IssuedSheet, old: Issued | None, letters: str, copies: int | None) -> Iterator[Notice]:
-    folder = sheet.out / "exam"
+def _said(sheet: IssuedSheet, old: Issued | None, letters: str) -> Iterator[Notice]:
+    folder, copies = sheet.out / "exam", sheet.issued.copies
     yield Notice(f"{sheet.name}: {counted(len(letters), 'version')}, with solutions and marking schemes, in {folder}")
     if copies:
         yield Notice(f"Print {folder / 'print.pdf'} once: it holds {copies} numbered copies.")
     else:
         yield Notice("To print it, add --copies N. Numbered copies sort themselves when scanned; photocopies do not.")
-    if old and old.is_exam and old.issue < sheet.issued.issue:
-        yield warning("The exercises have changed, so print it anew.")
+    if (
+        old
+        and old.versions
+        and _earlier(sheet).keys() & old.codes.values() - _earlier(replace(sheet, issued=old)).keys()
+    ):
+        yield warning(f"It has changed, so print it anew. The solutions to earlier prints are in {folder / 'earlier'}.")
     if not sheet.issued.is_exam:
         yield warning("Students have had this sheet as homework. For a real exam, save it under a new name.")
     if not sheet.settings.minutes:

@@ -59,9 +59,9 @@ def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()
     """Bring issued.json up to the roster."""
     records, roster = locked.records, load_roster(sheet.course)
     old = issued_so_far(sheet, records)
-    if old and old.is_exam and not leave.anyway:
+    if (old.is_exam if old else sheet.settings.minutes) and not leave.anyway:
         raise InputError(
-            f"{sheet.name} is an exam, which this would hand out to everyone. If you mean that, use `build --anyway`"
+            f"{sheet.name} is an exam, which this would hand out to everyone. Use `kktsheets exam`, or `build --anyway`"
         )
     changed = changes(sheet, old) if old else []
     if changed and not leave.reissue:

@@ -1,7 +1,7 @@
 """A tutor's decisions on whole hand-ins: whether one counts, whose it is, and which variant it answers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from generator.errors import InputError
@@ -80,7 +80,7 @@ def way_for(sheet: IssuedSheet, hand_in: HandIn, student: str | None, issue: int
 
 def _version_for(sheet: IssuedSheet, hand_in: HandIn, assignment: str) -> Origin | None:
     """Of an exam: that of its code, or else that which the student has."""
-    view = View(sheet, assignment)
+    view = View(sheet) if hand_in.is_paper else View(sheet, assignment)
     coded = {origin for piece in hand_in.pieces for origin in versions_in(sheet, piece.file)}
     if coded and (why := booklets.clash(view, hand_in, assignment)):
         raise InputError(why)
@@ -137,4 +137,8 @@ def rule(sheet: IssuedSheet, event: Event[HandIn], way: Way | None) -> int:
     ruling = Ruling(event.number, way.described(sheet) if way else "does not count", assignment=event.fact.assignment)
     if way and not event.fact.assignment and not event.fact.is_simulated:
         withdraw_simulated(View(sheet))
-    return sheet.records.journal.append(ruling, *([accepted(sheet, event.fact, way)] if way else []), check=check)
+    members: list[Fact] = [accepted(sheet, event.fact, way)] if way else []
+    for other in booklets.rest_of(View(sheet, ""), event.fact) if way and event.fact.is_paper else ():
+        assert way
+        members += [replace(ruling, on=other.number), accepted(sheet, other.fact, way)]
+    return sheet.records.journal.append(ruling, *members, check=check)

@@ -24,7 +24,9 @@ from kktsheets.system.files import decode, safe_name, write
 from kktsheets.system.notices import UNWATCHED, Watcher
 from templates import Language
 
-_EXAMPLES = [f"sheets/{name}.yaml" for name in ("prelude1", "prelude2", *(f"week0{n}" for n in range(1, 7)), "exam")]
+_EXAMPLES = [
+    f"sheets/{name}.yaml" for name in ("prelude1", "prelude2", *(f"week0{n}" for n in range(1, 7)), "exams/final")
+]
 _DATES = re.compile(r"(?im)^(opens|due|late) *:.*\n?([ \t]+\S.*\n?)*")
 _DEMO_STUDENTS, _DEMO_MARK = 24, ".demo"
 

@@ -5,6 +5,7 @@
 3. Where it is not clear which should count, the parts that differ go to review.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -212,7 +213,8 @@ def _contested(current: Submission, rival: Submission, slots: Slots) -> Submissi
 
 def _place_on_paper(source: Source) -> tuple[object, ...]:
     """Other files keep their order, and pages without a code come last."""
-    return (min((code.page for code in source.codes), default=inf), source.name, source.content) if source.page else ()
+    name = re.sub(r"\d+", lambda found: found[0].zfill(9), source.name)
+    return (min((code.page for code in source.codes), default=inf), name, source.content) if source.page else ()
 
 
 def _ordered(submission: Submission, slots: Slots) -> Submission:

@@ -74,6 +74,7 @@ class Issued:
     teams: Mapping[str, str] = field(default_factory=dict)  # of each student who is in one
     former: Mapping[str, Sequence[str]] = field(default_factory=dict)  # who has left each team
     versions: Mapping[str, str] = field(default_factory=dict)  # of an exam, each with its letter; the last is today's
+    copies: int = 0  # of an exam, as last asked for
 
     @cached_property
     def is_exam(self) -> bool:

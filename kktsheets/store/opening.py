@@ -42,7 +42,9 @@ def file_of(course: Course, name: str, issued: Issued) -> Path | None:
 def open_issued(sheet: Sheet) -> IssuedSheet:
     records = records_of(sheet)
     if not (issued := issued_so_far(sheet, records)):
-        raise InputError(f"{sheet.name} has not been issued yet: run `kktsheets build` first")
+        raise InputError(
+            f"{sheet.name} has not been issued yet: run `kktsheets build` or `exam` first, or give it its old name"
+        )
     return IssuedSheet(sheet.course, sheet.path, sheet.settings, records, issued)
 
 

@@ -22,9 +22,14 @@ class Page:
 
     codes: tuple[PageCode, ...] = ()
     turns: int = 0  # quarters anticlockwise, that put it upright
-    keys: tuple[str, ...] | None = None  # of the boxes on it, if they are known
+    parts: tuple[str, ...] | None = None  # the names of those whose boxes are on it, if they are known
     of: str | None = None  # its file's name, unless that holds the pages of many
     between: tuple[str | None, str | None] = (None, None)  # its neighbours in the stack, as they are stored
+
+    @property
+    def is_of_several(self) -> bool:
+        """Two students' pages lie side by side on it."""
+        return len({code.booklet for code in self.codes}) > 1
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ class Source:
         return self.page.codes if self.page else ()
 
     def may_show(self, key: str) -> bool:
-        return not self.page or self.page.keys is None or key in self.page.keys
+        return not self.page or self.page.parts is None or key.partition(".")[2] in self.page.parts
 
     def __str__(self) -> str:
         return self.name if self.row is None else f"{self.name}, row {self.row}"

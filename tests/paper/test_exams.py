@@ -82,10 +82,13 @@ def test_versions_are_alike_in_the_size_of_their_numbers():
 
 def test_one_version_is_redrawn_and_its_old_copies_still_count(exam):
     before, old = tree(exam.out / "exam"), paper.through_the_copier(copy(exam, 2))
-    run("exam", exam.sheet, "--redraw", "b", "--copies", 4)
+    assert "print it anew" in run("exam", exam.sheet, "--redraw", "b")
+    assert "print it anew" not in run("exam", exam.sheet)
     after = tree(exam.out / "exam")
     assert sorted(name for name in before if before[name] != after[name]) == ["B-solutions.pdf", "B.pdf", "print.pdf"]
+    assert [after[name] for name in after.keys() - before.keys()] == [before["B-solutions.pdf"]]
     exam.grade({"1002.pdf": old})
+    assert "has been sat" in run("exam", exam.sheet, "--redraw", "A", status=2)
     run("override", exam.sheet, "1002", "2.answer", "1", "--reason", "Half.")
     desk(exam).case("1002", "final", part="1.b").submit("decide", {"retyped": key(exam, "B", "b")})
     exam.grade()
@@ -97,7 +100,7 @@ def test_copies_are_given_their_students_and_marked_by_their_version(exam):
     said = exam.grade({"stack.pdf": paper.through_the_copier([second[1], *first, second[0], second[2], note()])})
     assert ("2 still to be given a student" in said, exam.marks) == (True, {})
     case = desk(exam).get("desk/final/").submit("next")
-    assert "copy 2 of version B, page 1, 2, 3" in case
+    assert "Copy 2 of version B, page 1, 2, 3" in case
     case = case.submit("rule", {"student": "student 3"})
     assert "has copy 2 of version B already" in case.submit("rule", {"student": "1003"})
     assert case.submit("rule", {"student": "sample"}).status == 422
@@ -113,6 +116,25 @@ def test_copies_are_given_their_students_and_marked_by_their_version(exam):
     assert "6 of 6" in student.get("sheets/final/feedback")
     assert [student.get("sheets/final/").status, desk(exam, "1002").get("sheets/final/solution").status] == [404, 404]
     assert "no sheet has been graded" in run("gradebook", exam.root, status=2)
+
+
+def test_a_copy_that_comes_in_several_stacks_stays_whole(exam):
+    for n, page in enumerate(copy(exam, 3)[:2]):
+        exam.grade({"stack.pdf": paper.through_the_copier([page])}, f"stack{n}")
+    queue = desk(exam).get("desk/final/").submit("next").submit("rule", {"student": "1001"})
+    assert "Missing, or without a readable code: page 3." in queue
+    exam.grade({"stack.pdf": paper.through_the_copier(copy(exam, 3)[2:])}, "last")
+    case = desk(exam).get("desk/final/").submit("next")
+    assert "are those of 1001" in case.submit("rule", {"student": "1002"})
+    assert "Missing" not in case.submit("rule", {"way": 1})
+
+
+def test_boxes_are_found_on_a_print_from_before_an_edit(exam):
+    old = paper.through_the_copier(copy(exam, 1))
+    exam.edit("sheets/final.yaml", "exercises:", "exercises:\n- {kind: margin-width}")
+    run("exam", exam.sheet)
+    exam.grade({"1001.pdf": old})
+    assert "box=1.b" in desk(exam).case("1001", "final", part="2.b").root.xpath("//img[@class='box']/@src")[0]
 
 
 def test_photocopies_are_never_bound_together(exam):
@@ -135,6 +157,7 @@ def test_typed_answers_need_a_version(exam):
 def test_an_exam_is_not_handed_out_by_a_slip(exam):
     for command in (["build"], ["export", "--to", "html"], ["export", "--to", "moodle", "--sheets"]):
         assert "is an exam" in run(command[0], exam.sheet, *command[1:], status=2)
+    assert "is an exam" in run("build", exam.put("sheets/next.yaml", EXAM), status=2)
     assert json.loads((exam.records / "issued.json").read_bytes())["students"] == {}
 
 

@@ -79,13 +79,13 @@ def test_one_corner_may_be_cut_off_but_no_box_is_guessed(built):
 
 
 def test_only_a_page_with_nothing_on_it_is_blank(built):
-    back = Image.blend(white(), ImageOps.mirror(pages(built, "1001")[0]).resize((827, 1169)), 0.1)
+    back = Image.blend(white(), ImageOps.mirror(pages(built, "1001")[0]).resize((827, 1169)), 0.06)
     for y in (430, 740):
         ImageDraw.Draw(back).ellipse((35, y, 59, y + 24), "black")
     ImageDraw.Draw(back).point([(200, 300), (500, 900), (650, 80)], "black")
     seen = [
         Image.open(io.BytesIO(paper.jpeg(paper.scanned(each, Random(1)))))
-        for each in (back, note("7"), note(ink="#999"))
+        for each in (back, note("7"), note("w = (1/2, 1/2), b = -1", "#dcdcdc", 30))
     ]
     assert [is_blank(each) for each in (*seen, Image.new("RGB", (827, 1169), "#333"))] == [True, False, False, False]
 
@@ -138,6 +138,15 @@ def test_photos_are_sorted_by_their_codes_whatever_their_names(course):
     photos = [paper.photographed(each, Random(n)) for n, each in enumerate([pages(course, "1003", 130)[0], note()])]
     said = course.grade({f"IMG_100{n}.jpg": paper.jpeg(each) for n, each in enumerate(photos, 1)})
     assert (course.marks, "1 page could not be sorted" in said) == ({"1003": "0?"}, True)
+
+
+def test_a_photo_of_two_students_pages_counts_for_both_and_goes_to_neither(course):
+    both = Image.new("RGB", (2480, 1754))
+    for x, student in ((0, "1001"), (1240, "1002")):
+        both.paste(pages(course, student, 150)[0], (x, 0))
+    assert "Doubled" not in course.grade({"photo.jpg": paper.jpeg(both, 85)})
+    assert course.marks == {"1001": "0?", "1002": "0?"}
+    assert b"/Scan" not in (course.out / "feedback" / "1001.pdf").read_bytes()
 
 
 def test_another_sheets_stack_is_not_recorded(course):

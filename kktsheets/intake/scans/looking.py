@@ -13,7 +13,7 @@ from kktsheets.course.paper import XY, PageCode
 
 _COARSE = 1000  # pixels along a page, about 3.4 to the millimetre
 _WIDEST_STROKE = 11  # of those. What is wider is a shadow, an edge or a punched hole.
-_FAINTEST = 0.13  # of the paper's brightness. What shows through from the front is fainter.
+_FAINTEST = 0.085  # of the paper's brightness. What shows through from the front is fainter, as a rule.
 _LEAST_INK = 12  # pixels in strokes. A single digit has about 25.
 
 

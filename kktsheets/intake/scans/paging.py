@@ -38,7 +38,7 @@ class Pager:
             found = list(found)
             if not any(leaf.codes for leaf in found):
                 return []
-        pieces, blank = [], []
+        pieces, blank, turns = [], [], 0
         for number, leaf in enumerate(found, 1):
             if leaf.jpeg is None:
                 blank.append(str(number))
@@ -46,7 +46,8 @@ class Pager:
             name = f"{source.name}/page-{number}.jpg"
             stored = self.sheet.records.store(name, leaf.jpeg)
             page = replace(source, name=name, stored=stored, place=digest(source.place, number))
-            pieces.append(self._piece(page, leaf.codes, leaf.turns))
+            turns = leaf.turns if leaf.codes else turns  # it most likely lay as the one before
+            pieces.append(self._piece(page, leaf.codes, turns))
         passed_over = f"; {len(blank)} blank, and passed over: {some(blank, 8)}" if blank else ""
         self.notices.append(Notice(f"{source.name}: {counted(count, 'page')}{passed_over}."))
         is_of_many = len({code.booklet for piece in pieces for code in piece.source.codes}) != 1
@@ -55,8 +56,8 @@ class Pager:
     def _piece(self, source: Source, codes: Sequence[PageCode], turns: int) -> Piece:
         layouts = [self.sheet.layout(code) for code in codes]
         on_it = (layout.keys_on(code.page) for code, layout in zip(codes, layouts, strict=True) if layout)
-        keys = sum(on_it, ()) if layouts and all(layouts) else None
-        page = Page(tuple(codes), turns, keys, source.name)
+        parts = tuple(key.partition(".")[2] for keys in on_it for key in keys) if layouts and all(layouts) else None
+        page = Page(tuple(codes), turns, parts, source.name)
         source = replace(source, time="", content=digest(source.stored), page=page)
         return Piece(source, AnswerFile(codes=tuple(dict.fromkeys(code.code for code in codes))), WRITTEN)
 

@@ -49,8 +49,8 @@ def _with_box(desk: Desk, page: Page, key: str) -> Iterator[tuple[PageCode, Layo
 
 
 def boxes(desk: Desk, files: Sequence[Shown], code: str, key: str) -> Iterator[tuple[Source, int, int]]:
-    """Each page that has this part's box, from 1 and with its turns. An earlier issue may have other keys."""
-    for file in files if desk.sheet.origins[code].issue == desk.sheet.issued.issue else ():
+    """Each page that has this part's box, from 1 and with its turns."""
+    for file in files:
         for number, page in enumerate(file.outline.pages, 1):
             yield from (
                 [(file.source, number, page.turns)]
@@ -75,7 +75,9 @@ def file(visit: Visit) -> Response:
     if key:
         for page in shown(visit, desk, [replace(source, is_unread=True)])[0].outline.pages[number - 1 : number]:
             cuts = (
-                visit.site.readers.do(box_jpeg, path, number - 1, *each, key) for each in _with_box(desk, page, key)
+                visit.site.readers.do(box_jpeg, path, number - 1, *each, key)
+                for each in _with_box(desk, page, key)
+                if each[0].code == visit.given("code")
             )
             picture = next(cuts, None)
     if not (picture := picture or visit.site.readers.do(page_jpeg, path, number - 1, visit.number("turns"))):

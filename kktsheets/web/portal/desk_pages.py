@@ -9,10 +9,12 @@ from starlette.responses import Response
 from generator.render.plain import plain
 from graders.explain import explain, key_of, read_as
 from graders.forms import form_of
+from graders.keys import Slots
 from graders.marks import Marked
 from kktsheets.output.documents import with_keys
 from kktsheets.services import booklets, ruling
 from kktsheets.services.announcing import why_held
+from kktsheets.services.cases import Case
 from kktsheets.services.deciding import Dossier, likely_readings
 from kktsheets.services.desk import Desk
 from kktsheets.services.undoing import described
@@ -92,7 +94,7 @@ def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], why: str) -> dict[s
         ],
         "students": [member for assignment in desk.assignments() for member in sheet.members(assignment)],
         "codes": (codes := [code for code in booklets.codes_in(hand_in) if code.code in sheet.origins]),
-        "copy": codes and booklets.name_of(sheet, codes[0]),
+        "version": codes and sheet.issued.versions.get(sheet.origins[codes[0].code].assignment),
         "neighbours": shown(visit, desk, neighbours := beside(desk, event)),
         "holders": {source.stored: owner for source, owner in neighbours.items()},
         "files": shown(visit, desk, (piece.source for piece in hand_in.pieces)),
@@ -103,6 +105,13 @@ def open_keys(marked: dict[str, Marked], exercise: int) -> list[str]:
     return [
         k for k, m in marked.items() if m.verdict.status == "review" and (not exercise or k.startswith(f"{exercise}."))
     ]
+
+
+def _key_on_paper(desk: Desk, case: Case, key: str) -> str:
+    """An earlier issue may have had the exercise in another place."""
+    printed = [task.item.id for task in desk.sheet.tasks(desk.sheet.origins[case.variant.code])]
+    exercise = case.task(key).item.id
+    return f"{printed.index(exercise) + 1}.{key.partition('.')[2]}" if exercise in printed else ""
 
 
 def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str, Any]:
@@ -131,6 +140,8 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
         "rubric": case.rubric(key),
         "comments": desk.comments(case.task(key).item.id),
         "files": (files := shown(visit, desk, case.sources)),
-        "boxes": list(boxes(desk, files, variant.code, key)),
-        "faults": booklets.faults(desk.sheet, case.sources),
+        "boxes": list(boxes(desk, files, variant.code, on_paper := _key_on_paper(desk, case, key))),
+        "printed_key": on_paper,
+        "faults": booklets.faults(desk.sheet, case.sources, variant.code),
+        "slots": Slots(variant.exercises),
     }
