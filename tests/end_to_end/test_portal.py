@@ -50,6 +50,8 @@ def test_a_tutor_marks_scans_by_keyboard_alone(browser, course):
         page.goto(address)
         press("n", "1(a)")
         press("b", "1(b)")
+        page.keyboard.type("Gut und knapp")  # outside a field
+        page.wait_for_timeout(500)
         press("u", "1(a)")
         press("k", "1(b)")
         page.keyboard.type("r" + hw.answers("1001")["1.b"])
