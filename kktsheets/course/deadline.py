@@ -1,5 +1,6 @@
 """When a sheet is due, and what a later hand-in is worth."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from fractions import Fraction
@@ -18,6 +19,9 @@ class Deadline:
         """The time for late hand-ins moves with it."""
         until = self.until and self.due and self.until + (to - self.due)
         return replace(self, due=to, until=until, is_extended=True)
+
+    def shown(self, local: Callable[[datetime], datetime]) -> "Deadline":
+        return replace(self, due=self.due and local(self.due), until=self.until and local(self.until))
 
     def is_missed(self, received: datetime | None, said_late: bool) -> bool:
         """An LMS may say that a hand-in is late without saying when it came, or say that only to the minute."""

@@ -95,9 +95,7 @@ class Sheet:
 
     @property
     def style_as_set(self) -> Style:
-        deadline = self.deadline
-        due, until = (moment and self.course.local(moment) for moment in (deadline.due, deadline.until))
-        return replace(self.course.style(self.name, self.title), deadline=Deadline(due, until, deadline.share))
+        return replace(self.course.style(self.name, self.title), deadline=self.deadline.shown(self.course.local))
 
     @property
     def style(self) -> Style:

@@ -23,7 +23,10 @@ def extend(sheet: IssuedSheet, who: str, until: str) -> tuple[Notice, ...]:
         raise InputError(f"that is no extension: the sheet is due on {sheet.course.local(due):%Y-%m-%d at %H:%M}")
     number = sheet.records.journal.append(Extension(time, assignment=assignment))
     whose = f"{assignment} ({sheet.holder(assignment).id})" if sheet.issued.is_team(assignment) else assignment
-    return (Notice(f"{whose} may hand in until {sheet.course.local(time):%Y-%m-%d %H:%M %Z}. This is event {number}."),)
+    said = Notice(f"{whose} may hand in until {sheet.course.local(time):%Y-%m-%d %H:%M %Z}. This is event {number}.")
+    if View(sheet, assignment).standing(assignment).is_closed:
+        return said, warning("They may have seen their answers already, so a hand-in will still wait for a tutor.")
+    return (said,)
 
 
 def excuse(sheet: IssuedSheet, who: str, reason: str) -> tuple[Notice, ...]:

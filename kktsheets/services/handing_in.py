@@ -135,6 +135,14 @@ def _lines(variant: Variant, typed: Mapping[str, str], pieces: Sequence[Piece]) 
             yield key, replace(line, file="" if key in typed else files.get(key, "").removeprefix("portal/"))
 
 
+def is_unsent(draft: Draft, view: View) -> bool:
+    """Whether the draft has something other than what was last handed in from it."""
+    if not (draft.typed() or draft.attachments()) or (shown := preview(draft)).is_empty:
+        return False
+    sent = [event.fact.pieces for event in view.hand_ins if event.fact.pieces[0].source.name == TYPED]
+    return not sent or sent[-1][0].source.content != digest(sent[-1][0].source.stored, shown.version)
+
+
 def outlook(view: View, assignment: str) -> tuple[Outlook, Fraction | None]:
     """What would become of a hand-in now, and the share of its marks that it would keep."""
     standing = view.standing(assignment)

@@ -74,7 +74,7 @@ class Progress:
 
     @property
     def deadline(self) -> Deadline:
-        return self.view.standing(self.assignment).deadline
+        return self.view.standing(self.assignment).deadline.shown(self.sheet.course.local)
 
     @property
     def marks(self) -> Recorded | None:

@@ -13,7 +13,7 @@ from datetime import timedelta
 from functools import cached_property
 from math import inf
 
-from graders.answer_file import Doubt, settle
+from graders.answer_file import AnswerFile, Doubt, settle
 from graders.keys import Slots
 from kktsheets.store.submission import Origin, Piece, Source, Submission
 
@@ -87,6 +87,11 @@ class _Arrival:
         return all(piece.source.clock == "portal" for piece in self.pieces)
 
     @property
+    def on_paper(self) -> list[Piece]:
+        """The scanned pages that count, of which the portal knows nothing."""
+        return [Piece(source, AnswerFile(), "it is on paper") for source in self.current.sources if source.page]
+
+    @property
     def is_table(self) -> bool:
         """It is often just saved anew."""
         return all(piece.source.row for piece in self.again)
@@ -111,7 +116,7 @@ def _stands(arrival: _Arrival) -> None:
 # The first row that applies decides.
 _DECISIONS: Sequence[tuple[Callable[[_Arrival], object], Callable[[_Arrival], Submission | None]]] = (
     (lambda a: not a.history, lambda a: _joined(a.pieces, [], a.slots, a.origin)),
-    (lambda a: a.is_from_portal, lambda a: _joined(a.pieces, [], a.slots, a.origin)),
+    (lambda a: a.is_from_portal, lambda a: _joined(a.pieces, a.on_paper, a.slots, a.origin)),
     (lambda a: not a.others and a.settles_conflict, lambda a: _joined(a.along, [], a.slots, a.origin)),
     (lambda a: not a.others, _stands),
     (lambda a: a.insist, lambda a: a.by_new),

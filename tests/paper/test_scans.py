@@ -134,6 +134,14 @@ def test_the_desk_shows_the_box_and_the_grader_does_the_rest(course):
     assert (parts["1.margin_points"]["status"], parts["1.alpha"]["mistake"]) == ("correct", "alpha-doubled")
 
 
+def test_a_hand_in_through_the_portal_does_not_displace_paper(course):
+    course.grade({"stack.pdf": paper.through_the_copier(pages(course, "1001")[:1])})
+    desk(course, "1001").hand_in({"3.b": course.answers("1001")["3.b"]}, "week01")
+    course.grade()
+    assert (course.statuses("1001").get("3.b"), course.statuses("1001")["1.alpha"]) == (None, "review")
+    assert desk(course).case("1001", "week01").root.xpath("//img[@class='box']")
+
+
 def test_photos_are_sorted_by_their_codes_whatever_their_names(course):
     photos = [paper.photographed(each, Random(n)) for n, each in enumerate([pages(course, "1003", 130)[0], note()])]
     said = course.grade({f"IMG_100{n}.jpg": paper.jpeg(each) for n, each in enumerate(photos, 1)})

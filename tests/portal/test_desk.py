@@ -50,6 +50,9 @@ def test_two_tutors_get_different_cases_and_never_overwrite(portal, hw):
     first, second = (portal.enter(name).get("desk/hw/").submit("next") for name in ("Tutor B", "Tutor C"))
     assert [page.fields("decide")["of"] for page in (first, second)] == ["1001", "1002"]
     assert "No other case" in portal.enter("Tutor A").get("desk/hw/").submit("next")
+    second.visitor.get("desk/hw/")
+    assert first.submit("next").fields("decide")["of"] == "1002"
+    first = first.visitor.case("1001")
     same = second.visitor.case("1001")
     assert "Tutor B has this case open" in same
     first.submit("decide", {"do": "marks", "marks": "4"})
@@ -63,7 +66,7 @@ def test_a_decision_on_an_overtaken_hand_in_is_not_stored(portal, hw):
     case = portal.enter("Tutor A").case("1001")
     portal.enter("1001").hand_in({"3.answer": "Second attempt."})
     again = case.submit("decide", {"do": "none"})
-    assert ("not stored" in again, "Second attempt." in again) == (True, True)
+    assert ("Not stored" in again, "Second attempt." in again) == (True, True)
 
 
 def test_a_file_of_unknown_owner_is_assigned(portal, hw):

@@ -76,6 +76,18 @@ def test_a_draft_follows_the_student_and_is_no_hand_in(portal, hw):
     fields = portal.enter("1001").get("sheets/hw/").fields("./")
     assert (fields["2.b"], fields["3.answer"]) == ('"><b>', text)
     assert not hw.events("hand")
+    student = portal.enter("1001")
+    assert "Your draft is not handed in yet" in student.get()
+    assert "not handed in yet" not in student.hand_in({}).follow(student.home)
+    assert "latest changes are not handed in" in student.get("sheets/hw/").submit("./", {"2.b": "2"}).follow(
+        student.home
+    )
+
+
+def test_times_are_those_of_the_course(portal, hw):
+    hw.edit("course.yaml", "secret:", "timezone: Asia/Tokyo\nsecret:")
+    hw.edit("sheets/hw.yaml", "exercises:", "due: 2090-01-02 10:00\nexercises:")
+    assert all("2 January 2090, 10:00" in portal.enter("1001").get(path) for path in ("", "sheets/hw/"))
 
 
 def test_teammates_do_not_overwrite_each_other(portal, hw):

@@ -43,7 +43,11 @@ def progress_on(visit: Visit, name: str) -> Progress:
 def _open(visit: Visit) -> tuple[Progress, Draft]:
     if (progress := progress_on(visit, visit.given("sheet"))).sheet.issued.is_exam:
         raise HTTPException(404)
-    return progress, Draft(progress.sheet, progress.sheet.latest(progress.assignment))
+    return progress, _draft(progress)
+
+
+def _draft(progress: Progress) -> Draft:
+    return Draft(progress.sheet, progress.sheet.latest(progress.assignment))
 
 
 def home(visit: Visit) -> Response:
@@ -55,6 +59,9 @@ def home(visit: Visit) -> Response:
         "portal.home",
         sheets=sheets,
         marks=marks,
+        unsent=[
+            each.sheet.name for each in sheets if not each.is_released and handing_in.is_unsent(_draft(each), each.view)
+        ],
         earned=sum(got.marks for sheet in counted if (got := marks[sheet.name])),
         possible=sum(sheet.total for sheet in counted),
     )

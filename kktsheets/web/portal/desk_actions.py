@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from fractions import Fraction
 
 from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, Response
 
 from generator.errors import InputError
 from generator.render.plain import plain
+from generator.render.writer import Writer
 from graders.explain import explain, read_as, worded
 from graders.forms import form_of
 from graders.keys import read_part
@@ -52,6 +54,10 @@ def acting(action: Callable[[Visit, Desk], str]) -> Callable[[Visit], Response]:
         desk = desk_of(visit)
         try:
             assignment = action(visit, desk)
+        except deciding.Overtaken:
+            events = subject_of(visit, desk)[0].about(visit.given("of"))
+            author = events[-1].author if events else "?"
+            return case(visit, desk.sheet.style.writer().words("desk.overtaken", author=author))
         except InputError as error:
             return case(visit, str(error))
         return _go_on(visit, desk, assignment)
@@ -69,13 +75,20 @@ def _dossier(visit: Visit, desk: Desk) -> tuple[Dossier, str]:
     return dossier, visit.given("part")
 
 
+def _share(writer: Writer, marks: str, most: Fraction) -> Fraction:
+    try:
+        return share_of(marks, most)
+    except InputError:
+        raise InputError(writer.words("desk.bad-marks", most=most)) from None
+
+
 def decision(visit: Visit, desk: Desk) -> str:
     dossier, key = _dossier(visit, desk)
     task, part, comment = dossier.case.task(key), dossier.case.part(key), visit.given("comment").strip()[:MAX_LENGTH]
     writer, do = dossier.case.variant.writer().about(task.exercise), visit.given("do")
     ticks = [str(name) for name in visit.form.getlist("tick")]
     if do == "marks" and visit.given("marks").strip():
-        decide(dossier, key, comment or "–", share_of(visit.given("marks"), task.item.marks[part.name]))
+        decide(dossier, key, comment or "–", _share(writer, visit.given("marks"), task.item.marks[part.name]))
     elif do == "marks" and not ticks:
         raise InputError(writer.words("desk.nothing-ticked" if dossier.case.rubric(key) else "desk.no-marks"))
     elif do in ("marks", "none"):

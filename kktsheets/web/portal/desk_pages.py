@@ -1,6 +1,7 @@
 """What the desk shows: the queue, and one case."""
 
 from collections import Counter
+from itertools import islice
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -17,7 +18,6 @@ from kktsheets.services.announcing import why_held
 from kktsheets.services.cases import Case
 from kktsheets.services.deciding import Dossier, likely_readings
 from kktsheets.services.desk import Desk
-from kktsheets.services.undoing import described
 from kktsheets.store.facts import Event, HandIn
 from kktsheets.store.portal.claims import Place, claim_first, others_claims
 from kktsheets.store.view import View
@@ -37,6 +37,7 @@ def queue(visit: Visit) -> Response:
     desk = desk_of(visit)
     view, sheet = View(desk.sheet), desk.sheet
     work, graded = desk.work(view), set(view.graded)
+    claim_first(sheet, visit.seal, visit.person.name, [])  # they have left their case
     return visit.page(
         sheet.style.writer("html"),
         "desk.queue",
@@ -48,7 +49,7 @@ def queue(visit: Visit) -> Response:
         titles=[writer.words("title") for writer in sheet.any_variant.writers()],
         by_exercise=Counter(n for each in work for n in range(1, len(sheet.items) + 1) if each.is_open(n)),
         claims={place.subject: name for place, name in others_claims(sheet, visit.seal).items()},
-        recent=[(event, described(view, event)) for event, _ in zip(desk.undoable(view), range(15), strict=False)],
+        recent=list(islice(desk.undoable(view), 15)),
     )
 
 
@@ -59,7 +60,7 @@ def case(visit: Visit, error: str = "") -> Response:
     is_mine = claim_first(sheet, visit.seal, visit.person.name, [place])
     busy = [name for other, name in others_claims(sheet, visit.seal).items() if not is_mine and other.meets(place)]
     values = {"issued": sheet, "place": place, "seen": view.last, "busy": busy, "error": error}
-    waiting = [(unowned, unowned.fact.why)] if unowned else _waiting(view, place.subject)
+    waiting = [(unowned, "", unowned.fact.why)] if unowned else _waiting(view, place.subject)
     if waiting and not visit.given("part") and not place.exercise:
         values |= _hand_in(visit, desk, *waiting[0])
         return visit.page(sheet.style.writer("html"), "desk.hand-in", 422 if error else 200, **values)
@@ -70,10 +71,11 @@ def case(visit: Visit, error: str = "") -> Response:
     return visit.page(dossier.case.variant.writer("html"), "desk.case", 422 if error else 200, **values)
 
 
-def _waiting(view: View, assignment: str) -> list[tuple[Event[HandIn], str]]:
+def _waiting(view: View, assignment: str) -> list[tuple[Event[HandIn], str, str]]:
+    """Each with its reason's name, and that in words."""
     standing = view.standing(assignment)
-    unsure = [(standing.unsure, "it does not say which issue it answers")] if standing.unsure else []
-    return [*((each.event, why_held(view.sheet, each)) for each in standing.held), *unsure]
+    unsure = [(standing.unsure, "", "it does not say which issue it answers")] if standing.unsure else []
+    return [*((each.event, each.reason, why_held(view.sheet, each)) for each in standing.held), *unsure]
 
 
 def ways_for(desk: Desk, hand_in: HandIn) -> list[ruling.Way]:
@@ -83,11 +85,12 @@ def ways_for(desk: Desk, hand_in: HandIn) -> list[ruling.Way]:
     ]
 
 
-def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], why: str) -> dict[str, Any]:
+def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], reason: str, why: str) -> dict[str, Any]:
     sheet, hand_in = desk.sheet, event.fact
     tried = ((way, ruling.tried(sheet, hand_in, way).values()) for way in ways_for(desk, hand_in))
     return {
         "event": event,
+        "reason": reason,
         "why": why,
         "ways": [
             (way, sum(m.marks for m in parts), sum(m.verdict.status == "review" for m in parts)) for way, parts in tried
