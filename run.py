@@ -37,8 +37,9 @@ def install(extra: str | None) -> None:
         return
     print(f"Setting up {ENVIRONMENT} ...", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True)
-    # The pins are those that CI tests with. Another Python may have no wheels for them.
-    pinned = ["--constraint", os.path.relpath(pins, ROOT)] if sys.version_info[:2] == (3, 11) else []
+    # The pins are those that CI tests with. Another Python or system may have no wheels for them.
+    is_as_ci = (sys.version_info[:2], sys.platform) == ((3, 11), "linux")
+    pinned = ["--constraint", os.path.relpath(pins, ROOT)] if is_as_ci else []
     project = f".[{extra}]" if extra else "."
     if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", *pinned, "--editable", project], cwd=ROOT):
         sys.exit("The set-up failed; see pip's message above.")
