@@ -10,6 +10,7 @@ from pikepdf import Array, Dictionary, Name, Object
 import templates
 from kktsheets.course.paper import Layout, PageCode
 from kktsheets.output.page_marks import drawing, layout_of, marked_boxes
+from kktsheets.output.pdf_objects import Update
 from kktsheets.system.files import digest
 
 _MULTILINE, _READ_ONLY, _NO_SPELLCHECK = 1 << 12, 1, 1 << 22
@@ -33,51 +34,50 @@ def _font() -> pikepdf.Pdf:
 def with_fields(document: bytes, hidden: Mapping[str, str], descriptions: Mapping[str, str]) -> tuple[bytes, Layout]:
     """Turn the marked boxes into text fields named by their keys, and add hidden ones that say whose it is."""
     with pikepdf.open(io.BytesIO(document)) as pdf:
-        layout, fingerprints = layout_of(pdf), []
-        for number, page in enumerate(pdf.pages, 1):
-            marks = drawing(PageCode(hidden["code"], layout.id, 0, number), layout)
-            page.obj.Contents.write(drawn := marks + page.obj.Contents.read_bytes())
+        update, layout, fingerprints = Update(document, pdf), layout_of(pdf), []
+        pages = [page.obj for page in pdf.pages]
+        for number, page in enumerate(pages, 1):
+            drawn = drawing(PageCode(hidden["code"], layout.id, 0, number), layout) + page.Contents.read_bytes()
+            update.replace_stream(page.Contents, drawn)
             fingerprints.append(fingerprint(drawn))
-        hidden, exercises = {**hidden, "pages": " ".join(fingerprints)}, dict[str, Object]()
-        for on, key, link in list(marked_boxes(pdf)):
-            exercise, name = key.split(".")
-            if exercise not in exercises:
-                exercises[exercise] = pdf.make_indirect(Dictionary(T=exercise, Kids=Array()))
-            tall = pikepdf.Rectangle(Array(link.Rect)).height > 30
-            field = _field(pdf.pages[on - 1].obj, name, "", link.Rect, _PRINTED, _NO_SPELLCHECK | _MULTILINE * tall)
-            field.Parent, field.TU = exercises[exercise], pikepdf.String(descriptions.get(key, key))
-            field.TM = pikepdf.String(key)  # which stays where a program copies the page alone
-            link.emplace(pdf.make_indirect(field), [Name.StructParent])
-            exercises[exercise].Kids.append(link)
-        _retag(pdf)
-        first = pdf.pages[0].obj
+            page.Tabs = Name.S  # in the order of the tags
+        hidden = {**hidden, "pages": " ".join(fingerprints)}
         carried = [
-            pdf.make_indirect(_field(first, name, value, Array([0, 0, 1, 1]), _HIDDEN, _READ_ONLY))
+            update.add(_field(pages[0], name, value, Array([0, 0, 1, 1]), _HIDDEN, _READ_ONLY))
             for name, value in hidden.items()
         ]
-        first.Annots = Array([*first.get("/Annots", Array()), *carried])
-        resources = Dictionary(Font=Dictionary(Answer=pdf.copy_foreign(_font().Root.Font)))
-        pdf.Root.AcroForm = pdf.make_indirect(
-            Dictionary(Fields=Array([*exercises.values(), *carried]), DA=_APPEARANCE, DR=resources)
-        )
+        fields = _answer_fields(pdf, update, descriptions)
+        pages[0].Annots = Array([*pages[0].get("/Annots", Array()), *carried])
+        resources = Dictionary(Font=Dictionary(Answer=update.copy(_font().Root.Font, _font())))
+        pdf.Root.AcroForm = update.add(Dictionary(Fields=Array([*fields, *carried]), DA=_APPEARANCE, DR=resources))
         # Flattening removes the fields, but often leaves these.
         for name, text in hidden.items():
             pdf.docinfo[f"/kktsheets-{name}"] = text
-        saved = io.BytesIO()
-        pdf.save(
-            saved, deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none, fix_metadata_version=False
-        )
-        return saved.getvalue(), layout
+        update.keep(*pages, pdf.Root, pdf.docinfo)
+        return update.to_bytes(), layout
 
 
-def _retag(pdf: pikepdf.Pdf) -> None:
-    """What was tagged as a link is a field now. A reader goes through them in the order of the tags."""
-    parents = pikepdf.NumberTree(pdf.Root.StructTreeRoot.ParentTree)
-    for page in (each.obj for each in pdf.pages):
-        page.Tabs = Name.S
-        for field in (each for each in page.get("/Annots", Array()) if "/TU" in each and "/StructParent" in each):
-            tag = parents[int(field.StructParent)]
-            tag.S, tag.Alt = Name.Form, field.TU
+def _answer_fields(pdf: pikepdf.Pdf, update: Update, descriptions: Mapping[str, str]) -> list[Name]:
+    """Each link becomes a field, and its tag that of a field. Returns their parents, one for each exercise."""
+    tags, exercises = pikepdf.NumberTree(pdf.Root.StructTreeRoot.ParentTree), dict[str, tuple[Object, Name]]()
+    for page, key, link in list(marked_boxes(pdf)):
+        number, name = key.split(".")
+        if number not in exercises:
+            exercises[number] = (parent := Dictionary(T=number, Kids=Array())), update.add(parent)
+        tall = pikepdf.Rectangle(Array(link.Rect)).height > 30
+        field = _field(pdf.pages[page - 1].obj, name, "", link.Rect, _PRINTED, _NO_SPELLCHECK | _MULTILINE * tall)
+        field.Parent, field.TU = exercises[number][1], pikepdf.String(descriptions.get(key, key))
+        field.TM = pikepdf.String(key)  # which stays where a program copies the page alone
+        for entry in link.keys() - {"/StructParent"}:
+            del link[entry]
+        for entry, value in field.items():
+            link[entry] = value
+        exercises[number][0].Kids.append(link)
+        update.keep(link)
+        if "/StructParent" in link:
+            (tag := tags[int(link.StructParent)]).S, tag.Alt = Name.Form, field.TU
+            update.keep(tag)
+    return [name for _, name in exercises.values()]
 
 
 def _field(page: Object, name: str, value: str, rectangle: Object, shown: int, flags: int) -> Dictionary:

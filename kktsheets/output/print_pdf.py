@@ -4,7 +4,6 @@ A PDF library holds the whole result in memory, 180 kB for each sheet. Here pike
 time, and its objects go straight to the file under new numbers.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,10 +12,10 @@ from typing import BinaryIO
 import pikepdf
 
 from generator.errors import InputError
+from kktsheets.output.pdf_objects import written
 from kktsheets.system.files import replacing
 
 _CATALOG, _PAGES = 1, 2
-_REFERENCE = re.compile(rb"\((?:\\.|[^\\)])*\)|(\d+) 0 R\b")  # or a string, which is passed over
 
 
 @contextmanager
@@ -62,9 +61,7 @@ class Printer:
 
             pages = [renumbered(page.obj.objgen[0]) for page in sheet.pages]
             for old in waiting:  # which grows as references turn up
-                body, data = _parts(sheet.get_object(old, 0))
-                body = _REFERENCE.sub(lambda m: b"%d 0 R" % renumbered(int(m[1])) if m[1] else m[0], body)
-                self._put(numbers[old], body + data)
+                self._put(numbers[old], written(sheet.get_object(old, 0), renumbered))
             return pages
 
     def finish(self) -> None:
@@ -75,11 +72,3 @@ class Printer:
         self._stream.write(b"xref\n0 %d\n0000000000 65535 f \n" % count)
         self._stream.writelines(b"%010d 00000 n \n" % offset for offset in self._offsets[1:])
         self._stream.write(b"trailer\n<< /Size %d /Root %d 0 R >>\nstartxref\n%d\n%%%%EOF\n" % (count, _CATALOG, start))
-
-
-def _parts(thing: pikepdf.Object) -> tuple[bytes, bytes]:
-    if isinstance(thing, pikepdf.Stream):
-        data = thing.read_raw_bytes()
-        head = pikepdf.Dictionary({**thing.stream_dict, "/Length": len(data)})
-        return head.unparse(resolved=True), b"\nstream\n%s\nendstream" % data
-    return thing.unparse(resolved=True), b""

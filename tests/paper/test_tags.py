@@ -33,3 +33,9 @@ def test_feedback_describes_its_plots_and_scanned_pages(course):
     course.grade({"a.txt": course.key("1001", b="99"), "b.pdf": paper.through_the_copier(pages(course, "1002")[:1])})
     assert "Plot of the data" in described(course.out / "feedback" / "1001.pdf", "/Figure")[0]
     assert described(course.out / "feedback" / "1002.pdf", "/Figure") == ["A scanned page of your hand-in"]
+
+
+def test_a_sheet_with_its_appended_fields_is_a_sound_pdf(built):
+    with pikepdf.open(built.out / "handout" / "1001" / "sheet.pdf", attempt_recovery=False) as pdf:
+        assert (pdf.check_pdf_syntax(), pdf.get_warnings()) == ([], [])
+        assert "/FontDescriptor" in pdf.Root.AcroForm.DR.Font.Answer
