@@ -1,6 +1,6 @@
 """One student's sheet, answer file, worked solution and key."""
 
-import textwrap
+import re
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -81,16 +81,21 @@ def _form(variant: Variant) -> tuple[bytes, Layout]:
     return with_fields(typeset(sheet_source(variant), variant.style.overrides), whose(variant), questions)
 
 
+def _comment(sentence: str) -> str:
+    """It ends as a sentence does, since a comment that ends in a value is taken for a stray answer."""
+    return f"# {sentence}{'' if sentence.endswith(('.', '?')) else '.'}"
+
+
 def handout_files(variant: Variant) -> tuple[Handout[bytes | str], Layout]:
     writer = variant.writer()
     head = [f"{name}: {value}" for name, value in whose(variant).items()]
     advice = " ".join(writer.words(section) for section in ("answers.intro", "notation"))
-    blank, key = [*head, "", *(f"# {line}" for line in textwrap.wrap(advice, 90, break_on_hyphens=False))], [*head]
+    blank, key = [*head, "", *map(_comment, re.split(r"(?<=\.) (?=[A-ZÄÖÜ])", advice))], [*head]
     for number, (about, exercise) in enumerate(zip(variant.writers(), variant.exercises, strict=True), 1):
         blank += ["", f"# {about.words('word.exercise')} {number}: {about.words('title')}"]
         for part in exercise.parts:
             name = f"{number}.{part.name}"
-            blank += [f"# {about.words(f'ask.{part.name}')}", f"{name} = "]
+            blank += [_comment(about.words(f"ask.{part.name}")), f"{name} = "]
             key.append(f"{name} = {form_of(part).spelled(about, exercise.key(part))}")
     form, layout = _form(variant)
     return Handout(form, "\n".join([*blank, ""]), solution_pdf(variant), "\n".join([*key, ""])), layout
