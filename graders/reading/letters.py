@@ -8,7 +8,7 @@ from generator.exact.vectors import numbered
 from generator.values import Points
 from graders.reading.values import Refusal
 
-_FILLERS = """and und sowie only nur are is sind ist hold holds gelten gilt true right correct richtig wahr korrekt
+_FILLERS = """and und sowie only just nur are is sind ist hold holds gelten gilt true right correct richtig wahr korrekt
     option options optionen answer answers antwort antworten aussage aussagen statement statements the die"""
 _TRUE, _FALSE = "true right correct richtig wahr korrekt stimmt yes ja t w r", "false wrong incorrect falsch no nein"
 _VERDICTS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)

@@ -150,6 +150,13 @@ def test_each_change_agrees_with_solving_again(change):
     assert "neues" in fragment(writer, writer.say("task") + with_keys(writer, ex).say("worked"))
 
 
+def test_b_follows_from_ones_own_w_by_the_shift():
+    ex = make_exercise(request("what-if", change=["scale", "shift"]), USUAL, b"follows")
+    change, old = ex.instance.posed, ex.instance.posed.before
+    b = old.solution.b - sum(w * t for w, t in zip(old.w, change.shift, strict=True))
+    assert verdict(ex, w=f"({old.w[0]}, {old.w[1]})", b=str(b)).status == "follow-through"
+
+
 def test_an_alpha_that_is_scaled_like_w_breaks_stationarity():
     ex = next(ex for ex in drawn("what-if") if ex.instance.posed.factor == 2)
     found = verdict(ex, alpha=f"({', '.join(str(2 * a) for a in ex.instance.alpha)})")

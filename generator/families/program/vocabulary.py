@@ -24,7 +24,7 @@ _NOUNS = {
     "dual": "dual",
     "sign-constraint": "nichtnegativität non_negativity nonnegativity vorzeichenbedingung",
     "slackness": """complementary complementarity slackness schlupf komplementär komplementarität
-        komplementaritätsbedingung komplementärbedingung schlupfbedingung cs""",
+        komplementaritätsbedingung komplementärbedingung schlupfbedingung compl kompl comp komp cs""",
 }
 
 Renamed = tuple[tuple[str, str], ...]

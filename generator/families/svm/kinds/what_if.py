@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from generator.exact.polynomial import indexed, unknown
 from generator.exact.rational import HALF, ONE, QUARTER
+from generator.exact.surd import Real
 from generator.exact.vectors import Reals, dot
 from generator.exercise import Pool
 from generator.families.svm import dual
@@ -128,6 +129,14 @@ def _alpha_from_w(ex: Changed, own: Own) -> Iterator[Reals]:
         yield from alpha_from_active_points(ex, own)
 
 
+def _b_from_w(ex: Changed, own: Own) -> Iterator[Real]:
+    """From a point on the margin, or as the worked solution does it, from the old b and the shift."""
+    yield from B.follow(ex, own)
+    if ex.posed.is_affine and any(ex.posed.shift):
+        moved = dot(own.vector("w", ex.w), ex.posed.shift)
+        yield ex.posed.flip * ex.posed.before.solution.b - ex.problem.conventions.sign * moved
+
+
 def _free_system(ex: Changed) -> Elimination:
     """f(xₛ) = yₛ for the free points, and Σαᵢyᵢ = 0. The other multipliers are known: 0 or C."""
     problem, alpha = ex.problem, dict(zip(indexed(MULTIPLIER, ex.problem.size), ex.alpha, strict=True))
@@ -170,7 +179,10 @@ PARTS = (
         sees=_TRIPLE,
     ),
     _primed(
-        B, marks=1.5, mistakes=(wrong.b_unchanged, wrong.b_scaled, wrong.b_shifted_backwards, wrong.b_shifted_by_old_w)
+        B,
+        marks=1.5,
+        mistakes=(wrong.b_unchanged, wrong.b_scaled, wrong.b_shifted_backwards, wrong.b_shifted_by_old_w),
+        follow=_b_from_w,
     ),
     _primed(
         ALPHA,
