@@ -16,6 +16,7 @@ from kktsheets.course.settings import web_address
 from kktsheets.lms.lti import registration
 from kktsheets.services import access
 from kktsheets.services.deciding import check_group
+from kktsheets.services.examining import with_candidates
 from kktsheets.store.opening import open_issued
 from kktsheets.store.portal import platforms
 from kktsheets.system.notices import Notice
@@ -38,7 +39,7 @@ def portal(folder: Path, host: str, port: int) -> None:
 
 
 def desk(path: Path, group: str | None, port: int) -> None:
-    sheet = open_issued(Sheet.open(path))
+    sheet = with_candidates(open_issued(Sheet.open(path)))
     check_group(sheet, group)
     name = sheet.records.journal.author
 

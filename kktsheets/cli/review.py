@@ -11,6 +11,7 @@ from kktsheets.cli.prompts import Quit
 from kktsheets.course.folder import Sheet
 from kktsheets.course.settings import share_from
 from kktsheets.services import deciding, ruling, undoing
+from kktsheets.services.examining import with_candidates
 from kktsheets.services.grading import regrade
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.opening import open_issued
@@ -29,7 +30,7 @@ def override(path: Path, who: str, part: str, marks: str, reason: str) -> None:
 
 def review(path: Path, group: str | None, exercise: int | None) -> None:
     """First the doubts, since settling them may bring further answers to be marked."""
-    view = View(sheet := open_issued(Sheet.open(path)))
+    view = View(sheet := with_candidates(open_issued(Sheet.open(path))))
     work = deciding.open_work(view, group, exercise, console.WATCHER)
     unowned = view.unowned if group is None and exercise is None else []
     if not (work.in_doubt or work.to_mark or unowned):
@@ -54,7 +55,7 @@ def review(path: Path, group: str | None, exercise: int | None) -> None:
 def accept(
     path: Path, number: int, student: str | None, issue: int | None, sheet_of: str | None, share: str | None
 ) -> None:
-    sheet = open_issued(Sheet.open(path))
+    sheet = with_candidates(open_issued(Sheet.open(path)))
     event = ruling.hand_in_numbered(View(sheet), number)
     way = ruling.way_for(sheet, event.fact, student, issue, sheet_of)
     way = replace(way, share=share_from(share)) if share else way

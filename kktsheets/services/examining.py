@@ -109,10 +109,16 @@ def _said(sheet: IssuedSheet, old: Issued | None, letters: str) -> Iterator[Noti
         yield Notice(f"The time allowed is left blank; set `minutes: 90` in {sheet.path.name}.")
 
 
-def with_candidates(sheet: IssuedSheet, watcher: Watcher) -> IssuedSheet:
-    """Whoever is on the roster today may have sat an exam."""
+def with_candidates(sheet: IssuedSheet, watcher: Watcher = UNWATCHED, dry_run: bool = False) -> IssuedSheet:
+    """Whoever is on the roster today may have sat an exam. Of earlier rosters, those stay who are in its records."""
     if not sheet.issued.is_exam:
         return sheet
     with sheet.records.locked("issuing", watcher) as locked:
-        locked.save(enrolled(open_issued(sheet).issued, load_roster(sheet.course)))
-    return open_issued(sheet)
+        issued, known = open_issued(sheet).issued, {each.fact.assignment for each in sheet.records.journal.events()}
+        issued = enrolled(issued, load_roster(sheet.course))
+        issued = replace(
+            issued, people={s: each for s, each in issued.people.items() if s in known or s in issued.roster}
+        )
+        if not dry_run:
+            locked.save(issued)
+    return replace(sheet, issued=issued)

@@ -39,7 +39,7 @@ class Graded:
 def grade(
     sheet: Sheet, paths: Sequence[Path] = (), told: Told = Told(), dry_run: bool = False, watcher: Watcher = UNWATCHED
 ) -> Graded:
-    issued = with_candidates(open_issued(sheet), watcher)
+    issued = with_candidates(open_issued(sheet), watcher, dry_run)
     if dry_run:
         with issued.records.scratch() as records:
             trial = replace(issued, records=records)

@@ -145,6 +145,13 @@ def test_photocopies_are_never_bound_together(exam):
     assert ("Whose is this?" in case, "Counts for" in case) == (True, False)
 
 
+def test_the_candidates_are_those_of_todays_roster_and_those_who_have_marks(exam):
+    exam.grade({"1001.pdf": paper.through_the_copier(copy(exam, 1)[:1])})
+    exam.put("roster.csv", "id\n1002\n2001")
+    exam.grade()
+    assert list(open_issued(Sheet.open(exam.sheet)).issued.people) == ["1001", "1002", "2001"]
+
+
 def test_typed_answers_need_a_version(exam):
     answers = f"student: 1001\n1.w = 0\n1.b = {key(exam, 'B', 'b')}"
     assert "which version" in exam.grade({"a.txt": answers})
