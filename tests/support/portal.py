@@ -4,6 +4,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
+from unittest.mock import patch
 
 from lxml import html
 from starlette.testclient import TestClient
@@ -92,9 +93,8 @@ def links(course, *options):
 class Portal:
     def __init__(self, course):
         self.course, self.log = course, []
-        self.site = Site(course.root, "http://127.0.0.1:8000", self.log.append)
-        self.site.close()
-        self.site.typesetters = self.site.readers = InProcess()
+        with patch("kktsheets.web.portal.site.Workers", lambda size: InProcess()):
+            self.site = Site(course.root, "http://127.0.0.1:8000", self.log.append)
         self.app = application(self.site)
 
     def client(self):
