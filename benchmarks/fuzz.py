@@ -48,7 +48,7 @@ def grammar(data: bytes) -> None:
     )
     for verdict in judge(exercise, answers):
         assert verdict.basis != "fault", verdict.remark
-        assert all(map(plain, explain(WRITER.about(exercise), verdict)))
+        assert (said := explain(WRITER.about(exercise), verdict)) and all(map(plain, said)), verdict
 
 
 def file(data: bytes) -> None:

@@ -31,11 +31,8 @@ def explain(writer: Writer, verdict: Verdict) -> list[Markup]:
     if verdict.basis in ("wrong", "one-slip") and not verdict.mistakes:
         paragraphs.append(writer.say("next-time"))
     marks = writer.say(f"marks.{verdict.basis}")
-    return (
-        [marks, *paragraphs]
-        if verdict.status == "follow-through" or verdict.basis == "no-attempt"
-        else [*paragraphs, marks]
-    )
+    is_first = verdict.status == "follow-through" or verdict.basis == "no-attempt"
+    return list(filter(None, [marks, *paragraphs] if is_first else [*paragraphs, marks]))
 
 
 def hints(writer: Writer, verdict: Verdict) -> list[Markup]:
