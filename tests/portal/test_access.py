@@ -115,8 +115,30 @@ def test_uploads_are_capped_and_never_active(portal):
     page = student.get("sheets/hw/").submit("./", files={"files": ("../<x>.html", "<script>alert(1)</script>")})
     headers = page.follow("file?n=1").response.headers
     assert (headers["content-type"], headers["content-disposition"][:10]) == ("application/octet-stream", "attachment")
+    assert headers["content-security-policy"] == "default-src 'none'; sandbox allow-downloads"
     page.follow("check").submit("hand-in")
     assert "<script>alert" not in portal.enter("Tutor A").case("1001").response.text
     assert student.client.post(page.response.url, headers={"content-length": str(2**30)}).status_code == 413
+    for unbounded in ({"content-length": "-1"}, {"content-length": "1", "transfer-encoding": "chunked"}):
+        assert student.client.post(page.response.url, headers=unbounded).status_code == 411
+    assert student.client.post(page.response.url, content=iter([b"x"])).status_code == 411
     many = [("files", (f"{n}.txt", f"note {n}")) for n in range(25)]
     assert "no room" in page.submit("./", files=many)
+
+
+def test_a_file_of_unknown_owner_opens_only_by_its_own_number(portal, hw):
+    hw.grade({"who.txt": "2.b = 1"})
+    tutor, (number,) = portal.enter("Tutor A"), hw.events("who.txt")[-1:]
+    assert [tutor.case(of).status for of in (f"#{number}", "#99", "")] == [200, 404, 404]
+    assert tutor.get("desk/nothing/").status == 404
+
+
+def test_a_links_cookie_is_closed_to_scripts_and_other_sites_and_needs_tls(portal, hw):
+    def cookie(host):
+        path = links(hw)["1001"].partition("/in/")[2]
+        return portal.client().get(f"http://{host}/in/{path}", follow_redirects=False).headers["set-cookie"]
+
+    assert all(each in cookie("127.0.0.1") for each in ("HttpOnly", "SameSite=lax", "Max-Age="))
+    assert portal.enter("1001").get().response.headers["x-frame-options"] == "DENY"
+    hw.edit("course.yaml", "secret:", "url: https://ml.example.org\nsecret:")
+    assert "Secure" in cookie("ml.example.org")
