@@ -5,9 +5,8 @@ from dataclasses import replace
 import pytest
 
 from generator.part import Criterion
-from generator.variants import make_exercise
 from graders.marks import Decision, mark, share_by
-from tests.support.examples import USUAL, F, request
+from tests.support.examples import A, F, exercise
 
 RUBRIC = [Criterion("idea", F("3")), Criterion("end", F("1")), Criterion("slip", F("-2"))]
 
@@ -27,9 +26,8 @@ def test_a_rubric_of_nothing_gives_nothing():
     ("is_incomplete", "status", "basis"), [(False, "partial", "tutor"), (True, "review", "by-hand")]
 )
 def test_ticks_count_while_a_new_criterion_waits(is_incomplete, status, basis):
-    proof = make_exercise(request("text", text="Prove it.", marks=4), USUAL, b"")
     decision = Decision(None, F("3/4"), "Nearly.", ticks=("idea",), is_incomplete=is_incomplete)
-    ((marked,),) = mark([proof], {"1.answer": "Plain."}, {}, {"1.answer": decision})
+    marked = mark([exercise("compute-b", A)], {"1.b": "See the proof."}, {}, {"1.b": decision})[0][-1]
     verdict = marked.verdict
     assert (verdict.status, verdict.basis, verdict.share) == (status, basis, F("3/4"))
     assert (verdict.ticks, verdict.remark, bool(marked.evidence)) == (("idea",), "Nearly.", is_incomplete)

@@ -2,9 +2,11 @@
 
 import pytest
 
+from kktsheets.services.access import Person
+from kktsheets.store.portal import access
 from tests.portal.test_students import photo, typed
 from tests.support.app import run
-from tests.support.portal import Visitor, links
+from tests.support.portal import Portal, Visitor, links
 
 
 def routes(portal):
@@ -142,3 +144,21 @@ def test_a_links_cookie_is_closed_to_scripts_and_other_sites_and_needs_tls(porta
     assert portal.enter("1001").get().response.headers["x-frame-options"] == "DENY"
     hw.edit("course.yaml", "secret:", "url: https://ml.example.org\nsecret:")
     assert "Secure" in cookie("ml.example.org")
+
+
+def test_a_wrong_link_sets_no_cookie(portal, hw):
+    for link in (links(hw)["1001"][:-1], links(hw)["1001"].rpartition(".")[0], "/in/nobody.x"):
+        response = portal.client().get(link, follow_redirects=False)
+        assert (response.status_code, "set-cookie" in response.headers) == (403, False)
+
+
+def test_the_desk_on_ones_own_machine_opens_to_its_ticket_alone(hw):
+    portal = Portal(hw, guest=("ticket", Person("tutor", "Me", "Me")))
+    paths = "/u/ticket/", "/u/other/", links(hw)["Tutor B"], "/lti/keys"
+    assert [portal.client().get(path).status_code for path in paths] == [200, 403, 404, 404]
+
+
+def test_a_launchs_session_opens_only_by_its_ticket_and_may_be_framed(portal):
+    ticket = access.open_session(portal.site.state.course, "student 1001")
+    own, other = (portal.client().get(f"/u/{each}/") for each in (ticket, ticket[:-1]))
+    assert ("Student 1" in own.text, "x-frame-options" in own.headers, other.status_code) == (True, False, 403)

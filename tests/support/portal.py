@@ -91,10 +91,10 @@ def links(course, *options):
 
 
 class Portal:
-    def __init__(self, course):
+    def __init__(self, course, guest=None):
         self.course, self.log = course, []
         with patch("kktsheets.web.portal.site.Workers", lambda size: InProcess()):
-            self.site = Site(course.root, "http://127.0.0.1:8000", self.log.append)
+            self.site = Site(course.root, "http://127.0.0.1:8000", self.log.append, guest)
         self.app = application(self.site)
 
     def client(self):
