@@ -1,7 +1,8 @@
 """Scans and photos as pieces of hand-ins, one for each page."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from pathlib import Path
 
 from graders.answer_file import AnswerFile
@@ -9,7 +10,7 @@ from kktsheets.course.paper import PageCode
 from kktsheets.intake.documents import is_pdf
 from kktsheets.intake.formats.pdf import MAX_PAGES, check_stack
 from kktsheets.intake.scans.looking import sightings
-from kktsheets.intake.scans.stack import Leaf, leaves, page_count
+from kktsheets.intake.scans.stack import leaves, page_count
 from kktsheets.intake.viewing import head_of, page_picture
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Page, Piece, Source
@@ -17,6 +18,7 @@ from kktsheets.system.files import digest
 from kktsheets.system.notices import Notice, Watcher, counted, some
 
 WRITTEN = "it is a page written by hand"
+_MOST_WITHOUT_CODE = 40  # pages at the start of a long file, after which it is no stack
 
 
 @dataclass
@@ -33,13 +35,12 @@ class Pager:
             return [self._piece(source, [each.code for each in seen], seen[0].turns)] if seen else []
         if is_pdf(head_of(file)) and (count > MAX_PAGES or not source.stored):
             check_stack(file)
-        found: Iterable[Leaf] = self.watcher.progress(leaves(file, count), f"Sorting {source.name}", count)
-        if source.stored and count <= MAX_PAGES:
-            found = list(found)
-            if not any(leaf.codes for leaf in found):
-                return []
+        found = iter(self.watcher.progress(leaves(file, count), f"Sorting {source.name}", count))
+        first = list(islice(found, MAX_PAGES if count <= MAX_PAGES else _MOST_WITHOUT_CODE))
+        if not any(leaf.codes for leaf in first):
+            return []
         pieces, blank, turns = [], [], 0
-        for number, leaf in enumerate(found, 1):
+        for number, leaf in enumerate(chain(first, found), 1):
             if leaf.jpeg is None:
                 blank.append(str(number))
                 continue
