@@ -110,7 +110,7 @@ def swollen(pdf):
 
 def endless(pdf):
     for _ in range(120):
-        pdf.add_blank_page()
+        pdf.add_blank_page(page_size=(60, 842))
 
 
 @pytest.mark.parametrize("change", [swollen, endless])
