@@ -60,15 +60,15 @@ def _issued(
 
 def _earlier(sheet: IssuedSheet) -> dict[str, Origin]:
     """The versions that have been changed or redrawn since, by their codes."""
-    issued, todays = sheet.issued, {letter: name for name, letter in sheet.issued.versions.items()}
-    current = {issued.codes[name] for name in todays.values()}
+    issued = sheet.issued
+    current = {issued.codes[name] for name in issued.todays_versions.values()}
     return {
         code: each for code, each in sheet.origins.items() if each.assignment in issued.versions and code not in current
     }
 
 
 def _write(sheet: IssuedSheet, locked: Locked, letters: str, copies: int, watcher: Watcher) -> None:
-    folder, todays = sheet.out / "exam", {letter: name for name, letter in sheet.issued.versions.items()}
+    folder, todays = sheet.out / "exam", sheet.issued.todays_versions
     variants = {letter: sheet.variant(todays[letter]) for letter in letters}
     # Planned on versions that stay, so that a redraw moves nothing on the others' pages.
     rooms = exam.rooms([sheet.variant(next(iter(sheet.issued.versions)))])
@@ -97,11 +97,7 @@ def _said(sheet: IssuedSheet, old: Issued | None, letters: str) -> Iterator[Noti
         yield Notice(f"Print {folder / 'print.pdf'} once: it holds {copies} numbered copies.")
     else:
         yield Notice("To print it, add --copies N. Numbered copies sort themselves when scanned; photocopies do not.")
-    if (
-        old
-        and old.versions
-        and _earlier(sheet).keys() & old.codes.values() - _earlier(replace(sheet, issued=old)).keys()
-    ):
+    if old and any(old.codes[name] in _earlier(sheet) for name in old.todays_versions.values()):
         yield warning(f"It has changed, so print it anew. The solutions to earlier prints are in {folder / 'earlier'}.")
     if not sheet.issued.is_exam:
         yield warning("Students have had this sheet as homework. For a real exam, save it under a new name.")

@@ -81,6 +81,11 @@ class Issued:
         """Nobody has a variant of their own."""
         return bool(self.versions) and self.codes.keys() == self.versions.keys()
 
+    @property
+    def todays_versions(self) -> dict[str, str]:
+        """By their letters."""
+        return {letter: name for name, letter in self.versions.items()}
+
     def stand_in(self, assignment: str) -> str:
         """Whose variant is theirs as long as they have handed in nothing."""
         return next(iter(self.versions)) if self.is_exam and assignment not in self.codes else assignment
