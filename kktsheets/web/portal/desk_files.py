@@ -52,11 +52,8 @@ def boxes(desk: Desk, files: Sequence[Shown], code: str, key: str) -> Iterator[t
     """Each page that has this part's box, from 1 and with its turns."""
     for file in files:
         for number, page in enumerate(file.outline.pages, 1):
-            yield from (
-                [(file.source, number, page.turns)]
-                if any(c.code == code for c, _ in _with_box(desk, page, key))
-                else []
-            )
+            if any(each.code == code for each, _ in _with_box(desk, page, key)):
+                yield file.source, number, page.turns
 
 
 def file(visit: Visit) -> Response:
