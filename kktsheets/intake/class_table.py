@@ -42,7 +42,7 @@ class HoldsMarks(Exception):
 
 @dataclass(frozen=True)
 class Entry:
-    number: int  # of the row
+    position: tuple[int, int]  # its worksheet and row
     account: str  # the address or login in the row, if the table has one
     signed_in: bool  # a form or an LMS recorded that account, so it is more than a claim
     time: str | None  # when a form or an LMS received it, in ISO 8601; empty if that cannot be told
@@ -63,11 +63,11 @@ def entries(name: str, data: bytes, slots: Slots, columns_only: bool) -> tuple[l
 
     rows, remarks = list[Entry](), []
     for found in find_tables(name, with_such_cells_marked(data) if is_zipfile(BytesIO(data)) else data, score):
-        table = Table(_unmarked(found.header), found.rows)
+        table = replace(found, header=_unmarked(found.header))
         if holds_marks(table):
             raise HoldsMarks
         if is_canvas(table):  # its columns are those of assignments, whatever these are called
-            table = Table(["" if re.search(r" \(\d+\)$", each) else each for each in table.header], table.rows)
+            table = replace(table, header=["" if re.search(r" \(\d+\)$", each) else each for each in table.header])
         columns = slots.for_header(table.header)
         if _has_only_numbers(table, columns):
             raise HoldsMarks
@@ -136,9 +136,8 @@ def _rows(table: Table, columns: dict[int, Slot], text_column: int | None, slots
         sender = "" if cell(row, account).lower() in ("anonymous", "anonym") else cell(row, account)
         hints = tuple(filter(None, (cell(row, c) for c in further)))
         name = " ".join(cell(row, table.column(*names)) for names in (FIRST, (*LAST, *NAME))).strip()
-        yield Entry(
-            number, sender, bool(times) or not columns, times[i] if times else None, file, hints, name, document.unread
-        )
+        signed_in, received = bool(times) or not columns, times[i] if times else None
+        yield Entry((table.worksheet, number), sender, signed_in, received, file, hints, name, document.unread)
 
 
 def _in_one_cell(text: str, slots: Slots) -> Document:

@@ -183,12 +183,15 @@ def _rows(
         raise refusals[0]
     first = issue or next(iter(readings))
     default = issue or (first if first < sheet.issued.issue or (refusals and len(readings) == 1) else None)
-    by_row = {number: {(row.number, row.file.students): row for row in rows} for number, (rows, _) in readings.items()}
+    by_row = {
+        number: {(row.position, row.file.students): row for row in rows} for number, (rows, _) in readings.items()
+    }
     found = []
     for row in readings[first][0]:
         told = issue_told(sheet, row.file) or default
-        own = by_row.get(told or first, {}).get((row.number, row.file.students))
-        place = replace(source, row=row.number)
+        own = by_row.get(told or first, {}).get((row.position, row.file.students))
+        worksheet, number = row.position
+        place = replace(source, worksheet=worksheet, row=number)
         place = place if row.time is None else replace(place, clock="form", time=row.time)
         file = own.file if own else replace(row.file, answers={}, doubts={}, covers=None)
         unread = own.unread if own else f"its columns are not those of issue {told}"
@@ -207,6 +210,6 @@ def read_again(sheet: IssuedSheet, piece: Piece, issue: int) -> Piece:
             document = read_document(source.name, data, slots, partial(_handout, sheet))
             return Piece(source, document.file, document.unread)
         rows = class_table.entries(source.name, data, slots, columns_only=False)[0]
-        return next(Piece(source, row.file, row.unread) for row in rows if row.number == source.row)
+        return next(Piece(source, row.file, row.unread) for row in rows if row.position == source.position)
     except Exception as error:  # whatever a damaged file sets off in a library
         return Piece(source, AnswerFile(), _reason(error))

@@ -29,7 +29,7 @@ def _marks(piece: Piece) -> list[tuple[object, ...]]:
     """How it is known again: by its bytes, or as the same answers in the same place, where its id was mended."""
     source, answers = piece.source, sorted(piece.file.answers.items())
     mended = [("mended", source.place, *answers)] if answers and source.place else []
-    return [("same", source.stored or source.name, source.row), *mended]
+    return [("same", source.stored or source.name, source.position), *mended]
 
 
 def _clears(new: HandIn, old: HandIn, mark: tuple[object, ...]) -> bool:
@@ -49,7 +49,7 @@ def doubted_by(view: View, new: Sequence[HandIn], arrived: Sequence[HandIn]) -> 
         for source in (piece.source for piece in hand_in.pieces if piece.file.answers or not piece.source.row):
             for event, old in view.sources.get(source.content, ()):
                 other = event.fact
-                is_same = (old.place, old.row) == (source.place, source.row) if source.row else other.insists
+                is_same = (old.place, old.position) == (source.place, source.position) if source.row else other.insists
                 if (
                     is_same
                     and other.assignment
@@ -91,7 +91,7 @@ def _is_known_at_all(view: View, piece: Piece, why: str) -> bool:
     """Two rows with the same answers are one only if they have the same fault, too."""
     source = piece.source
     return any(
-        not source.row or event.fact.why == why or (old.stored, old.row) == (source.stored, source.row)
+        not source.row or event.fact.why == why or (old.stored, old.position) == (source.stored, source.position)
         for event, old in view.sources.get(source.content, ())
     )
 

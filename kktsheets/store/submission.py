@@ -46,6 +46,12 @@ class Source:
     folder: str = ""  # the one around it, if it was passed by itself
     is_unread: bool = False  # in part or as a whole
     page: Page | None = None
+    worksheet: int = 1  # that its row is on
+
+    @property
+    def position(self) -> tuple[int, int | None]:
+        """Within its file."""
+        return self.worksheet, self.row
 
     @property
     def codes(self) -> tuple[PageCode, ...]:
@@ -55,7 +61,8 @@ class Source:
         return not self.page or self.page.parts is None or key.partition(".")[2] in self.page.parts
 
     def __str__(self) -> str:
-        return self.name if self.row is None else f"{self.name}, row {self.row}"
+        worksheet = f", worksheet {self.worksheet}" if self.worksheet > 1 else ""
+        return self.name if self.row is None else f"{self.name}{worksheet}, row {self.row}"
 
     def later_than(self, other: "Source", by: timedelta = timedelta()) -> bool:
         if self.clock != other.clock or not (self.time and other.time):

@@ -30,6 +30,7 @@ class DateCell(str):
 class Table:
     header: list[str]
     rows: list[Row]
+    worksheet: int = 1
 
     def column(self, *names: str) -> int | None:
         """The first of these headings that is there, whatever its case, spacing and punctuation."""
@@ -53,16 +54,15 @@ def counts_rows(rows: Sequence[Row], column: int | None) -> bool:
 
 def find_tables(name: str, data: bytes, score: Callable[[list[str]], int]) -> list[Table]:
     """Each worksheet's table, under the row that scores best as a header. Rows above it are titles."""
-    found = []
-    for rows in grids(name, data):
+    is_workbook, found = name.lower().endswith(WORKBOOKS), []
+    for number, rows in enumerate(grids(name, data), 1):
         scores = [score(cells) for _, cells in rows[:_HEADER_WITHIN]]
         if scores and max(scores) > 0:
             start = scores.index(max(scores))
             header = rows[start][1]
-            found.append((max(scores), Table(header, [row for row in rows[start + 1 :] if row[1] != header])))
-    if name.lower().endswith(WORKBOOKS):
-        return [table for _, table in found]
-    return [max(found, key=lambda pair: pair[0])[1]] if found else []
+            body = [row for row in rows[start + 1 :] if row[1] != header]
+            found.append(Table(header, body, number if is_workbook else 1))
+    return found if is_workbook or not found else [max(found, key=lambda table: score(table.header))]
 
 
 def grids(name: str, data: bytes) -> Iterator[list[Row]]:

@@ -287,3 +287,29 @@ def test_naming_a_student_takes_only_their_row_of_a_class_table(course):
     printed = run("grade", course.sheet, path, "--student", "1002")
     assert "only row 5 is taken" in printed and "Not graded" not in printed
     assert {student: entry["marks"] for student, entry in course.results.items()} == {"1001": 16, "1002": 16}
+
+
+def workbook(course, heading, *groups):
+    """A worksheet for each group, which maps what stands in the first column to whose answers stand beside it."""
+    with xlsxwriter.Workbook(stream := io.BytesIO()) as book:
+        for group in groups:
+            page = book.add_worksheet()
+            page.write_row(0, 0, [heading, *course.answers("1001")])
+            for r, (who, student) in enumerate(group.items(), 1):
+                page.write_row(r, 0, [who, *course.answers(student).values()])
+    return stream.getvalue()
+
+
+def test_rows_of_one_number_on_two_worksheets_both_count(course):
+    groups = {"student1@example.org": "1001"}, {"student2@example.org": "1002"}
+    course.grade({"class.xlsx": workbook(course, "Email", *groups)})
+    assert course.marks == {"1001": 16, "1002": 16}
+
+
+@pytest.mark.parametrize("runs", [1, 2])
+def test_a_row_of_unknown_owner_is_not_taken_for_that_of_another_worksheet(course, runs):
+    files = {"class.xlsx": workbook(course, "id", {"1001": "1001"}, {"9999": "1002"})}
+    printed = [course.grade(files) for _ in range(runs)]
+    run("review", course.sheet, typing="g\n1002\n")
+    assert course.marks == {"1001": 16, "1002": 16}
+    assert "Not graded (1): inbox/class.xlsx, worksheet 2, row 2" in printed[-1]
