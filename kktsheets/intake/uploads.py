@@ -47,10 +47,17 @@ def uploads(paths: Sequence[Path], is_ours: Callable[[Path, Path], bool]) -> Ite
             raise InputError(f"{path} does not exist")
     for path in paths:
         top = path.resolve()
-        for file in sorted(p for p in top.rglob("*") if not p.is_dir()) if top.is_dir() else [top]:
+        for file in _files_under(top):
             name = file.relative_to(top.parent).as_posix().encode(errors="replace").decode()
             if not is_ours(file, top):
                 yield from (replace(upload, file=file, given=top) for upload in _in_file(name, file))
+
+
+def _files_under(top: Path) -> list[Path]:
+    """With the links to folders, which are not followed."""
+    if not top.is_dir():
+        return [top]
+    return sorted(path for path in top.rglob("*") if path.is_symlink() or not path.is_dir())
 
 
 def in_memory(name: str, data: bytes) -> Iterator[Upload]:

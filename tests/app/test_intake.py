@@ -313,3 +313,13 @@ def test_a_row_of_unknown_owner_is_not_taken_for_that_of_another_worksheet(cours
     run("review", course.sheet, typing="g\n1002\n")
     assert course.marks == {"1001": 16, "1002": 16}
     assert "Not graded (1): inbox/class.xlsx, worksheet 2, row 2" in printed[-1]
+
+
+def test_a_linked_folder_is_not_passed_over_in_silence(course):
+    folder = course.put("elsewhere/b.txt", course.key("1002")).parent
+    course.put("inbox/a.txt", course.key("1001"))
+    try:
+        (course.root / "inbox" / "group-b").symlink_to(folder)
+    except OSError:
+        pytest.skip("this user may not make links")
+    assert "inbox/group-b" in run("grade", course.sheet, course.root / "inbox")
