@@ -47,25 +47,42 @@ def other_marks(path: Path, directory: Directory) -> tuple[list[Column], list[No
 
 
 def _columns(table: Table, directory: Directory) -> tuple[list[Column], list[str]]:
-    labels = [c for c, heading in enumerate(table.header) if squeezed(heading) in _NO_SHEET or not heading]
-    maxima = [row for row in table.rows if any(_MAXIMUM.fullmatch(squeezed(cell(row[1], c))) for c in labels)]
+    maxima = [row for row in table.rows if any(map(_is_maximum, _labels(table, row, directory)))]
     if len(maxima) != 1:
         raise InputError("it needs one row that says `max` in place of an id, with the marks that each sheet is worth")
     owned, unknown = dict[str, Row](), list[Row]()
-    for row in (row for row in table.rows if row not in maxima and not any(map(_is_sum, row[1]))):
+    for row in (
+        row for row in table.rows if row not in maxima and not any(map(_is_sum, _labels(table, row, directory)))
+    ):
         if any(row[1][len(table.header) :]):
             raise InputError(f"row {row[0]} has more cells than the header; is a decimal comma taken for a separator?")
         if not (student := _owner(table, row, directory)):
             unknown.append(row)
         elif (earlier := owned.setdefault(student, row)) != row:
             raise InputError(f"{student} stands in row {earlier[0]} and again in row {row[0]}")
-    sheets = [c for c, heading in enumerate(table.header) if c not in labels and not _is_sum(heading)]
+    sheets = [c for c, heading in enumerate(table.header) if _names_a_sheet(heading)]
     names = [cell(row, table.column(*_IDENTIFYING)) or f"row {number}" for number, row in unknown]
     return [_column(table.header[c], c, maxima[0], owned, unknown) for c in sheets], names
 
 
+def _labels(table: Table, row: Row, directory: Directory) -> list[str]:
+    """What a row says in place of an id. One with an id has none: a student may be called Max."""
+    if _owner(table, row, directory):
+        return []
+    ids = [cell(row[1], table.column(name)) for name in _IDENTIFYING]
+    return ids if any(map(squeezed, ids)) else row[1]
+
+
+def _is_maximum(text: str) -> bool:
+    return bool(_MAXIMUM.fullmatch(squeezed(text)))
+
+
 def _is_sum(text: str) -> bool:
     return text == "%" or bool(_SUM.fullmatch(squeezed(text)))
+
+
+def _names_a_sheet(heading: str) -> bool:
+    return bool(heading) and squeezed(heading) not in _NO_SHEET and not _is_sum(heading)
 
 
 def _owner(table: Table, row: Row, directory: Directory) -> str | None:

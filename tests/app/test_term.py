@@ -90,6 +90,12 @@ def test_other_sheets_marks(course):
         )
 
 
+def test_students_called_max_or_sum_have_their_other_marks(course):
+    table = "id;Vorname;Nachname;Blatt 5\n;max;;10\n1001;Max;x;7\n1002;x;Sum;8\n;Summe;;15\n"
+    book = course.gradebook("--add", course.put("paper.csv", table))
+    assert [row["total"] for row in book.values()] == ["7", "8", "0"]
+
+
 def test_next_years_sheets_lose_their_dates(timed, tmp_path):
     run("init", tmp_path / "next", "--from", timed.root)
     assert (
