@@ -77,9 +77,7 @@ def _roster(name: str, data: bytes) -> list[Student]:
             raise InputError(
                 f"row {number}: a spreadsheet has turned the id into {student.id}; format the column as text"
             )
-        if max(len(str(value)) for value in vars(student).values()) > MAX_FIELD or re.search(
-            r"[\x00-\x1f]", student.id
-        ):
+        if max(map(len, vars(student).values())) > MAX_FIELD or re.search(r"[\x00-\x1f]", student.id):
             raise InputError(f"row {number} has a cell of more than {MAX_FIELD} characters, or a line break in its id")
         if (earlier := rows.setdefault(canonical(student.id), number)) != number:
             raise InputError(f"the id {student.id} stands in row {earlier} and again in row {number}")
@@ -101,7 +99,7 @@ def _is_staff(roles: str) -> bool:
 
 
 def _whole(text: str) -> str:
-    return re.sub(r"^(\d+)\.0$", r"\1", text)
+    return text.removesuffix(".0") if re.fullmatch(r"\d+\.0", text) else text
 
 
 def people(table: Table) -> list[tuple[int, Student]]:

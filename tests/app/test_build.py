@@ -1,5 +1,6 @@
 """init, build and the files of a course."""
 
+import datetime
 import json
 import re
 import shutil
@@ -11,6 +12,7 @@ import pypdfium2
 import pytest
 import xlsxwriter
 
+from generator.errors import InputError
 from generator.render import environment
 from kktsheets.course.folder import Course as Folder
 from kktsheets.course.folder import Sheet
@@ -227,6 +229,15 @@ def test_rosters(tmp_path, text, encoding, student):
 def test_a_duplicate_id_names_both_rows(course):
     course.put("roster.csv", "id\nab1\n2\n\nAB1\n")
     assert "row 2 and again in row 5" in run("build", course.sheet, status=2)
+
+
+def test_an_id_that_has_become_a_date_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "roster.xlsx") as book:
+        page = book.add_worksheet()
+        page.write(0, 0, "id")
+        page.write_datetime(1, 0, datetime.date(2026, 3, 1), book.add_format({"num_format": "d-mmm"}))
+    with pytest.raises(InputError, match="row 2: a spreadsheet has turned the id"):
+        load_roster(Folder(tmp_path, CourseSettings(secret="x")))
 
 
 def test_init_does_not_overwrite(built):
