@@ -86,5 +86,5 @@ class Directory:
 
 def name_key(name: str) -> str:
     """The same for a name in either order, joined or apart, with umlauts spelled out or not."""
-    letters = unicodedata.normalize("NFKD", name.casefold().translate(str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})))
+    letters = unicodedata.normalize("NFKD", folded(name).translate(str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})))
     return "".join(sorted(letter for letter in letters if letter.isalnum()))

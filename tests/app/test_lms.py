@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from kktsheets.course.directory import name_key
 from tests.support.app import exported, pdf_text, run, zipped
 
 WORKSHEETS = {
@@ -67,6 +68,10 @@ def test_moodle_without_its_worksheet_trusts_no_bare_claim(course):
     download = zipped({f"Sample Student 1_7{n}_assignsubmission_file/a.txt": course.key(f"100{n}") for n in (1, 2)})
     assert "pass the grading worksheet" in run("grade", course.sheet, course.put("m.zip", download))
     assert list(course.results) == ["1001"]
+
+
+def test_a_name_is_the_same_in_a_zip_from_a_mac():
+    assert name_key("Mu\u0308ller, Jo\u0308rg") == name_key("Jörg Müller") == name_key("muellerjoerg")
 
 
 def test_a_students_table_cannot_speak_for_others(course):
