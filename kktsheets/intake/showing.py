@@ -9,8 +9,9 @@ from kktsheets.intake.formats.pdf import MAX_PAGES
 from kktsheets.intake.formats.text import visible_text
 from kktsheets.intake.scans.cutting import cut_out
 from kktsheets.intake.scans.looking import sightings
-from kktsheets.intake.viewing import as_jpeg, opened_pages, page_picture
+from kktsheets.intake.viewing import opened_pages, page_picture
 from kktsheets.store.submission import Page
+from kktsheets.system.photos import as_jpeg
 
 _MOST_SHOWN = 30_000  # characters
 _MOST_SEARCHED = 20  # pages, for codes

@@ -1,25 +1,25 @@
 """The pages of a PDF or a picture file, as pictures of our own making."""
 
-import io
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import pypdfium2
-from PIL import Image, ImageOps
+from PIL import Image
 
 from generator.errors import InputError
 from kktsheets.intake.documents import is_pdf
+from kktsheets.system.photos import opened_photo, upright
 
 _LONGEST_SIDE = 2000  # pixels, which is 170 dpi on A4
 _MOST_PIXELS = 150_000_000
-_FORMATS = ("JPEG", "PNG", "GIF", "TIFF", "WEBP")
 
 
-class Pages(NamedTuple):
-    count: int  # type: ignore[assignment]
+@dataclass(frozen=True)
+class Pages:
+    count: int
     picture: Callable[[int], Image.Image]  # from 0
 
 
@@ -37,7 +37,7 @@ def opened_pages(file: Path | bytes) -> Iterator[Pages]:
             pdf.init_forms()
             yield Pages(len(pdf), partial(_of_pdf, pdf))
     else:
-        with Image.open(io.BytesIO(file) if isinstance(file, bytes) else file, formats=_FORMATS) as photo:
+        with opened_photo(file) as photo:
             yield Pages(getattr(photo, "n_frames", 1) if photo.format == "TIFF" else 1, partial(_of_photo, photo))
 
 
@@ -52,20 +52,9 @@ def _of_pdf(pdf: pypdfium2.PdfDocument, number: int) -> Image.Image:
 
 def _of_photo(photo: Image.Image, number: int) -> Image.Image:
     photo.seek(number)
-    photo.draft("RGB", tuple(side * _LONGEST_SIDE // max(photo.size) or 1 for side in photo.size))  # type: ignore[arg-type]
-    upright = ImageOps.exif_transpose(photo)
-    if upright.has_transparency_data:
-        upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
-    upright = upright.convert("RGB")
-    upright.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-    return upright
+    return upright(photo, _LONGEST_SIDE)
 
 
 def page_picture(file: Path | bytes, number: int = 0, turns: int = 0) -> Image.Image:
     with opened_pages(file) as pages:
         return pages.picture(number).rotate(90 * turns, expand=True)
-
-
-def as_jpeg(picture: Image.Image, quality: int = 80) -> bytes:
-    picture.save(saved := io.BytesIO(), "JPEG", quality=quality)
-    return saved.getvalue()

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pikepdf
 from pikepdf import Array, Dictionary, Name
-from PIL import Image, ImageOps
+from PIL import Image
 
 from generator.render.writer import Writer
 from kktsheets.store.submission import Source
+from kktsheets.system.photos import as_jpeg, opened_photo, upright
 from templates import Language
 
 _LONGEST_SIDE, _A4 = 1400, 842  # in pixels, and in points
@@ -20,26 +21,24 @@ def with_own_pages(feedback: bytes, sources: Sequence[Source], records: Path, la
     if not pages:
         return feedback
     with pikepdf.open(io.BytesIO(feedback)) as pdf:
-        for picture in filter(None, (_upright(*page) for page in pages)):
+        for picture in filter(None, (_picture(*page) for page in pages)):
             _tag(pdf, _add(pdf, picture), Writer(language).words("word.own-page"))
         pdf.save(saved := io.BytesIO(), deterministic_id=True)
     return saved.getvalue()
 
 
-def _upright(path: Path, turns: int) -> Image.Image | None:
+def _picture(path: Path, turns: int) -> Image.Image | None:
     try:
-        with Image.open(path) as photo:
-            photo.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-            return ImageOps.exif_transpose(photo).convert("RGB").rotate(90 * turns, expand=True)
-    except OSError:  # a photo in a format that we cannot show
+        with opened_photo(path) as photo:
+            return upright(photo, _LONGEST_SIDE).rotate(90 * turns, expand=True)
+    except (OSError, Image.DecompressionBombError):  # a photo of a format or size that we cannot show
         return None
 
 
 def _add(pdf: pikepdf.Pdf, picture: Image.Image) -> pikepdf.Object:
-    picture.save(jpeg := io.BytesIO(), "JPEG", quality=55)
     width, height = (round(side * _A4 / max(picture.size)) or 1 for side in picture.size)
     image = pdf.make_stream(
-        jpeg.getvalue(),
+        as_jpeg(picture, quality=55),
         Type=Name.XObject,
         Subtype=Name.Image,
         Width=picture.width,

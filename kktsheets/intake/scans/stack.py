@@ -7,8 +7,9 @@ from pathlib import Path
 from generator.errors import InputError
 from kktsheets.course.paper import PageCode
 from kktsheets.intake.scans.looking import is_blank, sightings
-from kktsheets.intake.viewing import as_jpeg, opened_pages
+from kktsheets.intake.viewing import opened_pages
 from kktsheets.system.files import MEGABYTE
+from kktsheets.system.photos import as_jpeg
 from kktsheets.system.workers import in_parallel
 
 MAX_STACK_PAGES, MAX_STACK = 3000, 4000 * MEGABYTE
