@@ -7,10 +7,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from functools import cached_property
 from math import inf
 
 from graders.answer_file import AnswerFile, Doubt, settle
@@ -28,8 +27,26 @@ def updated(
     The last of `history` must have the keys of `origin`.
     """
     distinct = list({piece.source.content: piece for piece in pieces}.values())
-    arrival = _Arrival(history, distinct, slots, origin, insist)
-    return next(outcome(arrival) for applies, outcome in _DECISIONS if applies(arrival))
+    if not history:
+        return _joined(distinct, [], slots, origin)
+    arrival, current = _Arrival(history, distinct, slots, origin, insist), history[-1]
+    if arrival.is_from_portal:
+        return _joined(distinct, arrival.on_paper, slots, origin)
+    if not arrival.others:
+        return _joined(arrival.along, [], slots, origin) if arrival.settles_conflict else None
+    if insist:
+        return arrival.replaced_by(arrival.new or arrival.others, arrival.along)
+    if arrival.new:
+        new = arrival.replaced_by(arrival.new, arrival.along)
+        if arrival.is_doubtful and current.has_content:
+            return _contested(current, new, slots)
+        return _sparing(current, new, arrival.new, slots)
+    # All that does not count now has counted before.
+    if not arrival.again or (arrival.along and not arrival.is_table):
+        return None
+    if arrival.goes_back:
+        return arrival.replaced_by(arrival.again)
+    return None if arrival.is_table else _contested(current, arrival.replaced_by(arrival.again), slots)
 
 
 @dataclass(frozen=True)
@@ -100,33 +117,9 @@ class _Arrival:
     def goes_back(self) -> bool:
         return any(_supersedes(piece.source, old) for piece in self.again for old in self.current.sources)
 
-    @cached_property
-    def by_new(self) -> Submission:
-        return self.replaced_by(self.new or self.others, self.along)
-
     def replaced_by(self, pieces: Sequence[Piece], along: Sequence[Piece] = ()) -> Submission:
         new = _joined(pieces, along, self.slots, self.origin)
         return _after(self.current, new, pieces, self.slots)
-
-
-def _stands(arrival: _Arrival) -> None:
-    return None
-
-
-# The first row that applies decides.
-_DECISIONS: Sequence[tuple[Callable[[_Arrival], object], Callable[[_Arrival], Submission | None]]] = (
-    (lambda a: not a.history, lambda a: _joined(a.pieces, [], a.slots, a.origin)),
-    (lambda a: a.is_from_portal, lambda a: _joined(a.pieces, a.on_paper, a.slots, a.origin)),
-    (lambda a: not a.others and a.settles_conflict, lambda a: _joined(a.along, [], a.slots, a.origin)),
-    (lambda a: not a.others, _stands),
-    (lambda a: a.insist, lambda a: a.by_new),
-    (lambda a: a.new and a.is_doubtful and a.current.has_content, lambda a: _contested(a.current, a.by_new, a.slots)),
-    (lambda a: a.new, lambda a: _sparing(a.current, a.by_new, a.new, a.slots)),
-    (lambda a: not a.again or (a.along and not a.is_table), _stands),
-    (lambda a: a.goes_back, lambda a: a.replaced_by(a.again)),
-    (lambda a: a.is_table, _stands),
-    (lambda a: True, lambda a: _contested(a.current, a.replaced_by(a.again), a.slots)),
-)
 
 
 def _supersedes(source: Source, old: Source) -> bool:
@@ -154,12 +147,8 @@ def _joined(pieces: Sequence[Piece], along: Sequence[Piece], slots: Slots, origi
             doubts[key] = Doubt("untouched")
         elif key not in _covered(everything, slots):
             doubts[key] = Doubt("no-column")
-    return _ordered(
-        Submission(
-            origin, tuple(replace(piece.source, is_unread=bool(piece.unread)) for piece in everything), answers, doubts
-        ),
-        slots,
-    )
+    sources = tuple(replace(piece.source, is_unread=bool(piece.unread)) for piece in everything)
+    return _ordered(Submission(origin, sources, answers, doubts), slots)
 
 
 def _covered(pieces: Sequence[Piece], slots: Slots) -> set[str]:
