@@ -8,6 +8,7 @@ from functools import cached_property
 
 from generator.errors import InputError
 from kktsheets.course.student import Student
+from kktsheets.system.tables import squeezed
 
 
 def folded(text: str) -> str:
@@ -32,10 +33,17 @@ class Directory:
         self.students = {student.id: student for student in students}
         self._index: dict[tuple[str, str], list[str]] = defaultdict(list)
         for s in self.students.values():
-            ways = {"id": s.id, "loose": canonical(s.id), "email": s.email, "login": s.login, "canvas": s.canvas}
-            for way, value in (
-                ways | {"alias": canonical(s.alias), "mailbox": s.email.partition("@")[0], "name": name_key(s.name)}
-            ).items():
+            ways = {
+                "id": s.id,
+                "loose": canonical(s.id),
+                "alias": canonical(s.alias),
+                "email": s.email,
+                "mailbox": s.email.partition("@")[0],
+                "login": s.login,
+                "canvas": s.canvas,
+                "name": name_key(s.name),
+            }
+            for way, value in ways.items():
                 if value:
                     self._index[way, folded(value)].append(s.id)
 
@@ -71,12 +79,12 @@ class Directory:
         found = defaultdict(list)
         for student in self.students.values():
             for name in student.groups:
-                found[re.sub(r"[\W_]", "", folded(name))].append(student.id)
+                found[squeezed(name)].append(student.id)
         return found
 
     def in_group(self, name: str) -> list[str]:
         """As an LMS names it: a team, or else a tutorial group."""
-        return self.in_team(name) or self._groups.get(re.sub(r"[\W_]", "", folded(name)), [])
+        return self.in_team(name) or self._groups.get(squeezed(name), [])
 
     def require(self, text: str) -> str:
         if not (student := self.find_any(text)):

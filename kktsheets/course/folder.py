@@ -39,7 +39,8 @@ class Course:
     def private_folder(self, name: str) -> Path:
         """If it is new, it is closed to those who may not read the secret: it holds solutions and marks."""
         may_read = (self.root / "course.yaml").stat().st_mode & 0o444
-        (self.root / name).mkdir(mode=0o700 | may_read * 7 // 4, exist_ok=True)
+        may_write, may_enter = may_read >> 1, may_read >> 2
+        (self.root / name).mkdir(mode=0o700 | may_read | may_write | may_enter, exist_ok=True)
         return self.root / name
 
     @property
@@ -82,8 +83,10 @@ class Sheet:
     @property
     def deadline(self) -> Deadline:
         due, late = self.settings.due, self.settings.late
-        times = (moment and self.course.deadline_at(moment) for moment in (due, late.until if late else None))
-        return Deadline(next(times), next(times), late.share if late else None)
+        due = due and self.course.deadline_at(due)
+        if not late:
+            return Deadline(due)
+        return Deadline(due, late.until and self.course.deadline_at(late.until), late.share)
 
     @property
     def name(self) -> str:

@@ -34,10 +34,15 @@ class Style:
         return f"data:image/png;base64,{b64encode(self.logo_as('png')).decode()}"
 
     def writer(self, target: Target = "pdf") -> Writer:
-        writer = Writer(self.language, self.overrides, self.notation, target)
-        writer = writer.given(
-            header=self.header, logo=self.logo, logo_address=self.logo_address, deadline=self.deadline
-        )
-        return writer.given(
-            course=self.course, title=self.title, sheet=self.sheet, footer=self.title, code="", form_of=form_of
+        return Writer(self.language, self.overrides, self.notation, target).given(
+            course=self.course,
+            title=self.title,
+            sheet=self.sheet,
+            header=self.header,
+            footer=self.title,
+            logo=self.logo,
+            logo_address=self.logo_address,
+            deadline=self.deadline,
+            code="",
+            form_of=form_of,
         )

@@ -10,20 +10,18 @@ from generator.options import nearest
 
 Zone = tzinfo | None  # None: this machine's
 _MONTHS = "jan feb m[aä]r apr ma[iy] jun jul aug sep o[ck]t nov de[cz]"
-_OFFSETS = {
-    "z": 0,
-    "utc": 0,
-    "gmt": 0,
-    "cet": 1,
-    "mez": 1,
-    "cest": 2,
-    "mesz": 2,
-    "eet": 2,
-    "oez": 2,
-    "eest": 3,
-    "oesz": 3,
+_ZONES = {  # by their hours ahead of UTC
+    0: "z utc gmt",
+    1: "cet mez",
+    2: "cest mesz eet oez",
+    3: "eest oesz",
+    -4: "edt",
+    -5: "est cdt",
+    -6: "cst mdt",
+    -7: "mst pdt",
+    -8: "pst",
 }
-_OFFSETS |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+_OFFSETS = {name: hours for hours, names in _ZONES.items() for name in names.split()}
 _CLOCK = re.compile(
     r"(?:,? |t| um )(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?|(?= ?(?:uhr|[ap]\.?m)))"
     r"(?: ?uhr)?(?: ?(?P<half>[ap])\.? ?m\.?| ?(?P<halb>vorm|nachm)\.?)?"
@@ -46,7 +44,7 @@ def readings(text: str) -> dict[str, datetime]:
     found = {}
     for order, (year, month, day) in _days(text[: clock.start()] if clock else text).items():
         with suppress(ValueError):
-            start = datetime(year + 2000 * (year < 100), month, day, tzinfo=clock and _zone(clock))
+            start = datetime(year + 2000 if year < 100 else year, month, day, tzinfo=clock and _zone(clock))
             found[order] = start + (_since_midnight(clock) if clock else timedelta(hours=24, seconds=-1))
     return found
 
@@ -67,7 +65,7 @@ def _days(text: str) -> dict[str, tuple[int, int, int]]:
 def _since_midnight(clock: re.Match[str]) -> timedelta:
     hour, minute, second = (int(clock[name] or 0) for name in ("hour", "minute", "second"))
     if half := clock["half"] or clock["halb"]:
-        hour = hour % 12 + 12 * (half in ("p", "nachm"))
+        hour = hour % 12 + (12 if half in ("p", "nachm") else 0)
     if minute > 59 or second > 59 or (hour, minute, second) > (24, 0, 0):
         raise ValueError
     return timedelta(hours=hour, minutes=minute, seconds=second)
@@ -75,7 +73,8 @@ def _since_midnight(clock: re.Match[str]) -> timedelta:
 
 def _zone(clock: re.Match[str]) -> Zone:
     if found := re.fullmatch(r"([-+])(\d\d?):?(\d\d)?", clock["offset"] or ""):
-        return timezone(int(f"{found[1]}1") * timedelta(hours=int(found[2]), minutes=int(found[3] or 0)))
+        offset = timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
+        return timezone(-offset if found[1] == "-" else offset)
     return timezone(timedelta(hours=_OFFSETS[clock["zone"]])) if clock["zone"] in _OFFSETS else None
 
 

@@ -68,7 +68,7 @@ def _accounts_in(path: str) -> Iterator[Account]:
 
 def lms_list(name: str, data: bytes) -> tuple[str, Table] | None:
     """Moodle's grading worksheet or Canvas's gradebook, if this is one."""
-    known = {"identifier", "id", "student", "section", *worksheet.GRADE, *worksheet.MODIFIED}
+    known = {"student", "section", *worksheet.NUMBER, *worksheet.GRADE, *worksheet.MODIFIED}
     for table in find_tables(name, data, lambda cells: len(known.intersection(map(squeezed, cells)))):
         if any(worksheet.number_in(table, row) for _, row in table.rows[:50]):
             return "moodle", table
@@ -99,24 +99,24 @@ class Accounts:
     def learn(self, lms: str, table: Table) -> None:
         # Lists may come one for each group. A later row for the same person wins.
         if (earlier := self.tables.get(lms)) and earlier.header == table.header:
-            number = table.column("identifier", "id")
+            number = table.column(*worksheet.NUMBER)
             table = Table(
                 table.header, list({cell(row[1], number): row for row in (*earlier.rows, *table.rows)}.values())
             )
         self.tables[lms] = table
         if lms == "moodle":
             self.participants |= worksheet.participants(table, self.directory)
-        students = {number: each.student for number, each in self.participants.items()}
-        self.numbers.setdefault(lms, {}).update(students if lms == "moodle" else self._gradebook(table))
-
-    def _first_known(self, *values: str) -> str | None:
-        return next(filter(None, map(self.directory.find, values)), None)
+            students = {number: each.student for number, each in self.participants.items()}
+        else:
+            students = self._gradebook(table)
+        self.numbers.setdefault(lms, {}).update(students)
 
     def _gradebook(self, table: Table) -> dict[str, str | None]:
         def student(canvas: str, identity: str, login: str) -> str | None:
             return (
                 self.directory.by("canvas", canvas)
-                or self._first_known(identity, login)
+                or self.directory.find(identity)
+                or self.directory.find(login)
                 or self.directory.by("mailbox", login)
             )
 

@@ -38,7 +38,8 @@ class Canvas(Destination):
                 each for each in map(self.accounts.uploader, (s.name for s in sources)) if each and each.lms == self.lms
             ]
             fitting = [each for suffix in _SUFFIXES for each in uploads if each.file.lower().endswith(suffix)]
-            found |= dict.fromkeys(issued.members(assignment), fitting[0]) if fitting else {}
+            if fitting:
+                found |= dict.fromkeys(issued.members(assignment), fitting[0])
         return found
 
     def prefixes(self) -> dict[str, str]:

@@ -19,15 +19,12 @@ class Moodle(Destination):
     @property
     def numbers(self) -> dict[str, str]:
         """While marking is blind, they are known only from the zip."""
-        anonymous = {
-            s: number
-            for s, place in self.places.items()
-            for name, _, number in [place.rpartition("_")]
-            if name in ANONYMOUS
-        }
-        return {
-            s: number for s, number in anonymous.items() if not self.accounts.numbers.get(self.lms, {}).get(number)
-        } | super().numbers
+        listed, anonymous = self.accounts.numbers.get(self.lms, {}), {}
+        for student, place in self.places.items():
+            name, _, number = place.rpartition("_")
+            if name in ANONYMOUS and not listed.get(number):
+                anonymous[student] = number
+        return anonymous | super().numbers
 
     def prefixes(self) -> dict[str, str]:
         places = self.places

@@ -10,6 +10,7 @@ from kktsheets.course.roster import EMAIL, ID, LOGIN, NAME, PARTICIPANT
 from kktsheets.course.times import readings
 from kktsheets.system.tables import Table, cell
 
+NUMBER = ("identifier", "id")
 GRADE = ("grade", "bewertung")
 MODIFIED = ("lastmodifiedgrade", "zuletztgeändertbewertung")
 GROUP = ("group", "gruppe")  # only where groups hand in together
@@ -34,14 +35,14 @@ class Participant:
 
 
 def number_in(table: Table, row: list[str]) -> str | None:
-    found = PARTICIPANT.fullmatch(cell(row, table.column("identifier", "id")))
+    found = PARTICIPANT.fullmatch(cell(row, table.column(*NUMBER)))
     return found[1] if found else None
 
 
 def participants(table: Table, directory: Directory) -> dict[str, Participant]:
     identity = [table.column(*names) for names in (ID[:-1], EMAIL, LOGIN)]
     name, group, status = table.column(*NAME), table.column(*GROUP), table.column("status")
-    time, numbers = table.column("lastmodifiedsubmission", "zuletztgeändertabgabe"), table.column("identifier", "id")
+    time, numbers = table.column("lastmodifiedsubmission", "zuletztgeändertabgabe"), table.column(*NUMBER)
 
     def participant(number: str, row: list[str]) -> Participant:
         student = next(filter(None, (directory.find(cell(row, column)) for column in identity)), None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -36,8 +37,8 @@ class IssuedSheet(Sheet):
 
     def by(self, author: str) -> "IssuedSheet":
         """The same, for decisions that bear this name."""
-        other = replace(self, records=self.records.by(author))
-        vars(other).update(vars(self) | {"records": other.records})
+        other = copy(self)  # which, unlike `replace`, keeps what is cached
+        vars(other)["records"] = self.records.by(author)
         return other
 
     @cached_property

@@ -43,7 +43,9 @@ def differences(entries: Sequence[Entry], requests: Sequence[Request]) -> Iterat
             continue
         if staying.index(match) != [each for each in found if each].index(match):
             yield f"exercise {entries.index(match) + 1} ({match.kind}) is now exercise {number}"
+        if match.is_for(request):
+            continue
         old, new = match.drawn_with, request.as_issued
-        for key in () if match.is_for(request) else sorted(key for key in {*old, *new} if old.get(key) != new.get(key)):
+        for key in sorted(key for key in {*old, *new} if old.get(key) != new.get(key)):
             was, now = (str(options.get(key, "not set"))[:200] for options in (old, new))
             yield f"exercise {number}: {key} was {was}, is now {now}"

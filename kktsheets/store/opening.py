@@ -16,9 +16,9 @@ from kktsheets.store.records import Records
 def records_of(sheet: Sheet) -> Records:
     migrate(sheet.course)
     records = Records.of(sheet.course, sheet.name)
-    if not records.issued_path().exists() and any(
-        not e.is_withdrawn for e in of_kind(HandIn, records.journal.events())
-    ):
+    if records.issued_path().exists():
+        return records
+    if any(not event.is_withdrawn for event in of_kind(HandIn, records.journal.events())):
         raise InputError(f"{records.issued_path()} is missing, though there are hand-ins; restore it from a backup")
     return records
 

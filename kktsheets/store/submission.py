@@ -99,4 +99,6 @@ class Submission:
 
     def texts(self, key: str) -> tuple[str, ...]:
         """All that was written for a part."""
-        return self.doubts[key].texts if key in self.doubts else (self.answers[key],) if key in self.answers else ()
+        if key in self.doubts:
+            return self.doubts[key].texts
+        return (self.answers[key],) if key in self.answers else ()

@@ -71,10 +71,12 @@ class Row:
     @property
     def admitted(self) -> Admission:
         """With no sheet that counts, it is for the instructor to say."""
-        least, most = (sum(getattr(cell, end) for _, cell in self.counted) for end in ("least", "most"))
         if self.status == "simulated":
             return "simulated"
-        return "open" if not self.possible or least < self.needed <= most else "yes" if least >= self.needed else "no"
+        least, most = sum(cell.least for _, cell in self.counted), sum(cell.most for _, cell in self.counted)
+        if not self.possible or least < self.needed <= most:
+            return "open"
+        return "yes" if least >= self.needed else "no"
 
 
 def share_needed(threshold: str, possible: Fraction) -> Fraction:

@@ -21,7 +21,8 @@ class View:
         self.last = max((event.number for event in self.events), default=0)
         self._about: dict[str | None, list[Event[Fact]]] = defaultdict(list)
         for event in self.events:
-            self._about[event.fact.assignment] += [] if event.is_withdrawn else [event]
+            if not event.is_withdrawn:
+                self._about[event.fact.assignment].append(event)
         self._standings: dict[str, Standing] = {}
 
     def standing(self, assignment: str) -> Standing:

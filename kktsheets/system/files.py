@@ -38,7 +38,8 @@ def replacing(path: Path, durable: bool = False) -> Iterator[BinaryIO]:
     """The file is replaced whole or not at all. If `durable`, that holds across a power cut too."""
     path.parent.mkdir(parents=True, exist_ok=True)
     # Records may be written by several at once. Outputs are made under a lock, and the next run reuses the name.
-    partial = path.with_name(f".{path.name}{f'.{uuid4().hex}' if durable else ''}.partial")
+    unique = f".{uuid4().hex}" if durable else ""
+    partial = path.with_name(f".{path.name}{unique}.partial")
     try:
         with partial.open("wb") as stream:
             yield stream

@@ -115,7 +115,8 @@ class Verifier:
     _keys: dict[str, tuple[float, KeySet]] = field(default_factory=dict)
 
     def launch(self, course: Course, state: str, token: str) -> Launch:
-        until, nonce, *_ = *state.split("."), ""
+        until, _, rest = state.partition(".")
+        nonce = rest.partition(".")[0]
         sealed = ((each, _sealed(course, each, until, nonce)) for each in platforms(course))
         platform = next(
             (each for each, right in sealed if hmac.compare_digest(right.encode(), state.encode(errors="replace"))),

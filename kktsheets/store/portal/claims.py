@@ -15,17 +15,15 @@ class Place(NamedTuple):
     exercise: int = 0  # 0 for all
 
     def meets(self, other: "Place") -> bool:
-        return self.subject == other.subject and (self.exercise == other.exercise or not self.exercise * other.exercise)
+        return self.subject == other.subject and (self.exercise in (0, other.exercise) or other.exercise == 0)
 
 
 def claim_first(sheet: IssuedSheet, tutor: str, name: str, wanted: Iterable[Place]) -> Place | None:
     """The first that nobody else has. The tutor's earlier claim ends in any case."""
     with opened(sheet.course, writing=True) as database:
         database.execute("DELETE FROM claims WHERE tutor = ? OR until < ?", (tutor, time.time()))
-        taken = [
-            Place(*row)
-            for row in database.execute("SELECT subject, exercise FROM claims WHERE sheet = ?", [sheet.name])
-        ]
+        rows = database.execute("SELECT subject, exercise FROM claims WHERE sheet = ?", [sheet.name])
+        taken = [Place(*row) for row in rows]
         free = next((place for place in wanted if not any(map(place.meets, taken))), None)
         if free:
             database.execute(

@@ -65,7 +65,7 @@ class Draft:
             for key, edit in changed.items():
                 place = *self._whose, self._places[key]
                 row = database.execute(f"SELECT text, author FROM drafts WHERE {_MINE} AND place = ?", place).fetchone()
-                if row and row[0] not in edit:
+                if row and row[0] not in (edit.before, edit.text):
                     conflicts[key] = Typed(*row)
                 else:
                     database.execute("REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)", (*place, edit.text, author))
@@ -80,17 +80,12 @@ class Draft:
     def bytes_uploaded(self) -> int:
         """With those that were removed, since the records keep every file."""
         with opened(self.sheet.course) as database:
-            return int(
-                database.execute(f"SELECT total(size) FROM attachments WHERE {_MINE}", self._whose).fetchone()[0]
-            )
+            (size,) = database.execute(f"SELECT total(size) FROM attachments WHERE {_MINE}", self._whose).fetchone()
+        return int(size)
 
     def attach(self, piece: Piece, size: int) -> None:
-        row = (
-            *self._whose,
-            self.sheet.issue(self.origin.issue).codes[self.origin.assignment],
-            _PIECE.dump_json(piece),
-            size,
-        )
+        code = self.sheet.issue(self.origin.issue).codes[self.origin.assignment]
+        row = (*self._whose, code, _PIECE.dump_json(piece), size)
         with opened(self.sheet.course, writing=True) as database:
             database.execute("INSERT INTO attachments VALUES (NULL, ?, ?, ?, ?, ?, 0)", row)
 
