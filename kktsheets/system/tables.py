@@ -6,7 +6,7 @@ import io
 import re
 import unicodedata
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from python_calamine import CalamineError, CalamineWorkbook
@@ -104,17 +104,22 @@ def unpacked(data: bytes) -> dict[str, bytes]:
         return {member.filename: archive.open(member).read(member.file_size) for member in archive.infolist()}
 
 
+def packed(members: Mapping[str, bytes]) -> bytes:
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
 def _vetted(data: bytes) -> bytes:
     """A workbook within the limits, with errors and formulas never worked out as text: they would be read as empty."""
-    patched = io.BytesIO()
-    with zipfile.ZipFile(patched, "w") as target:
-        for name, content in unpacked(data).items():
-            places = re.findall(rb'<c r="([A-Z]+)(\d{1,9})"[^>]*(?<!/)>', content)
-            columns = max((int(letters, 36) - 9 for letters, _ in places), default=0)
-            if columns * max((int(row) for _, row in places), default=0) > 10 * MAX_CELLS:
-                raise InputError("its cells are spread over an area beyond the limit")
-            target.writestr(name, _with_errors_as_text(content))
-    return patched.getvalue()
+    members = unpacked(data)
+    for content in members.values():
+        places = re.findall(rb'<c r="([A-Z]+)(\d{1,9})"[^>]*(?<!/)>', content)
+        columns = max((int(letters, 36) - 9 for letters, _ in places), default=0)  # at least as many as there are
+        if columns * max((int(row) for _, row in places), default=0) > 10 * MAX_CELLS:
+            raise InputError("its cells are spread over an area beyond the limit")
+    return packed({name: _with_errors_as_text(content) for name, content in members.items()})
 
 
 def _with_errors_as_text(content: bytes) -> bytes:

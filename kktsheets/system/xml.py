@@ -19,5 +19,10 @@ def attribute(element: Element | None, name: str) -> str:
     return "" if element is None else attributes(element).get(name, "")
 
 
+def own_descendants(element: Element, name: str) -> list[Element]:
+    """Such as a table's rows, without those of a table within it."""
+    return [each for each in element.iter(f"{{*}}{name}") if next(each.iterancestors(element.tag)) is element]
+
+
 def text_of(element: Element) -> str:
     return "".join(map(str, element.itertext()))

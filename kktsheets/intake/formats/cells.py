@@ -1,15 +1,13 @@
 """The cells of a workbook that show more than their values: struck or raised text, or a comment."""
 
-import io
 import re
-import zipfile
 from collections.abc import Mapping
 from posixpath import basename
 
 from lxml import etree
 
 from graders.continuation import UNREAD
-from kktsheets.system.tables import unpacked
+from kktsheets.system.tables import packed, unpacked
 from kktsheets.system.xml import Element, attribute, attributes, name_of, text_of
 
 _TELLING = re.compile(
@@ -26,11 +24,7 @@ def with_such_cells_marked(data: bytes) -> bytes:
     names = (name for name in members if re.search(r"^(content|styles)\.xml|^xl/.*\.(xml|rels)$", name))
     parts = {name: etree.fromstring(members[name], parser) for name in names}
     (_mark_ods if "content.xml" in parts else _mark_xlsx)(parts)
-    marked = io.BytesIO()
-    with zipfile.ZipFile(marked, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, etree.tostring(parts[name]) if name in parts else content)
-    return marked.getvalue()
+    return packed(members | {name: etree.tostring(part) for name, part in parts.items()})
 
 
 def _is_styled(element: Element) -> bool:

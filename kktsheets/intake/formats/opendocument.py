@@ -11,13 +11,13 @@ from kktsheets.intake.formats.runs import (
     Look,
     Run,
     bullet,
+    formula,
     is_hard_to_see,
     joined,
     numeral,
     table,
 )
-from kktsheets.system.mathml import UnknownMathml, latex_of
-from kktsheets.system.xml import Element, attribute, attributes, name_of
+from kktsheets.system.xml import Element, attribute, attributes, name_of, own_descendants
 
 _BLOCKS = ("document-content", "body", "text", "section", "list-item", "list-header", "table-cell")
 _INLINE = ("span", "a", "date", "time", "page-number", "page-count", "text-input", "bookmark-ref", "sequence", "meta")
@@ -51,14 +51,15 @@ class _Reader:
                 yield from self.runs(child, look)
         elif name in ("p", "h", *_INLINE):
             yield from self._inline(element, self._styled(look, attribute(element, "style-name")))
-            yield from [BREAK] if name in ("p", "h") else []
+            if name in ("p", "h"):
+                yield BREAK
         elif name == "list":
             yield from self._list(element, look)
         elif name == "table":
-            rows = (row for row in element.iter("{*}table-row") if next(row.iterancestors("{*}table")) is element)
-            yield table([[joined(self.runs(cell, look)) for cell in row] for row in rows] or [[]])
+            rows = own_descendants(element, "table-row")
+            yield table([[joined(self.runs(cell, look)) for cell in row] for row in rows])
         elif name == "frame":
-            yield Run(self._formula(element), replace(look, font=""))
+            yield formula(self._math_in(element), look)
         elif not (_WITHOUT_TEXT.fullmatch(name) or (name == "forms" and not len(element))):
             yield {"s": SPACE, "tab": SPACE, "line-break": BREAK}.get(name, UNKNOWN)
 
@@ -86,7 +87,7 @@ class _Reader:
                 yield bullet(level.get("bullet-char", ""))
             yield from self.runs(item, look)
 
-    def _formula(self, frame: Element) -> str:
+    def _math_in(self, frame: Element) -> Element | None:
         """A frame that floats may stand beside any answer."""
         embedded = frame.find("{*}object")
         if (
@@ -94,13 +95,9 @@ class _Reader:
             or attribute(frame, "anchor-type") not in ("as-char", "paragraph")
             or self._has_text_beside(frame)
         ):
-            return UNKNOWN.text
+            return None
         folder = attribute(embedded, "href").removeprefix("./").rstrip("/")
-        math = embedded[0] if len(embedded) else self._part(f"{folder}/content.xml")
-        try:
-            return UNKNOWN.text if math is None else latex_of(math)
-        except UnknownMathml:
-            return UNKNOWN.text
+        return embedded[0] if len(embedded) else self._part(f"{folder}/content.xml")
 
     def _has_text_beside(self, frame: Element) -> bool:
         paragraph = frame.getparent()

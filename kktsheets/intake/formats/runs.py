@@ -1,13 +1,14 @@
 """What the formats have in common: runs of text that are set in some way, lists and tables."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 from graders.continuation import UNREAD
+from kktsheets.system.mathml import UnknownMathml, latex_of
+from kktsheets.system.xml import Element
 
 # What Adobe's font Symbol shows for each code.
 _SYMBOL = str.maketrans(
@@ -62,8 +63,9 @@ def _shown(run: Run) -> str:
 
 
 def _in_symbol(character: str) -> str:
-    is_itself = character > "\xff" or _SAME_IN_SYMBOL.match(character)
-    return character if is_itself else character.translate(_SYMBOL) if ord(character) in _SYMBOL else UNREAD
+    if character > "\xff" or _SAME_IN_SYMBOL.match(character):
+        return character
+    return character.translate(_SYMBOL) if ord(character) in _SYMBOL else UNREAD
 
 
 def _shifted(text: str, shift: int) -> str:
@@ -76,6 +78,15 @@ def _shifted(text: str, shift: int) -> str:
     return text.replace(core, f"{'^' if shift > 0 else '_'}{{{core}}}")
 
 
+def formula(math: Element | None, look: Look) -> Run:
+    """From MathML."""
+    try:
+        text = UNREAD if math is None else latex_of(math)
+    except UnknownMathml:
+        text = UNREAD
+    return Run(text, replace(look, font=""))
+
+
 def table(rows: Sequence[Sequence[str]]) -> Run:
     """As Markdown. Cells that stand alone are just paragraphs."""
     cells = [["<br>".join(filter(str.strip, cell.splitlines())).replace("|", "∣") for cell in row] for row in rows]
@@ -83,18 +94,6 @@ def table(rows: Sequence[Sequence[str]]) -> Run:
         return Run("\n" + "\n".join(cell for row in rows for cell in row) + "\n")
     lines = [f"| {' | '.join(row)} |" for row in cells]
     return Run("\n".join(["", lines[0], "|" + "---|" * len(cells[0]), *lines[1:], ""]))
-
-
-class Numbering:
-    """The labels that a word processor puts before the items of lists. They may be part of a key: `1.`, `b)`."""
-
-    def __init__(self) -> None:
-        self._counts: dict[object, dict[int, int]] = defaultdict(dict)
-
-    def count(self, which: object, level: int, start: int) -> dict[int, int]:
-        counts = {at: count for at, count in self._counts[which].items() if at <= level}
-        self._counts[which] = counts | {level: counts.get(level, start - 1) + 1}
-        return self._counts[which]
 
 
 def numeral(count: int, style: str) -> str:

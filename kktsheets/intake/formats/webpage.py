@@ -11,9 +11,19 @@ import tinycss2
 from lxml import etree
 
 from generator.errors import InputError
-from kktsheets.intake.formats.runs import BREAK, UNKNOWN, Look, Run, bullet, is_hard_to_see, joined, numeral, table
-from kktsheets.system.mathml import UnknownMathml, latex_of
-from kktsheets.system.xml import Element, attribute, name_of
+from kktsheets.intake.formats.runs import (
+    BREAK,
+    UNKNOWN,
+    Look,
+    Run,
+    bullet,
+    formula,
+    is_hard_to_see,
+    joined,
+    numeral,
+    table,
+)
+from kktsheets.system.xml import Element, attribute, name_of, own_descendants
 
 _BLOCKS = re.compile(
     r"html|body|p|div|h[1-6]|pre|blockquote|section|article|main|header|footer|center|d[ltd]|li|hr|t[dh]|figure|figcaption|caption"
@@ -46,13 +56,11 @@ def html_text(markup: str) -> str:
     root = etree.fromstring(re.sub(r"^\s*<\?xml[^>]*>", "", markup).encode(), parser)
     if parser.error_log.filter_from_fatals():
         raise InputError("it is a page that cannot be read to its end")
+    if root is None:
+        return ""
     # Only tags end a line, unless the page has no such tags at all.
     keeps_lines = not re.search(r"(?i)<(br|p|li|tr)\b", markup)
-    return (
-        ""
-        if root is None
-        else re.sub(r"\n+", lambda gap: gap[0][:2], joined(_runs(root, Look(), _styles(root), keeps_lines)))
-    )
+    return re.sub(r"\n{3,}", "\n\n", joined(_runs(root, Look(), _styles(root), keeps_lines)))
 
 
 def _declared(source: Any) -> dict[str, str]:
@@ -107,21 +115,20 @@ def _runs(element: Element, look: Look, styles: Styles, keeps_lines: bool) -> It
     if name == "br":
         yield BREAK
     elif name == "math":
-        yield Run(_formula(element), replace(look, font=""))
+        yield formula(element, look)
     elif name == "table":
-        rows = (row for row in element.iter("tr") if next(row.iterancestors("table")) is element)
         yield from (run for caption in element.iterfind("caption") for run in within(caption))
-        yield table([_cells(row, look, styles, keeps_lines) for row in rows] or [[]])
+        yield table([_cells(row, look, styles, keeps_lines) for row in own_descendants(element, "tr")])
     elif name in ("ol", "ul") or _BLOCKS.fullmatch(name) or _INLINE.fullmatch(name) or name in _TAG_STYLES:
         is_block = name in ("ol", "ul") or _BLOCKS.fullmatch(name) or style.get("display") == "block"
-        yield from [BREAK, *_label(element)] if is_block and not _opens_item(element) else []
+        if is_block and not _opens_item(element):
+            yield from (BREAK, *_label(element))
         yield text(element.text)
         for child in element:
             yield from within(child)
             yield text(child.tail)
-        yield from (
-            [BREAK] if (is_block and (element.tail or "").strip()) or (is_block and not _is_followed(element)) else []
-        )
+        if is_block and ((element.tail or "").strip() or not _is_followed(element)):
+            yield BREAK
     else:
         yield Run(UNKNOWN.text, replace(look, shift=0))
 
@@ -152,13 +159,6 @@ def _label(item: Element) -> Iterable[Run]:
     start = parent.get("start", "")
     count = (int(start) if start.isdecimal() else 1) + sum(1 for _ in item.itersiblings("li", preceding=True))
     return [Run(f"{numeral(count, parent.get('type', '1'))}. ")]
-
-
-def _formula(math: Element) -> str:
-    try:
-        return latex_of(math)
-    except UnknownMathml:
-        return UNKNOWN.text
 
 
 def _with(look: Look, key: str, value: str, style: Mapping[str, str], is_inline: bool) -> Look:

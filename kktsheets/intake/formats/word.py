@@ -10,7 +10,6 @@ from kktsheets.intake.formats.runs import (
     SPACE,
     UNKNOWN,
     Look,
-    Numbering,
     Run,
     bullet,
     is_hard_to_see,
@@ -18,7 +17,7 @@ from kktsheets.intake.formats.runs import (
     numeral,
     table,
 )
-from kktsheets.system.xml import Element, attribute, name_of, text_of
+from kktsheets.system.xml import Element, attribute, name_of, own_descendants, text_of
 
 _WRAPPERS = """document body hyperlink ins moveTo smartTag customXml sdtContent fldSimple tc hdr ftr""".split()  # noqa: SIM905
 _WITHOUT_TEXT = """pPr rPr tcPr sectPr sdtPr sdtEndPr smartTagPr customXmlPr background del moveFrom proofErr
@@ -53,7 +52,8 @@ class _Reader:
         self._styles = {
             attribute(each, "styleId"): each for each in ([] if styles is None else styles.iterfind("{*}style"))
         }
-        self._numbering, self._counter = numbering, Numbering()
+        self._numbering = numbering
+        self._counts: dict[str, dict[int, int]] = {}  # of each list's items so far, by their depth
 
     def runs(self, element: Element, look: Look) -> Iterator[Run]:
         name = name_of(element)
@@ -72,10 +72,11 @@ class _Reader:
             yield from self._within(element, self._styled(look, element, "pStyle", "pPr"))
             yield BREAK
         elif name == "sdt":
-            yield from self._within(element, look) if element.find("{*}sdtPr/{*}showingPlcHdr") is None else ()
+            if element.find("{*}sdtPr/{*}showingPlcHdr") is None:
+                yield from self._within(element, look)
         elif name == "tbl":
-            rows = (row for row in element.iter("{*}tr") if next(row.iterancestors("{*}tbl")) is element)
-            yield table([[joined(self.runs(cell, look)) for cell in _cells(row)] for row in rows] or [[]])
+            rows = own_descendants(element, "tr")
+            yield table([[joined(self.runs(cell, look)) for cell in _cells(row)] for row in rows])
         elif name in ("oMath", "oMathPara"):
             yield Run(Equations(lambda run: joined(self.runs(run, look))).latex(element), replace(look, font=""))
         elif name != "instrText":
@@ -99,7 +100,14 @@ class _Reader:
             look = _with(look, each)
         return look
 
+    def _count(self, which: str, depth: int, start: int) -> dict[int, int]:
+        """One more item of a list. The levels below it begin anew."""
+        counts = {at: count for at, count in self._counts.get(which, {}).items() if at <= depth}
+        self._counts[which] = counts | {depth: counts.get(depth, start - 1) + 1}
+        return self._counts[which]
+
     def _label(self, paragraph: Element) -> Iterator[Run]:
+        """What Word puts before an item of a list. It may be part of a key: `1.`, `b)`."""
         styles = self._ancestry(attribute(paragraph.find("{*}pPr/{*}pStyle"), "val"))
         marks = [mark for holder in (*styles, paragraph) for mark in holder.iterfind("{*}pPr/{*}numPr")]
         if not marks or self._numbering is None:
@@ -122,7 +130,7 @@ class _Reader:
         if (level := levels.get(int(depth))) and level.get("numFmt") == "bullet":
             yield bullet(level.get("lvlText", ""))
         elif level:
-            counts = self._counter.count(which, int(depth), int(level.get("start") or 1))
+            counts = self._count(which, int(depth), int(level.get("start") or 1))
 
             def numbered(place: re.Match[str]) -> str:
                 at = int(place[1]) - 1
@@ -133,7 +141,7 @@ class _Reader:
 
 def _cells(row: Element) -> list[Element]:
     is_deleted = row.find("{*}trPr/{*}del") is not None
-    return [] if is_deleted else [cell for cell in row.iter("{*}tc") if next(cell.iterancestors("{*}tr")) is row]
+    return [] if is_deleted else own_descendants(row, "tc")
 
 
 def _character(element: Element, look: Look) -> Run:
@@ -154,7 +162,7 @@ def _with(look: Look, setting: Element) -> Look:
         case "strike" | "dstrike" if _is_on(setting):
             return replace(look, is_struck=True)
         case "strike" | "dstrike":
-            is_other_on = any(map(_is_on, (*setting.itersiblings("{*}strike", "{*}dstrike", preceding=True),)))
+            is_other_on = any(map(_is_on, setting.itersiblings("{*}strike", "{*}dstrike", preceding=True)))
             return replace(look, is_struck=is_other_on)
         case "vanish":
             return replace(look, is_hidden=_is_on(setting))
