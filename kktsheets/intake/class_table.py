@@ -51,15 +51,20 @@ class Entry:
     name: str = ""
     unread: str | None = None
 
+    @property
+    def is_just_a_name(self) -> bool:
+        """On a list of the class, of someone who has handed in nothing."""
+        return self.file.is_empty and not self.unread and not self.time
+
 
 def entries(name: str, data: bytes, slots: Slots, columns_only: bool) -> tuple[list[Entry], list[str]]:
     """The rows, and remarks on the table as a whole. Nothing, if it is not a table of answers."""
     identifying = {*ID, *EMAIL, *LOGIN, *TEAM, "student", "code", "maxmarks"}
 
     def score(cells: list[str]) -> int:
-        return (sum(squeezed(text) in identifying for text in cells) + len(slots.for_header(_unmarked(cells)))) * (
-            len(cells) > 1
-        )
+        if len(cells) < 2:
+            return 0
+        return sum(squeezed(text) in identifying for text in cells) + len(slots.for_header(_unmarked(cells)))
 
     rows, remarks = list[Entry](), []
     for found in find_tables(name, with_such_cells_marked(data) if is_zipfile(BytesIO(data)) else data, score):

@@ -1,8 +1,9 @@
 """One student's file, in whatever format it was saved, as an answer file."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 from generator.errors import InputError
 from graders.answer_file import AnswerFile, Doubt, issue_number, parse_answer_file, settle
@@ -68,16 +69,7 @@ def _form(data: bytes, slots: Slots, handouts: Handouts) -> Document:
         *(form.boxes[name] for name in others if name in form.boxes),
         *_on_pages(data, form, file, handouts),
     ]
-    # Where a tutor is to read a text, further pages are for that.
-    texts, pages = (
-        [key for key, slot in slots.by_key.items() if slot.is_by_hand],
-        {box.page for box in form.boxes.values()},
-    )
-    concerned = set(_concerned((spot for spot in spots if spot.page in pages or not texts), form.boxes, slots))
-    concerned |= (
-        set(texts or slots.by_key) if form.has_attachments or any(s.page not in pages for s in spots) else set()
-    )
-    concerned |= typed.keys() - form.boxes.keys()  # their page has been removed
+    concerned = _concerned(spots, form, slots) | (typed.keys() - form.boxes.keys())  # or their page has been removed
     doubts = {key: Doubt("beside") for key in concerned if key in answers} | doubts
     if spots or concerned:
         return Document(
@@ -104,23 +96,32 @@ def _on_pages(data: bytes, form: FilledForm, file: AnswerFile, handouts: Handout
             yield pdf_pages.whole(page)
 
 
-def _concerned(spots: Iterable[Spot], boxes: Mapping[str, Spot], slots: Slots) -> Iterator[str]:
+def _concerned(spots: Sequence[Spot], form: FilledForm, slots: Slots) -> set[str]:
     """The parts of the exercises in which the spots lie. One that lies in none may concern them all."""
+    pages, bands = {box.page for box in form.boxes.values()}, _bands(form.boxes, slots)
+    concerned: set[str] = set()
+    if form.has_attachments or any(spot.page not in pages for spot in spots):
+        # Where a tutor is to read a text, further pages are for that.
+        concerned.update([key for key, slot in slots.by_key.items() if slot.is_by_hand] or slots.by_key)
+    for spot in (spot for spot in spots if spot.page in pages):
+        touched = {
+            number
+            for (number, page), band in bands.items()
+            if page == spot.page and spot.top >= band.bottom - _MARGIN and spot.bottom <= band.top
+        }
+        concerned.update(key for key, slot in slots.by_key.items() if slot.number in touched or not touched)
+    return concerned
+
+
+def _bands(boxes: Mapping[str, Spot], slots: Slots) -> dict[tuple[int, int], Spot]:
+    """By exercise and page: from the last box of the exercise before, or the page's top, down to its own last box."""
     bands, above = dict[tuple[int, int], Spot](), Spot(-1, 0, 0)
     for number, row in slots.by_exercise.items():
         for box in (boxes[slot.key] for slot in row if slot.key in boxes):
-            top = (
-                bands[number, box.page].top
-                if (number, box.page) in bands
-                else above.bottom
-                if above.page == box.page
-                else float("inf")
-            )
-            bands[number, box.page] = above = Spot(box.page, box.bottom, top)
-    for spot in spots:
-        touched = {
-            n
-            for (n, page), band in bands.items()
-            if page == spot.page and spot.top >= band.bottom - _MARGIN and spot.bottom <= band.top
-        }
-        yield from (key for key, slot in slots.by_key.items() if slot.number in touched or not touched)
+            if (number, box.page) in bands:
+                top = bands[number, box.page].top
+            else:
+                top = above.bottom if above.page == box.page else inf
+            above = Spot(box.page, box.bottom, top)
+            bands[number, box.page] = above
+    return bands

@@ -53,9 +53,8 @@ class Finder:
             self.reviews.append(upload.name)
             return
         folder = upload.file.parent.name if upload.file == upload.given else ""
-        source = Source(
-            upload.name, None, upload.clock, upload.time, None, "", digest(upload.file, upload.name), folder
-        )
+        place = digest(upload.file, upload.name)
+        source = Source(upload.name, None, upload.clock, upload.time, place=place, folder=folder)
         try:
             data = upload.read()
         except InputError as refusal:
@@ -123,9 +122,7 @@ class Finder:
         for each in rows:
             if is_personal:
                 self._add(replace(each, row=None), upload)
-            elif each.row and (
-                not each.row.file.is_empty or each.row.unread or each.row.time
-            ):  # else just a name on a list
+            elif each.row and not each.row.is_just_a_name:
                 self._add(each, upload)
         return bool(rows or lms)
 
@@ -141,13 +138,12 @@ def _reason(error: Exception) -> str:
 
 
 def _known_by_content(piece: Piece) -> Piece:
-    """A row is known by its answers, since the table around it changes."""
+    """A row is known by its answers, since the table around it changes. The digest is as in records of format 1."""
     source, file = piece.source, piece.file
-    content = (
-        digest(None, dict(file.answers), dict(file.doubts), False)
-        if source.row
-        else digest(source.stored or source.name)
-    )
+    if source.row:
+        content = digest(None, dict(file.answers), dict(file.doubts), False)
+    else:
+        content = digest(source.stored or source.name)
     return replace(piece, source=replace(source, content=content))
 
 
@@ -163,8 +159,8 @@ def _handout(sheet: IssuedSheet, file: AnswerFile) -> bytes | None:
 def _document(sheet: IssuedSheet, source: Source, data: bytes, issue: int | None) -> Found:
     document = read_document(source.name, data, sheet.slots, partial(_handout, sheet))
     issue = issue_told(sheet, document.file) or issue
-    if issue not in (None, sheet.issued.issue):
-        document = read_document(source.name, data, sheet.slots_of(issue or 0), partial(_handout, sheet))
+    if issue and issue != sheet.issued.issue:
+        document = read_document(source.name, data, sheet.slots_of(issue), partial(_handout, sheet))
     return Found(_known_by_content(Piece(source, document.file, document.unread)), issue)
 
 

@@ -11,13 +11,13 @@ from kktsheets.store.view import View
 
 def settled_by(view: View, arrived: Sequence[HandIn]) -> list[Event[HandIn]]:
     """The open hand-ins that have come again, now with an owner or without what spoke against them."""
-    by_mark: dict[object, list[HandIn]] = defaultdict(list)
+    by_trace: dict[object, list[HandIn]] = defaultdict(list)
     for hand_in in (each for each in arrived if each.assignment):
-        for mark in (mark for piece in hand_in.pieces for mark in _marks(piece)):
-            by_mark[mark].append(hand_in)
+        for trace in (trace for piece in hand_in.pieces for trace in _traces(piece)):
+            by_trace[trace].append(hand_in)
 
     def is_settled(old: HandIn) -> bool:
-        return all(any(_clears(new, old, mark) for mark in _marks(p) for new in by_mark[mark]) for p in old.pieces)
+        return all(any(_clears(new, old, trace) for trace in _traces(p) for new in by_trace[trace]) for p in old.pieces)
 
     standings = [view.standing(assignment) for assignment in view.graded]
     doubtful = [each.event for standing in standings for each in standing.held if each.event.fact.objection]
@@ -25,20 +25,20 @@ def settled_by(view: View, arrived: Sequence[HandIn]) -> list[Event[HandIn]]:
     return [event for event in (*view.unowned, *doubtful, *unsure) if is_settled(event.fact)]
 
 
-def _marks(piece: Piece) -> list[tuple[object, ...]]:
+def _traces(piece: Piece) -> list[tuple[object, ...]]:
     """How it is known again: by its bytes, or as the same answers in the same place, where its id was mended."""
     source, answers = piece.source, sorted(piece.file.answers.items())
     mended = [("mended", source.place, *answers)] if answers and source.place else []
     return [("same", source.stored or source.name, source.position), *mended]
 
 
-def _clears(new: HandIn, old: HandIn, mark: tuple[object, ...]) -> bool:
+def _clears(new: HandIn, old: HandIn, trace: tuple[object, ...]) -> bool:
     if not old.assignment:
         return True
     if new.objection or old.objection == "draft":  # only the LMS can say that a draft was submitted
         return False
     if old.objection:
-        return new.assignment == old.assignment or new.insists or mark[0] == "mended"
+        return new.assignment == old.assignment or new.insists or trace[0] == "mended"
     return new.assignment == old.assignment and not new.is_unsure and (old.is_unsure or new.issue != old.issue)
 
 

@@ -26,9 +26,7 @@ _EXCUSED = re.compile(r"e|ex|excused|entsch(uldigt)?|krank|attest|ill|sick")
 def other_marks(path: Path, directory: Directory) -> tuple[list[Column], list[Notice]]:
     data = read_limited(path, MAX_BYTES)
     try:
-        tables = find_tables(
-            path.name, data, lambda cells: len(cells) * any(squeezed(c) in _IDENTIFYING for c in cells)
-        )
+        tables = find_tables(path.name, data, _as_header)
         if len(tables) != 1:
             raise InputError("it needs one table, with a column such as id or Matrikelnummer")
         columns, unknown = _columns(tables[0], directory)
@@ -44,6 +42,10 @@ def other_marks(path: Path, directory: Directory) -> tuple[list[Column], list[No
     }
     remarks = [Notice(f"{path.name}: {what}: {some(ids)}.") for what, ids in lines.items() if ids]
     return columns, [*([warning(said)] if unknown else []), *remarks]
+
+
+def _as_header(cells: list[str]) -> int:
+    return len(cells) if any(squeezed(text) in _IDENTIFYING for text in cells) else 0
 
 
 def _columns(table: Table, directory: Directory) -> tuple[list[Column], list[str]]:

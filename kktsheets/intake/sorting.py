@@ -39,15 +39,17 @@ def only_rows_of(student: str, found: Sequence[Found], owners: Owners) -> tuple[
     """In a class table, --student means either that student's rows or those of the one unknown id."""
     tables: dict[str, list[Found]] = defaultdict(list)
     for each in found:
-        tables[each.piece.source.name] += [each] if each.row else []
+        if each.row:
+            tables[each.piece.source.name].append(each)
     taken, notices = [each for each in found if not each.row], []
     for name, rows in tables.items():
         own = rows if len(rows) < 2 else [row for row in rows if owners.of(row).assignments in ((), (student,))]
         if len({(each.row.file.students, each.row.account) for each in own if each.row}) == 1:
             numbers = ", ".join(str(each.piece.source.row) for each in own)
             taken += own
-            notices += [Notice(f"{name}: only row {numbers} is taken.")] if len(own) < len(rows) else []
-        elif rows:
+            if len(own) < len(rows):
+                notices.append(Notice(f"{name}: only row {numbers} is taken."))
+        else:
             notices.append(warning(f"{name}: not graded: no single row can be told to be {student}'s. Mend the ids."))
     return taken, notices
 

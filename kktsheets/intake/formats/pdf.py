@@ -83,12 +83,14 @@ def _form(pdf: pypdf.PdfReader) -> FilledForm:
     # Viewers differ in whether they store a value with the field or with its box on the page.
     for field in (*_fields(_entry(_entry(pdf.root_object, "/AcroForm"), "/Fields")), *(mark for _, mark in widgets)):
         texts = values[_full_name(field)]
-        texts += [text for text in [_value(field)] if text and text not in texts]
+        if (text := _value(field)) and text not in texts:
+            texts.append(text)
     for _, widget in widgets:
         if not values[name := _full_name(widget)] and _shows_text(widget):
             values[name].append(UNREAD)
     for name in CARRIED:  # flattening removes the fields, but often leaves these
-        values[name] += filter(None, [_text(_entry(pdf.metadata, f"/kktsheets-{name}"))])
+        if text := _text(_entry(pdf.metadata, f"/kktsheets-{name}")):
+            values[name].append(text)
     return FilledForm(
         values,
         {_full_name(widget): _spot(n, widget) for n, widget in widgets},
@@ -120,7 +122,8 @@ def _full_name(field: Any) -> str:
         return str(whole)
     names: list[str] = []
     for _ in range(5):
-        names += filter(None, [_entry(field, "/T")])
+        if name := _entry(field, "/T"):
+            names.append(name)
         field = _entry(field, "/Parent")
     return ".".join(map(str, reversed(names)))
 
