@@ -9,6 +9,7 @@ Say how sure that is:               certainty
 import re
 from dataclasses import replace
 
+from graders.reading.blanks import is_blank
 from graders.reading.certainty import is_loose
 from graders.reading.clauses import Clause, clauses
 from graders.reading.conditions import read_conditions
@@ -29,22 +30,6 @@ from graders.reading.values import Reading, Refusal, UnreadableAnswer
 from graders.reading.yes_no import read_yes_no
 
 __all__ = ["Earlier", "Question", "Reading", "Sort", "UnreadableAnswer", "is_blank", "read"]
-
-_BLANK = re.compile(
-    r"(\w+ ?=)?[\s?._…]*"
-    r"(|k\.? ?[ap]|n/?a|idk|todo|kein(e ahnung|e idee|e antwort| plan)|no (idea|answer|clue)"
-    r"|(ich )?wei(ss|ß) (ich |es )?(leider )?nicht|(i )?(don['’]?t|do not) know"
-    r"|nicht (bearbeitet|geschafft)|(ich )?komme? nicht weiter|keine zeit( mehr)?"
-    r"|skip(ped)?|stuck|(ran )?out of time)[\s?.!]*"
-)
-
-
-def is_blank(text: str, sort: Sort) -> bool:
-    """Whether the student gave no answer. For a set, a dash may mean "none", so it is not blank."""
-    text = " ".join(text.split()).casefold()
-    if text and not text.strip("-–—/ "):
-        return sort not in SETS
-    return len(text) < 60 and bool(_BLANK.fullmatch(text))
 
 
 def read(text: str, question: Question) -> Reading:

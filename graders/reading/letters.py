@@ -10,13 +10,18 @@ from graders.reading.values import Refusal
 
 _FILLERS = """and und sowie only just nur are is sind ist hold holds gelten gilt true right correct richtig wahr korrekt
     option options optionen answer answers antwort antworten aussage aussagen statement statements the die"""
+_ASIDES = re.compile(
+    r"\b(?:i (?:think|believe|would say)|in my opinion|ich (?:denke|glaube)|meiner meinung nach"
+    r"|(?<=are )(?:all|both)(?= (?:true|correct|false|wrong))|(?<=sind )(?:alle|beide)(?= (?:wahr|richtig|falsch)))\b"
+)
+_CONTRASTS = ("but", "while", "whereas", "aber", "während", "dagegen")
 _TRUE, _FALSE = "true right correct richtig wahr korrekt stimmt yes ja t w r", "false wrong incorrect falsch no nein"
 _VERDICTS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 
 
 def read_letters(text: str, size: int) -> Points:
     """`A, C`, `(a) und (c)` and `AC` are the same."""
-    letters, lowered = ascii_lowercase[:size], text.casefold()
+    letters, lowered = ascii_lowercase[:size], _ASIDES.sub(" ", text.casefold())
     if (judged := _each_judged(lowered, letters)) is not None:
         return judged
     if excepted := re.fullmatch(r"\s*(?:all (?:but|except)(?: for)?|alle (?:ausser|bis auf)) (.+)", lowered):
@@ -41,7 +46,9 @@ def _each_judged(lowered: str, letters: str) -> Points | None:
     if re.search(r"[^\w\s,;&.:=()*-]|\((?!\w+\))", lowered):
         return None
     known = _VERDICTS | ({} if "f" in letters else {"f": False})
-    words = [word for word in re.findall(r"\w+", lowered) if word in known or word not in _FILLERS.split()]
+    words = [
+        word for word in re.findall(r"\w+", lowered) if word in known or word not in (*_FILLERS.split(), *_CONTRASTS)
+    ]
     if len(words) == 1 and set(words[0]) <= known.keys():
         words = list(words[0])
     if len(words) == len(letters) and known.keys() >= set(words):

@@ -115,7 +115,7 @@ FILLERS = {
         attain reach reached contribute contribution unaffected whichever whatever measure measured searched sought
         desired resulting corresponding associated respective individual conclusion summary hint ish opt val eq eqs
         eqn passes plotting plotted draw drew drawn eliminate eliminating balance_out working worked mine ours its own
-        going_with some any such between among together itself single""",
+        going_with some any such between among together itself single similar analogous""",
     "de": """ich wir man es sie er mir mich uns sich ihm ihr ihre sein seine dort hier dies dabei dafür davon daraus
         darauf dann nun jetzt zuerst zunächst danach anschließend wieder schon bereits ja doch halt einfach direkt
         natürlich offenbar offensichtlich tatsächlich wirklich eigentlich wohl vielleicht vermutlich wahrscheinlich
@@ -138,7 +138,8 @@ FILLERS = {
         der_reihe_nach und_zwar zwar puh naja hm hmm irgendwie irgendwas sowas ziemlich knapp endlich fertig erst
         nochmal würde sagen tippe gemessen angenommen erreicht zählt zählen kam komm drauf drin rum lt hinweis ausgabe
         mittel gemittelt symbolisch gezeichnet zeichnen klein groß schmal komisch quasi gehen geht ging bei_mir
-        bei_uns selber gleichheit zugehörig entsprechende jeweilig erwartet nichtnegativ nicht_negativ danke bitte""",
+        bei_uns selber gleichheit zugehörig entsprechende jeweilig erwartet nichtnegativ nicht_negativ danke bitte
+        analog winkelhalbierende""",
 }
 
 # Words that are mathematics where they stand beside it.

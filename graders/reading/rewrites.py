@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
@@ -100,8 +101,12 @@ _MACROS = {
     "γ": "gamma",
     "ρ": "rho",
     "ε": "epsilon varepsilon",
+    "β": "beta",
+    "η": "eta",
+    "φ": "phi varphi",
     "√": "sqrt",
-    " max ": "max",
+    " max": "max",
+    " min": "min",
     " for all ": "forall",
     " and ": "land wedge",
     " without ": "setminus",
@@ -109,10 +114,19 @@ _MACROS = {
     " ": "quad qquad",
 }
 _MEANINGS = {name: meaning for meaning, names in _MACROS.items() for name in names.split()}
-_STYLES = "text[a-z]*|math[a-z]+|boldsymbol|vec|hat|bm|operatorname|boxed|underline|emph|mbox"
+_STYLES = "text[a-z]*|math[a-z]+|boldsymbol|vec|hat|bm|operatorname|boxed|underline|emph|mbox|num"
+
+_REPEATING = r"(?<![\d.])(\d{1,9})[.,](\d{0,9})\\(?:overline|bar) ?(?:\{(\d{1,9})\}|(\d))"
+
+
+def _as_fraction(found: re.Match[str]) -> str:
+    whole, places, period = found[1], found[2], found[3] or found[4]
+    return f"({(int(whole + places) + Fraction(int(period), 10 ** len(period) - 1)) / 10 ** len(places)})"
+
 
 LATEX = (
     Rewrite("decimal comma", r"\{,\}", ".", ("2{,}5", "2.5")),
+    Rewrite("repeating digits", _REPEATING, _as_fraction, ("1.1\\overline{6}", "(7/6)")),
     Rewrite("new row", r"\s*\\\\(?:\[\d+[a-z]{2}\])?\s*", "\n", ("1 \\\\ 2", "1\n2")),
     Rewrite(
         "matrix",
@@ -239,6 +253,12 @@ SYMBOLS = (
     ),
     Rewrite("transposed", r"\^ ?(?:T|t(?![^\W\d])|\{ ?[Tt] ?\})|(?<=[)\]])(?:'|\.?T\b)", " ", ("(1, 2)^T", "(1, 2) ")),
     Rewrite("norm", r"(?:‖|\|\|?) ?[wW] ?(?:‖|\|\|?)(?:_2|2(?=\^))?|(?i:norm)\(w\)", "‖w‖", ("||w||_2", "‖w‖")),
+    Rewrite(
+        "absolute value",
+        r"(?<![\w)\]|])(?<![\w)\]|] )\|([-+*/()\d. ]*\d[) ]*)\|(?= ?[/=}])",
+        r"(√((\1)^2))",
+        ("|2 - 5|/4", "(√((2 - 5)^2))/4"),
+    ),
     Rewrite("square without its sign", r"(?<=‖w‖)2\b", "^2", ("‖w‖2", "‖w‖^2")),
     Rewrite(
         "derivative",

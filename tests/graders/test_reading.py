@@ -8,33 +8,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kktsheets
-from generator.exact.polynomial import reduced, unknown
-from generator.families.svm.kind import SvmKind
-from generator.families.svm.letters import COORDINATES, MULTIPLIER, OFFSET, WEIGHT
+from generator.exact.polynomial import reduced
 from generator.families.svm.vocabulary import VOCABULARY
-from graders.explain import worded
 from graders.forms import FORMS
-from graders.reading import Question, UnreadableAnswer, expressions, is_blank
-from graders.reading import read as read_for
+from graders.reading import Question, UnreadableAnswer, expressions
 from graders.reading.clauses import clauses
 from graders.reading.question import Sort
 from graders.reading.rewrites import respelled
 from graders.reading.short_cut import as_recommended
 from tests.support.app import CASES
-from tests.support.examples import WRITER, F
+from tests.support.examples import F
+from tests.support.reading import a1, a2, a3, b, half, read, u, v, w1, w2
 
 ROWS = json.loads((CASES / "answers.json").read_bytes())
-a1, a2, a3 = (unknown(MULTIPLIER, i) for i in (1, 2, 3))
-w1, w2 = unknown(WEIGHT, 1), unknown(WEIGHT, 2)
-u, v, _ = (unknown(*each) for each in COORDINATES)
-b, half = unknown(*OFFSET), F("1/2")
-
-
-def read(text, form, size=None, points=None):
-    try:
-        return read_for(text, Question(FORMS[form].sort, VOCABULARY, size, points=points))
-    except UnreadableAnswer as unreadable:
-        raise worded(WRITER.within(SvmKind.family), FORMS[form], unreadable) from None
 
 
 def expected(row):
@@ -190,13 +176,6 @@ def test_limits(text, form):
     assert refusal.value.reason == "limit"
 
 
-def test_blanks():
-    assert all(
-        is_blank(text, Sort.SCALAR) for text in ("", " ?? ", "Keine Ahnung!", "no idea", "b = ?", "-", "weiß nicht")
-    )
-    assert not any(is_blank(text, Sort.CONDITIONS) for text in ("keine", "-", "0"))
-
-
 PIECES = [*"0123456789,;.()[]{}+-*/^=√½² \nαw_|<>", "sqrt", "\\frac", "a1", "x2", "b", "sonst 0", "e", "primal"]
 
 
@@ -209,53 +188,6 @@ def test_any_text_is_read_or_refused(text, form):
         assert read(text, form, 2).value is not None
     except UnreadableAnswer as refusal:
         assert str(refusal)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "dL/dw1 = 0 => w1 = 2a2 + 3a3; dL/dw2 = 0 => w2 = 2a2",
-        "w1 = 2a2 + 3a3 sowie w2 = 2a2",
-        "(1) w1 = 2a2 + 3a3; (2) w2 = 2a2",
-        "w1: w1 - 2a2 - 3a3 = 0; w2: w2 - 2a2 = 0",
-        "es gilt w1 - 2a2 = 3a3, also w1 = 2a2 + 3a3\nw2 = 2a2",
-        "s.t. w1 = 2a2 + 3a3, w2 = 2a2, a_i >= 0",
-    ],
-)
-def test_words_and_labels_around_equations_swallow_no_term(text):
-    assert reduced(read(text, "equations", 2).value) == reduced([w1 - 2 * a2 - 3 * a3, w2 - 2 * a2])
-
-
-@pytest.mark.parametrize("text", ["keineswegs a1 + a2 = a3", "sum a_i y_i = 0", "q3 = a1 + a2", "w1 = a1 (2)"])
-def test_equations_with_unknown_words_are_refused(text):
-    with pytest.raises(UnreadableAnswer):
-        read(text, "equations", 2)
-
-
-@pytest.mark.parametrize(
-    ("text", "form", "value"),
-    [
-        ("(0,2/0,6)", "vector", F("1/5 3/5")),
-        ("(-0,8/-2)", "vector", F("-4/5 -2")),
-        ("-0,8 -2", "vector", F("-4/5 -2")),
-        ("(0,1/2)", "vector", F("0 1/2")),
-        ("+, -", "vector", (1, -1)),
-        ("(-0.8, -2) ✓", "vector", F("-4/5 -2")),
-        ("-4/25 ≠ 0", "scalar", F("-4/25")),
-        ("0,4 (mit x5)", "scalar", F("2/5")),
-        ("51/7 (a5 = 17/14)", "scalar", F("51/7")),
-        ("2 (sqrt 4)", "scalar", 4),
-        ("#SV/n = 2/19 ≈ 10,5 %", "scalar", F("2/19")),
-        ("2 + b = 1 => b = -1", "scalar", -1),
-        ("2/sqrt(6.25) = 0.8", "scalar", F("4/5")),
-        ("Punkt 1 liegt auf dem Rand", "indices", {1}),
-        ("alle außer x1", "indices", {2}),
-        ("dual feasibility (alpha2 < 0)", "conditions", {"dual-feasibility"}),
-        ("max x^2 - xy", "polynomial", u * u - u * v),
-    ],
-)
-def test_remarks_and_school_notation(text, form, value):
-    assert read(text, form, 2).value == value
 
 
 @pytest.mark.parametrize(
@@ -308,46 +240,6 @@ def test_the_short_cut_leaves_all_else_to_the_grammar(text):
         as_recommended(text, asked)
         for asked in (Question(Sort.VECTOR, VOCABULARY, 3), Question(Sort.SCALAR, VOCABULARY))
     )
-
-
-@pytest.mark.parametrize(
-    ("form", "size", "text", "same_as"),
-    [
-        ("indices", 5, "x2, x3 u. x4", "2, 3, 4"),
-        ("indices", 5, "x_2,x_3,x_4 (da y*f(x)=1)", "2, 3, 4"),
-        ("conditions", None, "Stationarität bzgl. b (Summe ist nicht 0)", "stationarity in b"),
-        ("conditions", None, "Stationarität (w und b)", "stationarity in w, stationarity in b"),
-        ("conditions", None, "Stationarität in b, alle anderen sind erfüllt", "stationarity in b"),
-        ("conditions", None, "dual feasibility; the others hold", "dual feasibility"),
-        ("scalar", None, "1/6 > 0", "1/6"),
-        ("scalar", None, "ebenfalls 53/32", "53/32"),
-        ("vector", 3, "i=1: 1, i=3: 4/3, i=2: 2", "(1, 2, 4/3)"),
-        ("vector", 3, "(1,1,4/3) alle >= 1", "(1, 1, 4/3)"),
-        ("vector", 2, "<1, 0>", "(1, 0)"),
-        ("matrix", 3, "9 -9 -3 / -9 25 -9 / -3 -9 10", "(9, -9, -3; -9, 25, -9; -3, -9, 10)"),
-        ("equations", 2, "a1 = a2 + a3 (und alle a ≥ 0)", "a1 = a2 + a3"),
-        ("equations", 2, "a1 = a2 + a3 mit a_i >= 0", "a1 = a2 + a3"),
-        ("equations", 2, "a1 - a2 - a3 = 0 => 2a2 + 2a3 = 2a1", "a1 = a2 + a3"),
-    ],
-)
-def test_remarks_that_change_nothing(form, size, text, same_as):
-    assert read(text, form, size).value == read(same_as, form, size).value
-
-
-@pytest.mark.parametrize(
-    ("form", "text"),
-    [
-        ("conditions", "duale Zulässigkeit und alle anderen sind erfüllt"),
-        ("conditions", "Zulässigkeit erfüllt, alle anderen verletzt"),
-        ("conditions", "duale Zulässigkeit (und primal, da 1/2 < 1)"),
-        ("indices", "x1, x2 (auch x3, da yf = 1)"),
-        ("scalar", "b > 0"),
-        ("scalar", "1 > 0.5"),
-    ],
-)
-def test_remarks_that_could_change_the_meaning_are_refused(form, text):
-    with pytest.raises(UnreadableAnswer):
-        read(text, form)
 
 
 def test_only_the_zeros_of_a_sparse_vector_may_be_left_out():

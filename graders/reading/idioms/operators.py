@@ -85,10 +85,11 @@ def number_word(p: Place) -> Replacement:
 
 
 def word_as_symbol(p: Place) -> Replacement:
-    """`2/width`, `max(0, 1)`, and a name of the student's own before `=`"""
+    """`2/width`, `max{0, 1}`, and a name of the student's own before `=`"""
     if p[0].type != "word" or p.question.sort not in (*NUMERIC, Sort.POLYNOMIAL):
         return None
     in_formula = any(t.text in ("/", "*", "^") for t in (p[-1], p[1])) or (p[1].text == "(" and not p[1].spaced)
+    in_formula |= p[0].text in ("min", "max") and p[1].text == "{"
     in_formula |= (p[-1].text, p[1].text) == ("{", "}") and p[-2].text in ("⊘", "}")
     labels = not p[0].senses and p[1].text == "=" and p[-1].type not in MATHS
     if labels or (in_formula and p[0].senses and p.question.sort in NUMERIC):
