@@ -14,6 +14,11 @@ from generator.exact.rational import ZERO
 from generator.exact.vectors import N, dot
 from generator.families.program.problem import Program
 
+STATIONARITY = "stationarity"
+PRIMAL = "primal-feasibility"
+DUAL = "dual-feasibility"
+SLACKNESS = "complementary-slackness"
+
 
 @dataclass(frozen=True)
 class Candidate(Generic[N]):
@@ -73,12 +78,12 @@ def complementary_slackness(c: Candidate[Span]) -> Iterator[Witness[Span]]:
 
 
 CONDITIONS: dict[str, Callable[[Candidate[Span]], Iterator[Witness[Span]]]] = {
-    "stationarity": stationarity,
-    "primal-feasibility": primal_feasibility,
-    "dual-feasibility": dual_feasibility,
-    "complementary-slackness": complementary_slackness,
+    STATIONARITY: stationarity,
+    PRIMAL: primal_feasibility,
+    DUAL: dual_feasibility,
+    SLACKNESS: complementary_slackness,
 }
-FOUR = STATIONARITY, PRIMAL, DUAL, SLACKNESS = tuple(CONDITIONS)
+FOUR = tuple(CONDITIONS)
 QUANTITIES = {STATIONARITY: ("x", "lambda", "mu"), PRIMAL: ("x",), DUAL: ("lambda",), SLACKNESS: ("x", "lambda")}
 
 

@@ -15,6 +15,15 @@ from generator.exact.rational import ONE, ZERO
 from generator.exact.vectors import N, Vector, dot
 from generator.families.svm.problem import Problem
 
+IN_W = "stationarity-w"
+IN_B = "stationarity-b"
+PRIMAL = "primal-feasibility"
+DUAL = "dual-feasibility"
+SLACKNESS = "complementary-slackness"
+BOX = "box-constraint"
+SLACKS = "slack-complementarity"
+HARD_MARGIN = IN_W, IN_B, PRIMAL, DUAL, SLACKNESS
+
 
 @dataclass(frozen=True)
 class Candidate(Generic[N]):
@@ -99,25 +108,24 @@ def slack_complementarity(c: Candidate[Span]) -> Iterator[Witness[Span]]:
 
 
 CONDITIONS: dict[str, Callable[[Candidate[Span]], Iterator[Witness[Span]]]] = {
-    "stationarity-w": stationarity_w,
-    "stationarity-b": stationarity_b,
-    "primal-feasibility": primal_feasibility,
-    "dual-feasibility": dual_feasibility,
-    "complementary-slackness": complementary_slackness,
-    "box-constraint": box_constraint,
-    "slack-complementarity": slack_complementarity,
+    IN_W: stationarity_w,
+    IN_B: stationarity_b,
+    PRIMAL: primal_feasibility,
+    DUAL: dual_feasibility,
+    SLACKNESS: complementary_slackness,
+    BOX: box_constraint,
+    SLACKS: slack_complementarity,
 }
 # What each condition is about. The slacks follow from w and b unless they are given.
 QUANTITIES = {
-    "stationarity-w": ("w", "alpha"),
-    "stationarity-b": ("alpha",),
-    "primal-feasibility": ("w", "b"),
-    "dual-feasibility": ("alpha",),
-    "complementary-slackness": ("w", "b", "alpha"),
-    "box-constraint": ("alpha",),
-    "slack-complementarity": ("w", "b", "alpha"),
+    IN_W: ("w", "alpha"),
+    IN_B: ("alpha",),
+    PRIMAL: ("w", "b"),
+    DUAL: ("alpha",),
+    SLACKNESS: ("w", "b", "alpha"),
+    BOX: ("alpha",),
+    SLACKS: ("w", "b", "alpha"),
 }
-HARD_MARGIN = IN_W, IN_B, PRIMAL, DUAL, SLACKNESS = tuple(CONDITIONS)[:5]
 
 
 def violations(candidate: Candidate[N], names: Iterable[str] = CONDITIONS) -> tuple[Violation, ...]:

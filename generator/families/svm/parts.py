@@ -8,7 +8,7 @@ from generator.exact.interval import Span, ends, nominal
 from generator.exact.rational import HALF, ZERO
 from generator.exact.surd import Real, Surd, approximation
 from generator.exact.vectors import Reals
-from generator.families.svm.conditions import HARD_MARGIN, holds
+from generator.families.svm.conditions import HARD_MARGIN, IN_W, PRIMAL, SLACKNESS, SLACKS, holds
 from generator.families.svm.following import (
     alpha_from_active_points,
     b_from_w,
@@ -105,7 +105,7 @@ W = Part[Solved, Reals](
     needs=("alpha", "missing_alpha"),
     follow=w_from_alpha,
     inputs=rounded_inputs,
-    conditions=("stationarity-w",),
+    conditions=(IN_W,),
     symbol="w_{0}",
     plotted="claim",
 )
@@ -122,7 +122,7 @@ B = Part[Solved, Real](
     needs=("w",),
     follow=b_from_w,
     inputs=rounded_inputs,
-    conditions=("primal-feasibility", "complementary-slackness", "slack-complementarity"),
+    conditions=(PRIMAL, SLACKNESS, SLACKS),
     sees=("w",),
     plotted="claim",
 )

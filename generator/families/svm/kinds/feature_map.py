@@ -12,6 +12,7 @@ from generator.exact.rational import HALF, ONE, QUARTER, ZERO
 from generator.exact.surd import Real, as_fraction, sqrt
 from generator.exact.vectors import Reals, Vector, as_fractions, dot, whole
 from generator.exercise import Kind, Pool
+from generator.families.svm.conditions import PRIMAL, SLACKNESS
 from generator.families.svm.features.family import FeatureFamily
 from generator.families.svm.features.instance import Lifted, Lifting, decision, is_separable, lifted
 from generator.families.svm.features.maps import MIXED, ON_A_LINE, SIMPLE, FeatureMap, as_text, map_from
@@ -140,7 +141,7 @@ _LAST_FEATURE = (
     (r"(?s)^(?:φ|phi)_?[23] ?=(?!.*=)", "φ ="),  # as on the sheet, the index is the feature's
     (r"(?:φ|phi)_?[23]? ?\(x_?(\d+)\)", r"φ_\1"),
 )
-_CONDITIONS = ("primal-feasibility", "complementary-slackness")
+_CONDITIONS = (PRIMAL, SLACKNESS)
 _PARTS: tuple[Part[Lifted, Any], ...] = (
     Part[Lifted, Reals](
         "features",

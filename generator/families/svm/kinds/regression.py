@@ -10,9 +10,10 @@ from generator.exact.rational import HALF, ONE
 from generator.exact.surd import Real
 from generator.exact.vectors import Reals, as_fractions
 from generator.exercise import Kind, Pool
+from generator.families.svm.conditions import PRIMAL, SLACKNESS, SLACKS
 from generator.families.svm.problem import Conventions
 from generator.families.svm.regression import following, mistakes
-from generator.families.svm.regression.conditions import CONDITIONS, PRIMAL, SLACKNESS, SLACKS, Fit, Regression
+from generator.families.svm.regression.conditions import CONDITIONS, Fit, Regression
 from generator.families.svm.regression.family import RegressionFamily, claimed
 from generator.families.svm.regression.following import point_numbers
 from generator.families.svm.regression.options import RegressionRequest

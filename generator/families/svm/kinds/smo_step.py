@@ -11,7 +11,7 @@ from generator.exact.rational import HALF, QUARTER
 from generator.exact.surd import Real
 from generator.exact.vectors import Reals, dot
 from generator.exercise import Kind, Pool
-from generator.families.svm.conditions import DUAL
+from generator.families.svm.conditions import BOX, DUAL
 from generator.families.svm.problem import Conventions, Problem
 from generator.families.svm.relatives import first_fit
 from generator.families.svm.smo import mistakes
@@ -130,7 +130,7 @@ _ALPHA_J = Part[Step, Real](
     follow=_clipped_from_own,
     forbidden=_is_outside_box,
     eases=lambda ex, value: value in (0, ex.old(ex.j)),
-    conditions=(DUAL, "box-constraint"),
+    conditions=(DUAL, BOX),
     entry=lambda ex: ex.j,
 )
 _ALPHA_I = Part[Step, Real](

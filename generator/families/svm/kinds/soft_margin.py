@@ -9,6 +9,7 @@ from generator.exact.interval import Span, nominal
 from generator.exact.rational import HALF, ONE, QUARTER, ZERO
 from generator.exact.surd import Real
 from generator.exact.vectors import Reals, dot, numbered, replaced, total
+from generator.families.svm.conditions import BOX, DUAL, IN_B, PRIMAL, SLACKNESS, SLACKS
 from generator.families.svm.following import claimed, own_alpha, rounded_inputs
 from generator.families.svm.instance import Hidden, Solved, Svm
 from generator.families.svm.kind import SvmKind, levels
@@ -18,8 +19,6 @@ from generator.families.svm.sampler import Shape
 from generator.part import Part, mistake
 from generator.values import Own, Points
 from generator.vocabulary import Naming
-
-SLACKNESS = ("complementary-slackness", "slack-complementarity")
 
 
 def hide_one(ex: Svm[None], rng: Random, plan: float) -> Svm[Hidden]:
@@ -112,7 +111,7 @@ PARTS = (
         follow=_balancing_alpha,
         inputs=rounded_inputs,
         forbidden=lambda ex, value: is_infeasible(ex, (value,)),
-        conditions=("stationarity-b", "dual-feasibility", "box-constraint", *SLACKNESS),
+        conditions=(IN_B, DUAL, BOX, SLACKNESS, SLACKS),
         sees=("w", "b"),
         entry=lambda ex: (ex.hidden or 0) + 1,
     ),
@@ -153,7 +152,7 @@ PARTS = (
         needs=("at_c", "w", "b"),
         follow=_slacks_from_own,
         inputs=rounded_inputs,
-        conditions=("primal-feasibility", *SLACKNESS),
+        conditions=(PRIMAL, SLACKNESS, SLACKS),
         sees=("missing_alpha", "w", "b"),
         symbol="ξ_{0}",
     ),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generator.exact.vectors import Reals, Vector
-from generator.families.svm.conditions import HARD_MARGIN
+from generator.families.svm.conditions import HARD_MARGIN, IN_W, PRIMAL, SLACKNESS
 from generator.families.svm.instance import Solved
 from generator.families.svm.kind import SvmKind, as_it_is, levels
 from generator.families.svm.mistakes import plane
@@ -52,7 +52,7 @@ PARTS = (
         needs=("margin_points",),
         follow=_w_from_own,
         inputs=lambda ex, own, rounded: [{"alpha": tuple(map(rounded, ex.alpha))}],
-        conditions=("stationarity-w", "primal-feasibility", "complementary-slackness"),
+        conditions=(IN_W, PRIMAL, SLACKNESS),
         sees=_TRIPLE,
     ),
     replace(B, marks=1, needs=("margin_points", "w"), sees=_TRIPLE),

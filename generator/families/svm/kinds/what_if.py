@@ -17,7 +17,7 @@ from generator.exact.vectors import Reals, dot
 from generator.exercise import Pool
 from generator.families.svm import dual
 from generator.families.svm.changes import Change, Changed, arithmetic, mapped, moves, other_costs
-from generator.families.svm.conditions import CONDITIONS
+from generator.families.svm.conditions import CONDITIONS, IN_W, PRIMAL, SLACKNESS
 from generator.families.svm.following import alpha_from_active_points
 from generator.families.svm.instance import Solved, Svm
 from generator.families.svm.kind import SvmKind, levels
@@ -175,7 +175,7 @@ PARTS = (
         marks=1.5,
         mistakes=(wrong.w_unchanged, wrong.w_scaled_with_points, wrong.w_not_turned, wrong.w_shifted_with_points),
         needs=(),
-        conditions=("stationarity-w", "primal-feasibility", "complementary-slackness"),
+        conditions=(IN_W, PRIMAL, SLACKNESS),
         sees=_TRIPLE,
     ),
     _primed(

@@ -7,13 +7,13 @@ from generator.exact.interval import Span, differs, nominal
 from generator.exact.linear import solve_linear
 from generator.exact.rational import HALF, QUARTER, ZERO
 from generator.exact.vectors import Reals, Vector, dot, replaced, times
-from generator.families.svm.conditions import Candidate, holds
+from generator.families.svm.conditions import IN_B, IN_W, Candidate, holds
 from generator.families.svm.instance import Solved
 from generator.families.svm.solver import spread
 from generator.part import mistake
 
 Alpha = Sequence[Span]
-STATIONARITY = ("stationarity-w", "stationarity-b")
+STATIONARITY = (IN_W, IN_B)
 
 
 def with_alpha(ex: Solved, alpha: Alpha) -> Candidate[Span]:
@@ -86,7 +86,7 @@ def alpha_misplaced(ex: Solved) -> Iterator[Reals]:
 def _is_unbalanced(ex: Solved, alpha: Alpha) -> bool:
     if _negative(alpha) or _off_margin(ex, alpha) or not differs(dot(alpha, ex.problem.labels), 0):
         return False
-    return holds(with_alpha(ex, alpha), "stationarity-w")
+    return holds(with_alpha(ex, alpha), IN_W)
 
 
 @mistake(QUARTER, _is_unbalanced)
@@ -119,7 +119,7 @@ def _keeps_negative(ex: Solved, alpha: Alpha) -> bool:
     offsets = [y - value for a, y, value in zip(alpha, problem.labels, values, strict=True) if differs(a, 0)]
     if not any(differs(offset, offsets[0]) for offset in offsets):
         return True
-    return not problem.kernel and holds(with_alpha(ex, alpha), "stationarity-w")
+    return not problem.kernel and holds(with_alpha(ex, alpha), IN_W)
 
 
 @mistake(QUARTER, _keeps_negative)

@@ -10,6 +10,7 @@ from generator.exact.interval import positive_part
 from generator.exact.rational import ZERO
 from generator.exact.surd import Real
 from generator.exact.vectors import Matrix, Reals, Vector, dot, numbered, times, total
+from generator.families.svm.conditions import BOX, IN_B, IN_W, PRIMAL, SLACKNESS, SLACKS
 from generator.families.svm.problem import Conventions
 from generator.values import Points
 
@@ -112,14 +113,13 @@ def slack_complementarity(c: Fit) -> Iterator[Witness[Real]]:
 
 
 CONDITIONS: dict[str, Callable[[Fit], Iterator[Witness[Real]]]] = {
-    "stationarity-w": stationarity_w,
-    "stationarity-b": stationarity_b,
-    "primal-feasibility": primal_feasibility,
-    "box-constraint": box_constraint,
-    "complementary-slackness": complementary_slackness,
-    "slack-complementarity": slack_complementarity,
+    IN_W: stationarity_w,
+    IN_B: stationarity_b,
+    PRIMAL: primal_feasibility,
+    BOX: box_constraint,
+    SLACKNESS: complementary_slackness,
+    SLACKS: slack_complementarity,
 }
-IN_W, IN_B, PRIMAL, BOX, SLACKNESS, SLACKS = CONDITIONS
 # What each condition is about. The slacks follow from w and b unless they are given.
 QUANTITIES = {
     IN_W: ("w", "beta"),

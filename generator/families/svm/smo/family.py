@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Mapping
 from generator.conditions import Claim
 from generator.exact.surd import Real
 from generator.exact.vectors import Matrix
-from generator.families.svm.conditions import DUAL, IN_B, Candidate, violations
+from generator.families.svm.conditions import BOX, DUAL, IN_B, Candidate, violations
 from generator.families.svm.family import on_problem
 from generator.families.svm.figure import Scene
 from generator.families.svm.relatives import Relative
@@ -17,7 +17,7 @@ from generator.render import formula
 from generator.values import Json, Own, Points
 from generator.vocabulary import Vocabulary
 
-FEASIBLE = (IN_B, DUAL, "box-constraint")  # what a step must keep
+FEASIBLE = (IN_B, DUAL, BOX)  # what a step must keep
 
 
 class SmoFamily(Relative[Step]):
