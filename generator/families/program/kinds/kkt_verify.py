@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations
 
 from generator.exact.rational import HALF, QUARTER
 from generator.exact.surd import Real
@@ -16,6 +15,7 @@ from generator.families.program.problem import Program
 from generator.families.program.sampler import Shape
 from generator.part import Part, Round, mistake
 from generator.values import Names, Own, Value
+from generator.verdicts import following_verdicts
 from generator.vocabulary import Naming
 
 
@@ -110,11 +110,7 @@ def _verdict_from_own(ex: Solved, own: Own) -> Iterator[Names]:
         DUAL: any(each < 0 for each in c.lambdas),
         SLACKNESS: any(each != 0 and g != 0 for each, g in zip(c.lambdas, values, strict=False)),
     }
-    # Each condition may be judged by the student's numbers, or simply rightly.
-    by_own = frozenset(name for name, failed in fails.items() if failed)
-    differing = sorted(by_own ^ broken_by(ex.proposed))
-    for size in range(len(differing)):
-        yield from (by_own.symmetric_difference(names) for names in combinations(differing, size))
+    return following_verdicts(fails, broken_by(ex.proposed))
 
 
 def _rounded_candidate(ex: Solved, own: Own, rounded: Round) -> Iterator[Mapping[str, Value]]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations
 from random import Random
 
 from generator.exact.rational import HALF, QUARTER, ZERO, denominator
@@ -27,6 +26,7 @@ from generator.families.svm.kind import SvmKind, levels
 from generator.families.svm.sampler import Shape
 from generator.part import Part, Round, mistake
 from generator.values import Names, Own, Value
+from generator.verdicts import following_verdicts
 from generator.vocabulary import Naming
 
 Proposal = Svm[Candidate[Fraction]]
@@ -106,11 +106,7 @@ def verdict_from_own(ex: Proposal, own: Own) -> Iterator[Names]:
         DUAL: not holds(c, DUAL),
         SLACKNESS: any(a != 0 and m != 1 for a, m in zip(c.alpha, margins, strict=True)),
     }
-    # Each condition may be judged by the student's numbers, or simply rightly.
-    by_own, right = frozenset(name for name, failed in fails.items() if failed), broken(ex)
-    differing = sorted(by_own ^ right)
-    for count in range(len(differing)):
-        yield from (by_own.symmetric_difference(names) for names in combinations(differing, count))
+    return following_verdicts(fails, broken(ex))
 
 
 def _rounded_candidate(ex: Proposal, own: Own, rounded: Round) -> Iterator[Mapping[str, Value]]:
