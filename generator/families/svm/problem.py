@@ -81,12 +81,8 @@ class Conventions:
 
 
 @dataclass(frozen=True)
-class Problem:
+class PointSet:
     points: Matrix
-    labels: tuple[int, ...]
-    C: Fraction | None = None  # None: hard margin
-    kernel: Polynomial | None = None
-    conventions: Conventions = field(default_factory=Conventions)
 
     @property
     def size(self) -> int:
@@ -95,6 +91,14 @@ class Problem:
     @property
     def dimension(self) -> int:
         return len(self.points[0])
+
+
+@dataclass(frozen=True)
+class Problem(PointSet):
+    labels: tuple[int, ...]
+    C: Fraction | None = None  # None: hard margin
+    kernel: Polynomial | None = None
+    conventions: Conventions = field(default_factory=Conventions)
 
     @cached_property
     def gram(self) -> Matrix:

@@ -44,11 +44,13 @@ def _in_order(dataset: Any) -> object:
     return sorted(dataset) if isinstance(dataset, frozenset) else dataset
 
 
-def check_by_hand(points: Matrix, dimensions: int = MAX_OWN_DIMENSION) -> None:
+def check_by_hand(points: Matrix, size: int | None, dimensions: int = MAX_OWN_DIMENSION) -> None:
     if len(points) > MAX_SAMPLED or len(points[0]) > dimensions:
         raise ValueError(
             f"data: too much to work by hand; the limit is {MAX_SAMPLED} points with {dimensions} coordinates"
         )
+    if size not in (None, len(points)):
+        raise ValueError("`size` contradicts `data`; leave it out")
 
 
 def is_plain(number: Fraction) -> bool:

@@ -26,9 +26,7 @@ class FeatureRequest(Request):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.data:
-            check_by_hand(self.data.problem.points, dimensions=len(COORDINATES))
-            if self.size not in (None, self.data.problem.size):
-                raise ValueError("`size` contradicts `data`; leave it out")
+            check_by_hand(self.data.problem.points, self.size, dimensions=len(COORDINATES))
         if self.map:
             if not self.data:
                 raise ValueError("`map` needs your own `data`")

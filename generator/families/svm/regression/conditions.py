@@ -9,27 +9,18 @@ from generator.conditions import Violation, Witness
 from generator.exact.interval import positive_part
 from generator.exact.rational import ZERO
 from generator.exact.surd import Real
-from generator.exact.vectors import Matrix, Reals, Vector, dot, numbered, times, total
+from generator.exact.vectors import Reals, Vector, dot, numbered, times, total
 from generator.families.svm.conditions import BOX, IN_B, IN_W, PRIMAL, SLACKNESS, SLACKS
-from generator.families.svm.problem import Conventions
+from generator.families.svm.problem import Conventions, PointSet
 from generator.values import Points
 
 
 @dataclass(frozen=True)
-class Regression:
-    points: Matrix
+class Regression(PointSet):
     targets: Vector
     C: Fraction
     epsilon: Fraction
     conventions: Conventions
-
-    @property
-    def size(self) -> int:
-        return len(self.points)
-
-    @property
-    def dimension(self) -> int:
-        return len(self.points[0])
 
     def weights(self, beta: Sequence[Real]) -> Reals:
         """The w that belongs to β."""

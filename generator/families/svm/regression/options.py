@@ -42,9 +42,7 @@ class RegressionRequest(Request):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.data:
-            check_by_hand(self.data.points, dimensions=3)
-            if self.size not in (None, len(self.data.points)):
-                raise ValueError("`size` contradicts `data`; leave it out")
+            check_by_hand(self.data.points, self.size, dimensions=3)
         return self
 
     @property

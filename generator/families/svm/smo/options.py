@@ -32,9 +32,7 @@ class SmoRequest(Request):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.data:
-            check_by_hand(self.data.problem.points)
-            if self.size not in (None, self.data.problem.size):
-                raise ValueError("`size` contradicts `data`; leave it out")
+            check_by_hand(self.data.problem.points, self.size)
         if self.start:
             if not self.data:
                 raise ValueError("`start` needs your own `data`")
