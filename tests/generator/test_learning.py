@@ -9,12 +9,13 @@ import pytest
 from sklearn.svm import SVC, SVR
 
 from generator.families.svm import dual
-from generator.families.svm.features.instance import inputs, is_separable
+from generator.families.svm.features.instance import inputs
 from generator.families.svm.features.maps import as_text, map_from
 from generator.families.svm.letters import COORDINATES
 from generator.families.svm.problem import Conventions
 from generator.families.svm.regression.conditions import CONDITIONS, Regression, violations
 from generator.families.svm.regression.solver import b_interval, solve
+from generator.families.svm.solver import is_separable
 from generator.registry import request_from
 from generator.render.writer import Writer
 from generator.variants import from_json, make_exercise, to_json

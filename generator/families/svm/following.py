@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from generator.exact.rational import ZERO
 from generator.exact.surd import Real, sqrt
-from generator.exact.vectors import Reals, Vector, as_fractions, dot, replaced, times, total
+from generator.exact.vectors import Matrix, Reals, Vector, as_fractions, dot, replaced, times, total
 from generator.families.svm.conditions import Candidate
 from generator.families.svm.instance import Solved
 from generator.families.svm.mistakes import alpha, plane
+from generator.families.svm.problem import Problem
+from generator.families.svm.solver import stationary_on
 from generator.part import Round
 from generator.values import Own, Points, Value
 
@@ -62,6 +64,12 @@ def alpha_from_active_points(ex: Solved, own: Own) -> Iterator[Reals]:
         yield found
 
 
+def w_from_active_points(problem: Problem, points: Points) -> Iterator[Vector]:
+    guess = stationary_on(problem, tuple(sorted(i - 1 for i in points)))
+    if guess and guess.w and any(guess.w):
+        yield tuple(guess.w)
+
+
 def w_from_alpha(ex: Solved, own: Own) -> Iterator[Reals]:
     yield ex.problem.weights(own_alpha(ex, own))
 
@@ -80,8 +88,12 @@ def b_from_projections(ex: Solved, own: Own, projections: Sequence[Real]) -> Ite
 
 
 def b_from_w(ex: Solved, own: Own) -> Iterator[Real]:
-    w = own.vector("w", ex.w)
-    yield from b_from_projections(ex, own, [dot(w, x) for x in ex.problem.points])
+    return b_from_normal(ex, own, own.vector("w", ex.w), ex.problem.points)
+
+
+def b_from_normal(ex: Solved, own: Own, w: Reals, points: Matrix) -> Iterator[Real]:
+    """From the points or, where w is a multiple of the optimal one, as that multiple of b."""
+    yield from b_from_projections(ex, own, [dot(w, x) for x in points])
     if plane.is_rescaled(ex, w) or plane.is_rescaled(ex, times(-1, w)):
         yield ex.solution.b * dot(w, ex.w) / ex.solution.norm_squared
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from random import Random
 from typing import Any, Generic, TypeVar, cast
 
@@ -15,7 +14,7 @@ from generator.families.svm.instance import Solved, Svm
 from generator.families.svm.options import SvmRequest
 from generator.families.svm.problem import Conventions, Problem
 from generator.families.svm.sampler import Sample, Shape, alternatives, cores_for, draw
-from generator.families.svm.solver import certify, solve
+from generator.families.svm.solver import certify, solve_cached
 from generator.families.svm.stored import svm_from_json, svm_to_json
 from generator.options import Difficulty, Notation, Request
 from generator.part import AnyPart, Part
@@ -126,7 +125,7 @@ class SvmKind(Kind[Svm[Posed]]):
     def _on_own_data(self, problem: Problem, request: SvmRequest, rng: Random) -> Svm[Posed]:
         if problem.dimension > MAX_OWN_DIMENSION:
             raise InputError(f"an exercise's data may have at most {MAX_OWN_DIMENSION} coordinates")
-        solved = Svm(problem, _solved(problem), request.difficulty, None)
+        solved = Svm(problem, solve_cached(problem), request.difficulty, None)
         if objection := self.objection(solved):
             raise InputError(f"this data does not suit {self.name}: {objection}")
         if own := request.candidate:
@@ -137,9 +136,6 @@ class SvmKind(Kind[Svm[Posed]]):
             if ex := self.pose(solved, rng, rng.random()):
                 return ex
         raise InputError(f"this data does not suit {self.name}: no question can be posed on it")
-
-
-_solved = lru_cache(maxsize=64)(solve)
 
 
 def _shape(kind: SvmKind[Any], request: SvmRequest) -> Shape:

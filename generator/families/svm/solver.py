@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from operator import mul
 
 from generator.errors import InputError
@@ -70,6 +71,17 @@ def solve(problem: Problem, on_step: Callable[[], None] = lambda: None) -> Solut
     except Unbounded as unbounded:
         raise _proof(problem, problem.signed(unbounded.ray)) from None
     return certify(problem, problem.signed(beta), on_step)
+
+
+def is_separable(problem: Problem) -> bool:
+    try:
+        solve(problem)
+    except NotSeparable:
+        return False
+    return True
+
+
+solve_cached = lru_cache(maxsize=64)(solve)  # for data that comes again, such as an instructor's for every student
 
 
 def certify(problem: Problem, alpha: Vector, on_step: Callable[[], None] = lambda: None) -> Solution:

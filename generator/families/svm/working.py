@@ -190,16 +190,18 @@ class Working(Substitution):
         return found if len(found.steps) > self._problem.dimension else None
 
     def gram_system(self) -> Elimination:
-        """f(xₛ) = yₛ for the support vectors with f written in α, and Σαᵢyᵢ = 0."""
+        """f(xₛ) = yₛ for the free support vectors with f written in α, and Σαᵢyᵢ = 0. The other αᵢ are 0 or C."""
         problem = self._problem
         system = [
             dual.linear_in_alpha(problem.signed(problem.gram[s - 1])) * self._scale
             + self._sign * unknown(*OFFSET)
             - problem.labels[s - 1]
-            for s in sorted(self._ex.support)
+            for s in sorted(self._ex.free)
         ]
-        zero = self._zero_outside(self._ex.support)
-        return eliminate([e.substitute(zero) for e in (*system, dual.balance(problem))], self._values(self._ex.optimum))
+        known = {(MULTIPLIER, i): a for i, a in enumerate(self._ex.alpha, 1) if i not in self._ex.free}
+        return eliminate(
+            [e.substitute(known) for e in (*system, dual.balance(problem))], self._values(self._ex.optimum)
+        )
 
     def all_active(self) -> Candidate[Fraction] | None:
         """What comes out if every point is taken for a support vector."""

@@ -9,7 +9,6 @@ from generator.exact.vectors import Matrix, Vector
 from generator.families.svm.features.maps import FeatureMap, image
 from generator.families.svm.instance import Svm
 from generator.families.svm.problem import Polynomial, Problem
-from generator.families.svm.solver import NotSeparable, solve
 
 
 @dataclass(frozen=True)
@@ -37,11 +36,3 @@ def inputs(ex: Lifted) -> Problem:
 def decision(ex: Lifted, w: Vector, b: Fraction) -> Poly:
     """f(x) = ⟨w, φ(x)⟩ + b"""
     return weighted(w, ex.posed.phi) + ex.problem.conventions.sign * b
-
-
-def is_separable(problem: Problem) -> bool:
-    try:
-        solve(problem)
-    except NotSeparable:
-        return False
-    return True

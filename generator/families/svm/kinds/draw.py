@@ -12,7 +12,7 @@ from generator.exact.surd import Real, sqrt
 from generator.exact.vectors import Matrix, Vector, dot, numbered, total
 from generator.families.svm.instance import Solved, Svm
 from generator.families.svm.kind import SvmKind, as_it_is, levels
-from generator.families.svm.kinds import solve_svm
+from generator.families.svm.kinds.solve_svm import method_for
 from generator.families.svm.letters import COORDINATES
 from generator.families.svm.sampler import Shape
 from generator.families.svm.vocabulary import VOCABULARY
@@ -162,7 +162,7 @@ def _two_points(ex: Solved, line: Poly) -> Matrix:
 def _facts(ex: Svm[None]) -> dict[str, object]:
     lines = {level: f(ex) - level for level in (0, 1, -1)}
     return {
-        **solve_svm.KIND.facts(ex),
+        **method_for(ex),
         "f": f(ex),
         "lines": [(level, in_whole_numbers(line), _two_points(ex, line)) for level, line in lines.items()],
         "clearance": _clearance(ex),

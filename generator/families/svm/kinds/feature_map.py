@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -10,24 +9,24 @@ from generator.errors import InputError
 from generator.exact.polynomial import Poly, lift, linear, unknown
 from generator.exact.rational import HALF, ONE, QUARTER, ZERO
 from generator.exact.surd import Real, as_fraction, sqrt
-from generator.exact.vectors import Reals, Vector, as_fractions, dot, whole
+from generator.exact.vectors import Reals, Vector, as_fractions, whole
 from generator.exercise import Kind, Pool
 from generator.families.svm.conditions import PRIMAL, SLACKNESS
 from generator.families.svm.features.family import FeatureFamily
-from generator.families.svm.features.instance import Lifted, Lifting, decision, is_separable, lifted
+from generator.families.svm.features.instance import Lifted, Lifting, decision, lifted
 from generator.families.svm.features.maps import MIXED, ON_A_LINE, SIMPLE, FeatureMap, as_text, map_from
 from generator.families.svm.features.options import FeatureRequest
 from generator.families.svm.features.sampler import Shape, liftings, random_kernel
 from generator.families.svm.features.working import factor_squared
-from generator.families.svm.following import b_from_projections
+from generator.families.svm.following import b_from_normal, w_from_active_points
 from generator.families.svm.instance import Svm
-from generator.families.svm.kinds import solve_svm
+from generator.families.svm.kinds.solve_svm import is_far_fetched, method_for
 from generator.families.svm.letters import COORDINATES
 from generator.families.svm.mistakes import plane
 from generator.families.svm.parts import MARGIN_POINTS, B, W
 from generator.families.svm.problem import Conventions, Polynomial, Problem
 from generator.families.svm.relatives import first_fit, other_than
-from generator.families.svm.solver import NotSeparable, solve, stationary_on
+from generator.families.svm.solver import NotSeparable, is_separable, solve_cached
 from generator.families.svm.stored import svm_from_json, svm_to_json
 from generator.options import Difficulty, Notation, Request
 from generator.part import AnyPart, Part, Round, mistake
@@ -35,8 +34,6 @@ from generator.render.formula import in_order
 from generator.stored import as_texts
 from generator.values import Json, Own, Points, Value
 from generator.vocabulary import Naming
-
-_solved = lru_cache(maxsize=64)(solve)
 
 
 def _features(ex: Lifted) -> Vector:
@@ -109,7 +106,7 @@ def _own_problem(ex: Lifted, own: Own) -> Problem:
 
 def _own_optimum(ex: Lifted, own: Own) -> Iterator[Svm[None]]:
     try:
-        yield Svm(problem := _own_problem(ex, own), _solved(problem), ex.difficulty, None)
+        yield Svm(problem := _own_problem(ex, own), solve_cached(problem), ex.difficulty, None)
     except NotSeparable:
         return
 
@@ -121,16 +118,12 @@ def _margin_points_from_own(ex: Lifted, own: Own) -> Iterator[Points]:
 def _w_from_own(ex: Lifted, own: Own) -> Iterator[Reals]:
     if "margin_points" not in own:
         yield from (each.w for each in _own_optimum(ex, own))
-    active = tuple(sorted(i - 1 for i in own.get("margin_points", ex.on_margin)))
-    if (guess := stationary_on(_own_problem(ex, own), active)) and guess.w and any(guess.w):
-        yield tuple(guess.w)
+    yield from w_from_active_points(_own_problem(ex, own), own.get("margin_points", ex.on_margin))
 
 
 def _b_from_own(ex: Lifted, own: Own) -> Iterator[Real]:
     for w in [own.vector("w", ex.w)] if "w" in own else _w_from_own(ex, own):
-        yield from b_from_projections(ex, own, [dot(w, p) for p in _own_problem(ex, own).points])
-        if plane.is_rescaled(ex, w) or plane.is_rescaled(ex, [-each for each in w]):
-            yield ex.solution.b * dot(w, ex.w) / ex.solution.norm_squared
+        yield from b_from_normal(ex, own, w, _own_problem(ex, own).points)
 
 
 def _rounded(ex: Lifted, own: Own, rounded: Round) -> Iterator[Mapping[str, Value]]:
@@ -155,7 +148,7 @@ _PARTS: tuple[Part[Lifted, Any], ...] = (
         MARGIN_POINTS,
         needs=("features",),
         follow=_margin_points_from_own,  # type: ignore[arg-type]
-        eases=solve_svm.PARTS[0].eases,
+        eases=is_far_fetched,
     ),
     replace(
         W,
@@ -213,7 +206,7 @@ class FeatureKind(Kind[Lifted]):
         return [f"points: {', '.join(f'{name} {s.size} in {s.dimension}D' for name, s in _SHAPES.items())}"]
 
     def worked(self, instance: Lifted) -> Mapping[str, object]:
-        return {**solve_svm.KIND.worked(instance.posing(None)), "boundary": _boundary(instance)}
+        return {**method_for(instance), "boundary": _boundary(instance)}
 
     def draw(self, request: Request, notation: Notation, rng: Random, pool: Pool) -> Lifted:
         assert isinstance(request, FeatureRequest)
@@ -221,7 +214,9 @@ class FeatureKind(Kind[Lifted]):
         if request.data:
             data = replace(request.data.problem, conventions=conventions)
             problem = lifted(data, phi := _map_for(data, request.map))
-            return Svm(problem, _solved(problem), request.difficulty, Lifting(data.points, phi, random_kernel(rng)))
+            return Svm(
+                problem, solve_cached(problem), request.difficulty, Lifting(data.points, phi, random_kernel(rng))
+            )
         attempts = liftings(replace(shape, size=request.size or shape.size), request.difficulty, conventions, rng)
         return first_fit(self, request.difficulty, attempts, pool, "lower `size`")
 

@@ -15,7 +15,7 @@ from generator.families.svm.mistakes import plane
 from generator.families.svm.parts import DUAL_ALPHA, B
 from generator.families.svm.problem import Polynomial
 from generator.families.svm.sampler import Shape
-from generator.families.svm.solver import NotSeparable, solve
+from generator.families.svm.solver import is_separable
 from generator.part import Part, mistake
 from generator.values import Own, Square
 from generator.vocabulary import Naming
@@ -76,18 +76,14 @@ def _function_from_own(ex: Solved, own: Own) -> Iterator[Poly]:
     yield dual.decision_function(ex.problem, alpha, b)
 
 
-def _is_separable(ex: Solved) -> bool:
-    try:
-        solve(replace(ex.problem, kernel=None))
-    except NotSeparable:
-        return False
-    return True
+def _needs_kernel(ex: Solved) -> bool:
+    return not is_separable(replace(ex.problem, kernel=None))
 
 
 def _objection(ex: Solved) -> str | None:
     if ex.problem.dimension > 3:
         return "f(x) is written out in at most 3 coordinates"
-    return "a plane already separates it, so it needs no kernel" if _is_separable(ex) else None
+    return None if _needs_kernel(ex) else "a plane already separates it, so it needs no kernel"
 
 
 def _has_no_short_cut(ex: Solved) -> bool:
@@ -130,7 +126,7 @@ KIND = SvmKind(
         medium=Shape(size=4, support=3, denominators=(7, 36), reach=2, kernel=_QUADRATIC),
         hard=Shape(size=5, support=4, denominators=(12, 48), reach=2, kernel=_QUADRATIC),
     ),
-    pose=lambda ex, rng, plan: None if _is_separable(ex) else ex,
+    pose=lambda ex, rng, plan: ex if _needs_kernel(ex) else None,
     objection=_objection,
     is_fair=_has_no_short_cut,
     max_size=8,

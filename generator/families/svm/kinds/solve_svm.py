@@ -3,22 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generator.exact.vectors import Reals, Vector
+from generator.exact.vectors import Reals
 from generator.families.svm.conditions import HARD_MARGIN, IN_W, PRIMAL, SLACKNESS
+from generator.families.svm.following import w_from_active_points
 from generator.families.svm.instance import Solved
 from generator.families.svm.kind import SvmKind, as_it_is, levels
 from generator.families.svm.mistakes import plane
 from generator.families.svm.parts import ALPHA, MARGIN_POINTS, WIDTH, B, W
 from generator.families.svm.sampler import Shape
-from generator.families.svm.solver import stationary_on
 from generator.families.svm.working import Working
 from generator.values import Own, Points
-
-
-def w_from_active_points(ex: Solved, own: Own) -> Iterator[Vector]:
-    guess = stationary_on(ex.problem, tuple(sorted(i - 1 for i in own.get("margin_points", ex.on_margin))))
-    if guess and guess.w and any(guess.w):
-        yield tuple(guess.w)
 
 
 def _w_from_own(ex: Solved, own: Own) -> Iterator[Reals]:
@@ -26,10 +20,10 @@ def _w_from_own(ex: Solved, own: Own) -> Iterator[Reals]:
     if "alpha" in own:
         yield ex.problem.weights(own.vector("alpha", ex.alpha))
     if "margin_points" in own:
-        yield from w_from_active_points(ex, own)
+        yield from w_from_active_points(ex.problem, own.get("margin_points", ex.on_margin))
 
 
-def _is_far_fetched(ex: Solved, points: Points) -> bool | None:
+def is_far_fetched(ex: Solved, points: Points) -> bool | None:
     """Where no more than half are right, an honest guess has the others next to the strip."""
     margins, labels = ex.optimum.margins, ex.problem.labels
     outer = [(labels[i], m) for i, m in enumerate(margins) if m > 1]
@@ -37,7 +31,7 @@ def _is_far_fetched(ex: Solved, points: Points) -> bool | None:
     return True if is_far and 2 * len(points & ex.on_margin) <= len(points) else None
 
 
-def _method(ex: Solved) -> dict[str, object]:
+def method_for(ex: Solved) -> dict[str, object]:
     """The shortest way to the plane: from a pair of support vectors, from f(xᵢ) = yᵢ, or through the multipliers."""
     system = None if len(ex.support) == 2 else Working(ex).plane_system()
     return {"method": "pair" if len(ex.support) == 2 else "plane" if system else "gram", "system": system}
@@ -45,7 +39,7 @@ def _method(ex: Solved) -> dict[str, object]:
 
 _TRIPLE = ("w", "b", "alpha")
 PARTS = (
-    replace(MARGIN_POINTS, marks=2, eases=_is_far_fetched),
+    replace(MARGIN_POINTS, marks=2, eases=is_far_fetched),
     replace(
         W,
         mistakes=(plane.w_sign_reversed, plane.w_wrong_scale),
@@ -70,5 +64,5 @@ KIND = SvmKind(
         hard=Shape(size=8, support=3, denominators=(16, 72), reach=7),
     ),
     pose=as_it_is,
-    facts=_method,
+    facts=method_for,
 )

@@ -10,19 +10,16 @@ from typing import Annotated, Any, Self
 from markupsafe import Markup
 from pydantic import BeforeValidator, Field, model_validator
 
-from generator.exact.polynomial import indexed, unknown
 from generator.exact.rational import HALF, ONE, QUARTER
 from generator.exact.surd import Real
 from generator.exact.vectors import Reals, dot
 from generator.exercise import Pool
-from generator.families.svm import dual
 from generator.families.svm.changes import Change, Changed, arithmetic, mapped, moves, other_costs
 from generator.families.svm.conditions import CONDITIONS, IN_W, PRIMAL, SLACKNESS
 from generator.families.svm.following import alpha_from_active_points
 from generator.families.svm.instance import Solved, Svm
 from generator.families.svm.kind import SvmKind, levels
-from generator.families.svm.kinds import solve_svm
-from generator.families.svm.letters import MULTIPLIER, OFFSET
+from generator.families.svm.kinds.solve_svm import method_for
 from generator.families.svm.mistakes import changes as wrong
 from generator.families.svm.mistakes import plane
 from generator.families.svm.options import SvmRequest
@@ -30,10 +27,10 @@ from generator.families.svm.parts import ALPHA, WIDTH, B, W
 from generator.families.svm.problem import Conventions
 from generator.families.svm.sampler import Shape
 from generator.families.svm.stored import svm_from_json, svm_to_json
+from generator.families.svm.working import Working
 from generator.options import Difficulty, Notation, Request, chosen
 from generator.part import Part
 from generator.render import formula
-from generator.render.elimination import Elimination, eliminate
 from generator.stored import as_texts, vector_from
 from generator.values import Json, Own
 
@@ -137,22 +134,10 @@ def _b_from_w(ex: Changed, own: Own) -> Iterator[Real]:
         yield ex.posed.flip * ex.posed.before.solution.b - ex.problem.conventions.sign * moved
 
 
-def _free_system(ex: Changed) -> Elimination:
-    """f(xₛ) = yₛ for the free points, and Σαᵢyᵢ = 0. The other multipliers are known: 0 or C."""
-    problem, alpha = ex.problem, dict(zip(indexed(MULTIPLIER, ex.problem.size), ex.alpha, strict=True))
-    offset, scale = problem.conventions.sign * unknown(*OFFSET), problem.conventions.scale
-    system = [
-        dual.linear_in_alpha(problem.signed(problem.gram[s - 1])) * scale + offset - problem.labels[s - 1]
-        for s in sorted(ex.free)
-    ]
-    known = {variable: a for variable, a in alpha.items() if variable[1] not in ex.free}
-    return eliminate([e.substitute(known) for e in (*system, dual.balance(problem))], alpha | {OFFSET: ex.solution.b})
-
-
 def _facts(ex: Changed) -> dict[str, object]:
     change = ex.posed
     if not change.is_affine:
-        return {"system": _free_system(ex)} if ex.problem.C else dict(solve_svm.KIND.facts(ex.posing(None)))
+        return {"system": Working(ex).gram_system()} if ex.problem.C else method_for(ex)
     sign = ex.problem.conventions.sign
     shifted = [(-sign * w, t) for w, t in zip(ex.w, change.shift, strict=False)]
     terms = formula.products([(change.flip * change.before.solution.b, 1), *shifted])
