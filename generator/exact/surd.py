@@ -111,6 +111,10 @@ def as_float(number: Real) -> float:
     return float(max(-_HUGE, min(_HUGE, approximation(number))))
 
 
+def clip(value: Real, low: Real, high: Real) -> Real:
+    return low if value < low else high if value > high else value
+
+
 def sqrt(value: Real) -> Real:
     if isinstance(value, Surd) or value < 0:
         raise ArithmeticError("a root needs a rational number that is not negative")

@@ -73,10 +73,11 @@ def figure(problem: Problem, scene: Scene) -> Figure | None:
     return drawn
 
 
-def _draw_plane(drawn: Figure, box: Box, place: Place, w: XY, b: float, style: str, edges: bool = True) -> None:
+def draw_plane(drawn: Figure, box: Box, place: Place, w: XY, b: float, style: str, edges: bool = True) -> None:
     if style == "plane" and edges:
         drawn.strip = [place(corner) for corner in band(box, w, b)]
-    for level, pen in ((0, style), (1, f"{style}-edge"), (-1, f"{style}-edge"))[: 3 if edges else 1]:
+    for level in (0, 1, -1) if edges else (0,):
+        pen = f"{style}-edge" if level else style
         drawn.lines[pen] += [(place(p), place(q)) for p, q in level_line(box, w, b - level)]
 
 
@@ -91,10 +92,10 @@ def _flat(points: Sequence[Sequence[float]], problem: Problem, scene: Scene) -> 
         drawn.labels += [(letter.symbol, spot) for (letter, _), spot in zip(COORDINATES, spots, strict=False)]
     for style, lines in (("plane", scene.right_lines), ("own", scene.sketch)):
         for line in lines:
-            _draw_plane(drawn, box, place, *_of_line(line), style, edges=False)
+            draw_plane(drawn, box, place, *_of_line(line), style, edges=False)
     for style, c in (("plane", scene.plane or scene.line), ("own", scene.own)):
         if c and c.w is not None:
-            _draw_plane(drawn, box, place, *_of_plane(c), style, c is not scene.line)
+            draw_plane(drawn, box, place, *_of_plane(c), style, c is not scene.line)
         elif c:
             for level, pen in ((0, style), (1, f"{style}-curve"), (-1, f"{style}-curve")):
                 drawn.lines[pen] += [(place(p), place(q)) for p, q in level_curve(box, partial(_decision, c), level)]
@@ -154,7 +155,7 @@ def _side_view(points: Sequence[Sequence[float]], c: Plane, style: str, edges: b
     flat = max(map(view, range(len(w))), key=lambda seen: _closest(seen[:_MAX_LABELLED]))
     drawn, box, place = grid(flat, numbers=False)
     drawn.view = "side"
-    _draw_plane(drawn, box, place, (0.0, norm), c.problem.conventions.sign * as_float(c.b), style, edges)
+    draw_plane(drawn, box, place, (0.0, norm), c.problem.conventions.sign * as_float(c.b), style, edges)
     return drawn, [place(point) for point in flat]
 
 

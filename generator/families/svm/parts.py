@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from generator.exact.interval import Span, ends, nominal
 from generator.exact.rational import HALF, ZERO
-from generator.exact.surd import Real, Surd, approximation
+from generator.exact.surd import Real, Surd, approximation, clip
 from generator.exact.vectors import Reals
 from generator.families.svm.conditions import HARD_MARGIN, IN_W, PRIMAL, SLACKNESS, SLACKS, holds
 from generator.families.svm.following import (
@@ -46,8 +46,7 @@ def optimal_alphas(ex: Solved, typed: Sequence[Span | None]) -> Iterator[Reals]:
 
 
 def nearest_optimal_b(ex: Solved, b: Real) -> Real:
-    least, most = ex.solution.b_interval
-    return least if b < least else most if b > most else b
+    return clip(b, *ex.solution.b_interval)
 
 
 @mistake(HALF)

@@ -8,7 +8,7 @@ from generator.exact.surd import Real
 from generator.exact.vectors import Vector, times, total
 from generator.families.svm.conditions import Candidate
 from generator.families.svm.problem import Problem
-from generator.render.formula import calculation, chain, combination, products, scaled
+from generator.render.formula import calculation, chain, column, combination, products, scaled
 
 
 def line(*sides: str) -> Markup:
@@ -18,6 +18,11 @@ def line(*sides: str) -> Markup:
 def labelled(y: int, terms: str) -> list[str]:
     """y·(terms), left out where there is nothing to calculate."""
     return [scaled(y, terms)] if " " in terms else []
+
+
+def subtrahend(terms: str) -> str:
+    """In brackets, where a minus sign before them needs it."""
+    return f"({terms})" if terms.startswith("-") or " + " in terms or " - " in terms else terms
 
 
 class Substitution:
@@ -38,6 +43,13 @@ class Substitution:
         else:
             pairs = list(zip(c.w, x, strict=True))
         return products([*pairs, (self._sign * c.b, 1)], decimals)
+
+    def sum_terms(self, alpha: Sequence[Real]) -> str:
+        """Of Σαᵢyᵢxᵢ."""
+        pairs = zip(self._problem.signed(alpha), self._problem.points, strict=True)
+        if self._problem.dimension == 1:
+            return products((a, x[0]) for a, x in pairs)
+        return combination((a, column(x)) for a, x in pairs)
 
     def margin(self, i: int, c: Candidate[Real] | None = None, decimals: bool = False) -> Markup:
         c = c or self._default

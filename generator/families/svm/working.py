@@ -20,7 +20,7 @@ from generator.families.svm.instance import Solved
 from generator.families.svm.letters import MULTIPLIER, OFFSET, WEIGHT
 from generator.families.svm.mistakes.plane import offsets, other_objective, width_of
 from generator.families.svm.solver import stationary_on
-from generator.families.svm.substitution import Substitution, labelled, line
+from generator.families.svm.substitution import Substitution, labelled, line, subtrahend
 from generator.render.elimination import Elimination, eliminate
 from generator.render.formula import approximately, column, combination, factor, number, polynomial, products, scaled
 
@@ -94,12 +94,7 @@ class Working(Substitution):
 
     def weighted_sum(self, alpha: Sequence[Real] | None = None, as_w: bool = True) -> Markup:
         problem, alpha = self._problem, alpha or self._ex.alpha
-        pairs = list(zip(problem.signed(alpha), problem.points, strict=True))
-        terms = (
-            combination((a, column(x)) for a, x in pairs)
-            if problem.dimension > 1
-            else products((a, x[0]) for a, x in pairs)
-        )
+        terms = self.sum_terms(alpha)
         if as_w:
             return line(f"{self._sum}sum_i α_i y_i x_i", scaled(self._scale, terms), column(problem.weights(alpha)))
         return line("sum_i α_i y_i x_i", terms, column(problem.weighted_sum(alpha)))
@@ -121,10 +116,7 @@ class Working(Substitution):
         )
         terms = self.f_terms(c, self._problem.points[s - 1])
         if self._sign > 0:
-            sides = (
-                f"y_{s} - {inner}",
-                f"{y} - ({terms})" if terms.startswith("-") or " + " in terms or " - " in terms else f"{y} - {terms}",
-            )
+            sides = f"y_{s} - {inner}", f"{y} - {subtrahend(terms)}"
         else:
             sides = f"{inner} - y_{s}", f"{terms} - {factor(y)}"
         return line("b", *sides, number(offsets(self._ex)[s - 1]))

@@ -8,7 +8,7 @@ from typing import Any
 
 from generator.errors import InputError
 from generator.exact.rational import HALF, QUARTER
-from generator.exact.surd import Real
+from generator.exact.surd import Real, clip
 from generator.exact.vectors import Reals, dot
 from generator.exercise import Kind, Pool
 from generator.families.svm.conditions import BOX, DUAL
@@ -18,7 +18,7 @@ from generator.families.svm.smo import mistakes
 from generator.families.svm.smo.family import FEASIBLE, SmoFamily
 from generator.families.svm.smo.options import SmoRequest
 from generator.families.svm.smo.sampler import Shape, steps, steps_on
-from generator.families.svm.smo.step import Step, clip
+from generator.families.svm.smo.step import Step
 from generator.families.svm.smo.vocabulary import BOUNDS, multiplier
 from generator.options import Difficulty, Notation, Request
 from generator.part import AnyPart, Part, Round, mistake
@@ -68,8 +68,7 @@ def _clipped_from_own(ex: Step, own: Own) -> Iterator[Real]:
 
 
 def _b_from_own(ex: Step, own: Own) -> Iterator[Real]:
-    new_j = own.number("alpha_j", ex.new_j)
-    alpha = ex.with_pair(own.number("alpha_i", ex.partner(new_j)), new_j)
+    alpha = ex.own_alpha(own)
     return (ex.offset(k, alpha) for k in ex.free_in(alpha))
 
 

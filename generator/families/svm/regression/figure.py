@@ -4,8 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from generator.exact.surd import as_float
+from generator.families.svm.figure import draw_plane
 from generator.families.svm.regression.conditions import Fit, Regression
-from generator.render.contours import XY, band, level_line
+from generator.render.contours import XY
 from generator.render.figure import LEFT, Figure, grid, grid_step
 from generator.render.labels import placed
 from generator.values import Points
@@ -36,10 +37,7 @@ def figure(problem: Regression, scene: Scene) -> Figure | None:
             # The tube is where |f(x) − y| / ε ≤ 1.
             normal = as_float(fit.w[0]) / epsilon, -1 / (stretch * epsilon)
             offset = problem.conventions.sign * as_float(fit.b) / epsilon
-            if style == "plane":
-                drawn.strip = [place(corner) for corner in band(box, normal, offset)]
-            for level, pen in ((0, style), (1, f"{style}-edge"), (-1, f"{style}-edge")):
-                drawn.lines[pen] += [(place(p), place(q)) for p, q in level_line(box, normal, offset - level)]
+            draw_plane(drawn, box, place, normal, offset, style)
     places, names = [place(point) for point in points], defaultdict[XY, list[str]](list)
     for i, ((x, y), at) in enumerate(zip(points, places, strict=True), 1):
         if scene.tube and not scene.is_confirmed and i in scene.tube.outside:

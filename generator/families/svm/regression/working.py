@@ -10,7 +10,7 @@ from generator.exact.surd import Real, as_fraction
 from generator.exact.vectors import as_fractions, dot, total
 from generator.families.svm.letters import OFFSET, WEIGHT
 from generator.families.svm.regression.conditions import Fit
-from generator.families.svm.substitution import line
+from generator.families.svm.substitution import line, subtrahend
 from generator.render.elimination import Elimination, eliminate
 from generator.render.formula import calculation, combination, number, products, scaled
 
@@ -25,8 +25,7 @@ class Working:
     def residual(self, i: int) -> Markup:
         fit, problem = self._fit, self._problem
         f = products([*zip(fit.w, problem.points[i - 1], strict=True), (problem.conventions.sign * fit.b, 1)])
-        f = f"({f})" if f.startswith("-") or " + " in f or " - " in f else f
-        return line(f"r_{i}", f"{number(problem.targets[i - 1])} - {f}", number(fit.residuals[i - 1]))
+        return line(f"r_{i}", f"{number(problem.targets[i - 1])} - {subtrahend(f)}", number(fit.residuals[i - 1]))
 
     def slack(self, i: int) -> Markup:
         """Of a point outside the tube."""

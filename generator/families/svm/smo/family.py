@@ -50,10 +50,7 @@ class SmoFamily(Relative[Step]):
     def claim(
         self, instance: Step, own: Own, conditions: Collection[str], given: Collection[str], faulty: Collection[str]
     ) -> Claim:
-        """Without an αᵢ of the student's, the one that goes with their αⱼ stands in."""
-        new_j = own.number("alpha_j", instance.new_j)
-        alpha = instance.with_pair(own.number("alpha_i", instance.partner(new_j)), new_j)
-        candidate = Candidate[Real](instance.problem, None, instance.b, alpha)
+        candidate = Candidate[Real](instance.problem, None, instance.b, instance.own_alpha(own))
         missing = tuple(name for name in ("alpha_j", "alpha_i") if name not in own and name not in given)
         return Claim(candidate, violations(candidate, conditions), dict.fromkeys(FEASIBLE, missing))
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from generator.exact.rational import HALF, QUARTER, ZERO
-from generator.exact.surd import Real
+from generator.exact.surd import Real, clip
 from generator.exact.vectors import Reals
 from generator.families.svm.relatives import other_than
-from generator.families.svm.smo.step import Step, clip
+from generator.families.svm.smo.step import Step
 from generator.part import mistake
 
 

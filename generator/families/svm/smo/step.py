@@ -6,14 +6,11 @@ from functools import cached_property
 from typing import ClassVar
 
 from generator.exact.rational import ZERO
-from generator.exact.surd import Real
+from generator.exact.surd import Real, clip
 from generator.exact.vectors import Reals, Vector, dot, replaced
 from generator.families.svm.conditions import Candidate
 from generator.families.svm.problem import Problem
-
-
-def clip(value: Real, low: Real, high: Real) -> Real:
-    return low if value < low else high if value > high else value
+from generator.values import Own
 
 
 @dataclass(frozen=True)
@@ -96,6 +93,11 @@ class Step:
 
     def with_pair(self, new_i: Real, new_j: Real) -> Reals:
         return replaced(replaced(self.alpha, self.i - 1, new_i), self.j - 1, new_j)
+
+    def own_alpha(self, own: Own) -> Reals:
+        """Without an αᵢ of the student's, the one that goes with their αⱼ stands in."""
+        new_j = own.number("alpha_j", self.new_j)
+        return self.with_pair(own.number("alpha_i", self.partner(new_j)), new_j)
 
     @cached_property
     def new_alpha(self) -> Reals:

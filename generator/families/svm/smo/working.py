@@ -23,11 +23,7 @@ class StepWorking(Substitution):
         self._step = step
 
     def weights(self, alpha: Reals) -> Markup:
-        problem = self._step.problem
-        pairs = list(zip(problem.signed(alpha), problem.points, strict=True))
-        on_line = products((a, x[0]) for a, x in pairs)
-        terms = combination((a, column(x)) for a, x in pairs) if problem.dimension > 1 else on_line
-        return line(scaled(self._scale, terms), column(problem.weights(alpha)))
+        return line(scaled(self._scale, self.sum_terms(alpha)), column(self._problem.weights(alpha)))
 
     def error(self, k: int) -> Markup:
         step = self._step
