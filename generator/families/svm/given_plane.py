@@ -24,45 +24,47 @@ class Plane:
     point: int  # whose distance is asked for, from 1
 
 
-Posed: TypeAlias = Svm[Plane]
+WithPlane: TypeAlias = Svm[Plane]
 
 
-def given(ex: Posed) -> Candidate[Fraction]:
+def given(ex: WithPlane) -> Candidate[Fraction]:
     return Candidate(ex.problem, ex.posed.w, ex.posed.b, ())
 
 
-def functional(ex: Posed) -> Fraction:
+def functional(ex: WithPlane) -> Fraction:
     return min(given(ex).margins)
 
 
-def square(ex: Posed) -> Fraction:
+def square(ex: WithPlane) -> Fraction:
     return dot(ex.posed.w, ex.posed.w)
 
 
-def _over_norm(ex: Posed, value: Real) -> Real:
+def _over_norm(ex: WithPlane, value: Real) -> Real:
     return value * sqrt(1 / square(ex))
 
 
-def height(ex: Posed) -> Fraction:
+def height(ex: WithPlane) -> Fraction:
     """|f| at the point whose distance is asked for."""
     return given(ex).margins[ex.posed.point - 1]
 
 
-def _distance(name: str, value_of_f: Callable[[Posed], Fraction], symbols: tuple[str, ...]) -> Part[Posed, Real]:
+def _distance(
+    name: str, value_of_f: Callable[[WithPlane], Fraction], symbols: tuple[str, ...]
+) -> Part[WithPlane, Real]:
     @mistake(HALF)
-    def distance_signed(ex: Posed) -> Iterator[Real]:
+    def distance_signed(ex: WithPlane) -> Iterator[Real]:
         if value_of_f(ex) < 0:
             yield _over_norm(ex, value_of_f(ex))
 
     @mistake()
-    def norm_not_divided(ex: Posed) -> Iterator[Real]:
+    def norm_not_divided(ex: WithPlane) -> Iterator[Real]:
         yield abs(value_of_f(ex))
 
     @mistake(QUARTER)
-    def divided_by_square(ex: Posed) -> Iterator[Real]:
+    def divided_by_square(ex: WithPlane) -> Iterator[Real]:
         yield abs(value_of_f(ex)) / square(ex)
 
-    return Part[Posed, Real](
+    return Part[WithPlane, Real](
         name,
         "scalar",
         1,
@@ -82,38 +84,38 @@ ORIGIN = _distance(
 
 
 @mistake(QUARTER)
-def functional_labels_dropped(ex: Posed) -> Iterator[Real]:
+def functional_labels_dropped(ex: WithPlane) -> Iterator[Real]:
     yield min(ex.problem.signed(given(ex).margins))
 
 
 @mistake(QUARTER)
-def functional_of_one_class(ex: Posed) -> Iterator[Real]:
+def functional_of_one_class(ex: WithPlane) -> Iterator[Real]:
     pairs = list(zip(given(ex).margins, ex.problem.labels, strict=True))
     if (larger := max(min(m for m, y in pairs if y == label) for label in (1, -1))) != functional(ex):
         yield larger
 
 
 @mistake(QUARTER)
-def margins_confused(ex: Posed) -> Iterator[Real]:
+def margins_confused(ex: WithPlane) -> Iterator[Real]:
     yield _over_norm(ex, functional(ex))
 
 
 @mistake(HALF)
-def geometric_doubled(ex: Posed) -> Iterator[Real]:
+def geometric_doubled(ex: WithPlane) -> Iterator[Real]:
     yield _over_norm(ex, 2 * functional(ex))
 
 
 @mistake()
-def taken_for_canonical(ex: Posed) -> Iterator[Real]:
+def taken_for_canonical(ex: WithPlane) -> Iterator[Real]:
     return (_over_norm(ex, Fraction(span)) for span in (1, 2) if functional(ex) not in (span, HALF * span))
 
 
 @mistake(QUARTER)
-def divided_by_square(ex: Posed) -> Iterator[Real]:
+def divided_by_square(ex: WithPlane) -> Iterator[Real]:
     yield functional(ex) / square(ex)
 
 
-def _factors(ex: Posed, own: Own) -> Iterator[Real]:
+def _factors(ex: WithPlane, own: Own) -> Iterator[Real]:
     """By which the student has rescaled the plane."""
     k = next(k for k, x in enumerate(ex.posed.w) if x)
     if "w" in own and (factor := own.vector("w", ())[k] / ex.posed.w[k]) != 1:
@@ -122,27 +124,27 @@ def _factors(ex: Posed, own: Own) -> Iterator[Real]:
         yield 1 / margin
 
 
-def _rounded_factor(ex: Posed, own: Own, rounded: Round) -> Iterator[dict[str, Real]]:
+def _rounded_factor(ex: WithPlane, own: Own, rounded: Round) -> Iterator[dict[str, Real]]:
     if (margin := own.number("functional", functional(ex))) and (factor := rounded(1 / margin)):
         yield {"functional": 1 / factor}
 
 
 @mistake(QUARTER)
-def multiplied_by_margin(ex: Posed) -> Iterator[Reals]:
+def multiplied_by_margin(ex: WithPlane) -> Iterator[Reals]:
     yield times(functional(ex), ex.posed.w)
 
 
 @mistake()
-def unit_normal(ex: Posed) -> Iterator[Reals]:
+def unit_normal(ex: WithPlane) -> Iterator[Reals]:
     yield tuple(_over_norm(ex, x) for x in ex.posed.w)
 
 
 @mistake()
-def b_not_rescaled(ex: Posed) -> Iterator[Real]:
+def b_not_rescaled(ex: WithPlane) -> Iterator[Real]:
     yield ex.posed.b
 
 
-def _eases(ex: Posed, value: Real) -> bool | None:
+def _eases(ex: WithPlane, value: Real) -> bool | None:
     """A small number is what first comes to mind, unless it is a slip away or the margin of another point."""
     if value in given(ex).margins or abs(value - functional(ex)) <= 2:
         return False
@@ -151,7 +153,7 @@ def _eases(ex: Posed, value: Real) -> bool | None:
 
 _MARGIN_NAMES = ("margin", "γ", "gamma", "ρ", "m")
 MARGIN_PARTS = (
-    Part[Posed, Real](
+    Part[WithPlane, Real](
         "functional",
         "scalar",
         1,
@@ -160,7 +162,7 @@ MARGIN_PARTS = (
         (functional_labels_dropped, functional_of_one_class, margins_confused),
         eases=_eases,
     ),
-    Part[Posed, Real](
+    Part[WithPlane, Real](
         "geometric",
         "scalar",
         1,
@@ -171,7 +173,7 @@ MARGIN_PARTS = (
         follow=lambda ex, own: [_over_norm(ex, own.number("functional", functional(ex)))],
         is_root=True,
     ),
-    Part[Posed, Reals](
+    Part[WithPlane, Reals](
         "w",
         "vector",
         1,
@@ -183,7 +185,7 @@ MARGIN_PARTS = (
         inputs=_rounded_factor,
         symbol="w_{0}",
     ),
-    Part[Posed, Real](
+    Part[WithPlane, Real](
         "b",
         "scalar",
         1,

@@ -53,7 +53,7 @@ class SvmKind(Kind[Svm[Posed]]):
     # from one attempt to the next, so a choice made by it is not biased by rejections.
     pose: Callable[[Svm[None], Random, float], Svm[Posed] | None]
     # Whether sampled data takes as much work as the other students'. Where the options allow none, any will do.
-    is_fair: Callable[[Solved], bool] = lambda ex: True
+    is_fair: Callable[[Svm[Posed]], bool] = lambda ex: True
     # Why an instructor's own data does not suit, if it does not.
     objection: Callable[[Solved], str | None] = lambda ex: None
     facts: Callable[[Svm[Posed]], Mapping[str, object]] = lambda ex: {}

@@ -86,14 +86,9 @@ def _derivative_in_b(ex: Solved, own: Own) -> Iterator[Equations]:
     return _derivatives(ex, own, [OFFSET])
 
 
-def _multipliers(ex: Solved) -> Poly:
-    """±α₁ ± α₂ ± …, in which none vanishes."""
-    return dual.balance(ex.problem)
-
-
 def _terms_of_lagrangian(ex: Solved) -> Poly:
     weights = (unknown(*w) for w in indexed(WEIGHT, ex.problem.dimension))
-    return dual.objective(ex.problem) + _multipliers(ex) * sum(weights, unknown(*OFFSET) + 1)
+    return dual.objective(ex.problem) + dual.balance(ex.problem) * sum(weights, unknown(*OFFSET) + 1)
 
 
 def _worked(ex: Solved) -> dict[str, object]:
@@ -112,7 +107,7 @@ CONSTRAINT = Part[Solved, Equations](
     Naming(("∂b", "Σαy", "Σyα")),
     lambda ex: (dual.balance(ex.problem),),
     (constraint_labels_dropped,),
-    ansatz=_multipliers,
+    ansatz=lambda ex: dual.balance(ex.problem),
 )
 PARTS = (
     Part[Solved, Poly](
@@ -140,7 +135,7 @@ PARTS = (
         (stationarity_labels_dropped, stationarity_sign_reversed, stationarity_other_objective),
         needs=("lagrangian",),
         follow=_derivatives_in_w,
-        ansatz=_multipliers,
+        ansatz=lambda ex: dual.balance(ex.problem),
         modulo=lambda ex: dual.balance(ex.problem),
     ),
     replace(CONSTRAINT, name="stationarity_b", needs=("lagrangian",), follow=_derivative_in_b),

@@ -23,7 +23,7 @@ from generator.families.svm.given_plane import (
     MARGIN_PARTS,
     ORIGIN,
     Plane,
-    Posed,
+    WithPlane,
     functional,
     given,
     height,
@@ -46,14 +46,14 @@ _MARGINS = range(6, 16)  # of a sampled plane: too large to be guessed, and smal
 _TRIES = 12
 
 
-def _posing(ex: Svm[None], w: Vector, b: Fraction, rng: Random) -> Posed:
+def _posing(ex: Svm[None], w: Vector, b: Fraction, rng: Random) -> WithPlane:
     """The point is of the class −1 and not the nearest, if there is such a one."""
     margins = Candidate(ex.problem, w, b, ()).margins
     order = rng.sample(range(ex.problem.size), ex.problem.size)
     return ex.posing(Plane(w, b, 1 + min(order, key=lambda i: (margins[i] == min(margins), ex.problem.labels[i]))))
 
 
-def add_plane(ex: Svm[None], rng: Random, plan: float) -> Posed:
+def add_plane(ex: Svm[None], rng: Random, plan: float) -> WithPlane:
     """One in whole numbers near the optimum; where none is found, a multiple of the optimum itself."""
     for _ in range(_TRIES):
         scale = rng.randint(2, _LONGEST_ENTRY - 1) / max(map(abs, ex.w))
@@ -68,11 +68,9 @@ def add_plane(ex: Svm[None], rng: Random, plan: float) -> Posed:
     return _posing(ex, times(factor, ex.w), factor * ex.solution.b, rng)
 
 
-def _is_fair(ex: Solved) -> bool:
-    assert isinstance(ex.posed, Plane)
-    posed = ex.posing(ex.posed)
-    is_small = max(map(abs, ex.posed.w)) <= _LONGEST_ENTRY and functional(posed) in _MARGINS
-    return is_small and height(posed) > functional(posed) and ex.problem.labels[ex.posed.point - 1] < 0
+def _is_fair(ex: WithPlane) -> bool:
+    is_small = max(map(abs, ex.posed.w)) <= _LONGEST_ENTRY and functional(ex) in _MARGINS
+    return is_small and height(ex) > functional(ex) and ex.problem.labels[ex.posed.point - 1] < 0
 
 
 # The constraints, each as a polynomial that is at least 0.
@@ -146,7 +144,7 @@ class PrimalRequest(SvmRequest):
         return self
 
 
-def _own_plane(plane: PlaneOptions, ex: Svm[None], rng: Random, plan: float) -> Posed:
+def _own_plane(plane: PlaneOptions, ex: Svm[None], rng: Random, plan: float) -> WithPlane:
     posed = _posing(ex, plane.w, plane.b, rng)
     if misplaced := sorted(numbered(m <= 0 for m in given(posed).margins)):
         raise InputError(f"`plane` must separate the classes, but y·f(x) is not positive at point {misplaced[0]}")
@@ -169,20 +167,20 @@ class PrimalKind(SvmKind[Plane]):
     def options(self) -> type[Request]:
         return PrimalRequest
 
-    def vocabulary(self, instance: Posed) -> Vocabulary:
+    def vocabulary(self, instance: WithPlane) -> Vocabulary:
         return _VOCABULARY
 
-    def draw(self, request: Request, notation: Notation, rng: Random, pool: Pool) -> Posed:
+    def draw(self, request: Request, notation: Notation, rng: Random, pool: Pool) -> WithPlane:
         assert isinstance(request, PrimalRequest)
         usual: SvmKind[Plane] = self
         kind = replace(usual, pose=partial(_own_plane, request.plane)) if request.plane else usual
         return SvmKind.draw(kind, request, notation, rng, pool)
 
-    def stored(self, instance: Posed) -> Json:
+    def stored(self, instance: WithPlane) -> Json:
         plane = instance.posed
         return {**super().stored(instance), "plane": {"w": as_texts(plane.w), "b": str(plane.b), "point": plane.point}}
 
-    def restored(self, stored: Json, notation: Notation) -> Posed:
+    def restored(self, stored: Json, notation: Notation) -> WithPlane:
         plane = stored["plane"]
         return (
             super()
@@ -191,7 +189,7 @@ class PrimalKind(SvmKind[Plane]):
         )
 
 
-def _facts(ex: Posed) -> dict[str, object]:
+def _facts(ex: WithPlane) -> dict[str, object]:
     keys = {part.name: part.key(ex) for part in (DISTANCE, ORIGIN, *MARGIN_PARTS)}
     return {
         **keys,

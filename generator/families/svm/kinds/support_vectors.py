@@ -20,7 +20,7 @@ from generator.values import Own, Points
 from generator.vocabulary import Naming
 
 _NEW_POINTS = 4
-Extended = Svm[NewPoints]
+WithNewPoints = Svm[NewPoints]
 
 
 @lru_cache(maxsize=64)
@@ -42,15 +42,15 @@ def essential(ex: Solved) -> Points:
     return ex.support.difference(substitutes(ex))
 
 
-def new_margins(ex: Extended) -> Vector:
+def new_margins(ex: WithNewPoints) -> Vector:
     return tuple(y * f for y, f in zip(ex.posed.labels, ex.optimum.f(ex.new_points), strict=True))
 
 
-def bound(ex: Extended, count: int) -> Fraction:
+def bound(ex: WithNewPoints, count: int) -> Fraction:
     return Fraction(count, ex.problem.size + ex.posed.further)
 
 
-def add_points(ex: Svm[None], rng: Random, plan: float) -> Extended | None:
+def add_points(ex: Svm[None], rng: Random, plan: float) -> WithNewPoints | None:
     """New points: one that matters and one that does not; inside the strip and on its edge if possible."""
     # Two support vectors beside two idle points are mostly, but not always, both indispensable.
     if (len(ex.support), len(ex.on_margin)) == (2, 4) and ex.solution.alpha_unique != (plan < 0.85):
@@ -69,53 +69,53 @@ def add_points(ex: Svm[None], rng: Random, plan: float) -> Extended | None:
 
 
 @mistake(QUARTER)
-def margin_point_called_support(ex: Extended) -> Iterator[Points]:
+def margin_point_called_support(ex: WithNewPoints) -> Iterator[Points]:
     if ex.on_margin != ex.support:
         yield ex.on_margin
 
 
 @mistake(QUARTER)
-def every_margin_point_needed(ex: Extended) -> Iterator[Points]:
+def every_margin_point_needed(ex: WithNewPoints) -> Iterator[Points]:
     if ex.on_margin != ex.support:
         yield ex.on_margin
 
 
 @mistake(HALF)
-def every_support_vector_needed(ex: Extended) -> Iterator[Points]:
+def every_support_vector_needed(ex: WithNewPoints) -> Iterator[Points]:
     if substitutes(ex):
         yield ex.support
 
 
 @mistake(QUARTER)
-def only_misclassified_count(ex: Extended) -> Iterator[Points]:
+def only_misclassified_count(ex: WithNewPoints) -> Iterator[Points]:
     if any(0 < m < 1 for m in new_margins(ex)):
         yield numbered(m <= 0 for m in new_margins(ex))
 
 
 @mistake(HALF)
-def edge_point_counted(ex: Extended) -> Iterator[Points]:
+def edge_point_counted(ex: WithNewPoints) -> Iterator[Points]:
     if 1 in new_margins(ex):
         yield numbered(m <= 1 for m in new_margins(ex))
 
 
 @mistake(HALF)
-def bound_counts_margin_points(ex: Extended) -> Iterator[Real]:
+def bound_counts_margin_points(ex: WithNewPoints) -> Iterator[Real]:
     if ex.on_margin != ex.support:
         yield bound(ex, len(ex.on_margin))
 
 
 @mistake(HALF)
-def bound_without_added_points(ex: Extended) -> Iterator[Real]:
+def bound_without_added_points(ex: WithNewPoints) -> Iterator[Real]:
     yield Fraction(len(ex.support), ex.problem.size)
 
 
-def _leaves_alpha_to_find(ex: Extended) -> bool:
+def _leaves_alpha_to_find(ex: WithNewPoints) -> bool:
     """At `medium`, where the stationarity equations alone give α."""
     is_determined = ex.solution.alpha_unique and len(ex.on_margin) <= ex.problem.dimension + 1
     return ex.difficulty == "medium" and is_determined
 
 
-def _deletions_from_own(ex: Extended, own: Own) -> Iterator[Points]:
+def _deletions_from_own(ex: WithNewPoints, own: Own) -> Iterator[Points]:
     """Repeating one's own support vectors counts only if they were no mere guess."""
     support = own.get("support_vectors", ex.support)
     if len(support) > 1 and support <= ex.on_margin and essential(ex) == ex.support:
@@ -124,7 +124,7 @@ def _deletions_from_own(ex: Extended, own: Own) -> Iterator[Points]:
 
 PARTS = (
     MARGIN_POINTS,
-    Part[Extended, Points](
+    Part[WithNewPoints, Points](
         "support_vectors",
         "indices",
         1,
@@ -134,7 +134,7 @@ PARTS = (
         members=point_numbers,
         plotted="points",
     ),
-    Part[Extended, Points](
+    Part[WithNewPoints, Points](
         "deletions",
         "indices",
         1,
@@ -146,7 +146,7 @@ PARTS = (
         members=point_numbers,
         plotted="points",
     ),
-    Part[Extended, Points](
+    Part[WithNewPoints, Points](
         "additions",
         "indices",
         1,
@@ -161,7 +161,7 @@ PARTS = (
         places=lambda ex: ex.new_points,
         letter="z",
     ),
-    Part[Extended, Real](
+    Part[WithNewPoints, Real](
         "loo_bound",
         "scalar",
         1,

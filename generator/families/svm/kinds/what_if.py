@@ -17,7 +17,7 @@ from generator.exercise import Pool
 from generator.families.svm.changes import Change, Changed, arithmetic, mapped, moves, other_costs
 from generator.families.svm.conditions import CONDITIONS, IN_W, PRIMAL, SLACKNESS
 from generator.families.svm.following import alpha_from_active_points
-from generator.families.svm.instance import Solved, Svm
+from generator.families.svm.instance import Svm
 from generator.families.svm.kind import SvmKind, levels
 from generator.families.svm.kinds.solve_svm import method_for
 from generator.families.svm.mistakes import changes as wrong
@@ -66,8 +66,7 @@ class WhatIfRequest(SvmRequest):
         return self
 
 
-def _is_fair(ex: Solved) -> bool:
-    assert isinstance(ex.posed, Change)
+def _is_fair(ex: Changed) -> bool:
     before, least = ex.posed.before, _COARSEST[ex.difficulty]
     is_alike = len(ex.on_margin) == len(ex.free) == len(before.free)
     # A slight shift could not be told from rounding.
