@@ -50,7 +50,8 @@ def _wrong_case(ex: Solved, rng: Random) -> Iterator[Proposed]:
 def _miscalculated(ex: Solved, rng: Random) -> Iterator[Proposed]:
     """The right point, and a slip in one multiplier."""
     c = ex.optimum
-    yield from [replace(c, mus=times(-1, c.mus))] if rng.random() < 0.3 else ()
+    if rng.random() < 0.3:
+        yield replace(c, mus=times(-1, c.mus))
     for i in rng.sample(range(len(c.lambdas)), len(c.lambdas)):
         values = (c.lambdas[i] + 1, c.lambdas[i] * 2, -c.lambdas[i], Fraction(0))
         yield from (replace(c, lambdas=replaced(c.lambdas, i, value)) for value in rng.sample(values, len(values)))
@@ -62,7 +63,8 @@ def _other_multiplier(ex: Solved, rng: Random) -> Iterator[Proposed]:
     lambdas = ex.optimum.lambdas
     for i in rng.sample(range(1, len(lambdas) + 1), len(lambdas)):
         for step in rng.sample((ONE, -ONE, 2 * ONE), 3):
-            yield from filter(None, [stationary_for(ex.program, numbered(lambdas) - {i}, {i: lambdas[i - 1] + step})])
+            if candidate := stationary_for(ex.program, numbered(lambdas) - {i}, {i: lambdas[i - 1] + step}):
+                yield candidate
 
 
 def _other_point(ex: Solved, rng: Random) -> Iterator[Proposed]:
@@ -71,7 +73,9 @@ def _other_point(ex: Solved, rng: Random) -> Iterator[Proposed]:
     return (replace(ex.optimum, x=x) for x in nearby(equations, ex.program.variables, ex.x, rng))
 
 
-_PLANS: Sequence[tuple[set[str], Callable[[Solved, Random], Iterator[Proposed]]]] = (
+# Each verdict with the move that leads to it.
+_Plans = Sequence[tuple[set[str], Callable[[Solved, Random], Iterator[Proposed]]]]
+_PLANS: _Plans = (
     (set(), _optimum),
     ({STATIONARITY}, _miscalculated),
     ({PRIMAL}, _wrong_case),
@@ -81,9 +85,23 @@ _PLANS: Sequence[tuple[set[str], Callable[[Solved, Random], Iterator[Proposed]]]
     ({STATIONARITY, DUAL}, _miscalculated),
     ({STATIONARITY, PRIMAL, SLACKNESS}, _other_point),
 )
-_WITHOUT_INEQUALITIES = (*_PLANS[:2], ({STATIONARITY}, _other_point), ({STATIONARITY, PRIMAL}, _other_point))
+_WITHOUT_INEQUALITIES: _Plans = (
+    (set(), _optimum),
+    ({STATIONARITY}, _miscalculated),
+    ({STATIONARITY}, _other_point),
+    ({STATIONARITY, PRIMAL}, _other_point),
+)
 # The gradient of a linear objective is the same everywhere.
-_LINEAR = (*_PLANS[:5], ({PRIMAL, SLACKNESS}, _other_point), _PLANS[6], ({STATIONARITY, SLACKNESS}, _miscalculated))
+_LINEAR: _Plans = (
+    (set(), _optimum),
+    ({STATIONARITY}, _miscalculated),
+    ({PRIMAL}, _wrong_case),
+    ({DUAL}, _wrong_case),
+    ({SLACKNESS}, _other_multiplier),
+    ({PRIMAL, SLACKNESS}, _other_point),
+    ({STATIONARITY, DUAL}, _miscalculated),
+    ({STATIONARITY, SLACKNESS}, _miscalculated),
+)
 
 
 def propose(ex: Solved, rng: Random, plan: float) -> Solved | None:

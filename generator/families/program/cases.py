@@ -32,7 +32,7 @@ def stationary_for(
     rows = [[*slope.normal, *(each.normal[k] for each in tight)] for k, slope in enumerate(program.gradient)]
     rows += [[*each.normal, *(ZERO for _ in tight)] for each in tight]
     right = [-each.constant for each in (*program.gradient, *tight)]
-    for k in range(len(program.variables) if fixed else 0):
+    for k in range(len(program.variables)):
         right[k] -= dot(list(fixed.values()), [program.g[i - 1].normal[k] for i in fixed])
     found = solve_linear(rows, right)
     return None if found is None else _spread(program, found[: len(program.variables)], active, found, fixed)

@@ -1,6 +1,7 @@
 """Programs as the rest of kktsheets sees them."""
 
 from collections.abc import Collection, Hashable, Mapping
+from fractions import Fraction
 from typing import cast
 
 from generator.conditions import Claim
@@ -36,18 +37,15 @@ class ProgramFamily(Family[Solved]):
         return {"problem": instance.program, "solution": solution, "work": work, "figure": figure, "Scene": Scene}
 
     def brief(self, instance: Solved) -> Mapping[str, str]:
-        work, optimum = Working(instance), instance.optimum
-        multipliers = formula.vector([*optimum.lambdas, *optimum.mus])
-        given = instance.candidate or instance.trial
-        return {
+        work = Working(instance)
+        lines = {
             "Minimise": plain(f"${formula.polynomial(instance.program.objective)}$"),
             "With": ", ".join(plain(f"${work.constraint(each)}$") for each in instance.program.constraints),
-            "Optimum": f"x = {formula.vector(optimum.x)}, multipliers {multipliers}",
-        } | (
-            {"Given": f"x = {formula.vector(given.x)}, multipliers {formula.vector(given.multipliers)}"}
-            if given
-            else {}
-        )
+            "Optimum": _in_brief(instance.optimum),
+        }
+        if given := instance.candidate or instance.trial:
+            lines["Given"] = _in_brief(given)
+        return lines
 
     def dataset(self, stored: Json) -> Hashable:
         return repr((stored["minimise"], sorted(map(repr, stored["subject_to"]))))
@@ -72,6 +70,10 @@ class ProgramFamily(Family[Solved]):
 
     def practice_scene(self, instance: Solved, flagged: Points, own: Own, missing: Collection[str]) -> Scene | None:
         return Scene(own=own.vector("x", ())) if "x" in own else None
+
+
+def _in_brief(c: Candidate[Fraction]) -> str:
+    return f"x = {formula.vector(c.x)}, multipliers {formula.vector(c.multipliers)}"
 
 
 def claimed(ex: Solved, own: Own) -> Candidate[Real]:

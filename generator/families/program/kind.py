@@ -90,7 +90,9 @@ class ProgramKind(Kind[Solved]):
             ex = draw(shape, active, rng)
             if not (ex and _is_regular(ex) and pool_of(self.family.dataset(solved_to_json(ex))) == pool):
                 continue
-            plan, found = plan if found % _ATTEMPTS_PER_PLAN else rng.random(), found + 1
+            if found % _ATTEMPTS_PER_PLAN == 0:
+                plan = rng.random()
+            found += 1
             if posed := self.pose(ex, rng, plan):
                 screened += 1
                 if all(is_telling(posed, part, screened <= _FUSSY_ATTEMPTS) for part in parts):
@@ -113,7 +115,7 @@ class ProgramKind(Kind[Solved]):
         dimension = request.dimension or max(usual.dimension, (request.equalities or 0) + 1)
         equalities = request.equalities
         if equalities is None:
-            equalities = min(max(usual.equalities, request.inequalities == 0), dimension - 1)
+            equalities = min(max(usual.equalities, 1 if request.inequalities == 0 else 0), dimension - 1)
         if (room := dimension - equalities) < 1:
             raise ValueError("`equalities` must be fewer than the variables")
         inequalities = request.inequalities

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from generator.errors import InputError
 from generator.exact.polynomial import Letter, Monomial, Variable
@@ -36,11 +36,8 @@ def meanings(in_objective: Collection[str], in_constraints: Collection[str]) -> 
         raise InputError(f"{len(spellings)} variables are over the limit of {MAX_VARIABLES}")
     ordered = enumerate(sorted(spellings, key=_natural), -len(spellings))
     variables: dict[str, Variable] = {name: (Letter(k, symbol_of(name), spellings[name]), 0) for k, name in ordered}
-    return {name: tuple(sorted(variables[n] for n in _or_itself(plain_name(name), products))) for name in names}
-
-
-def _or_itself(name: str, products: Mapping[str, tuple[str, ...]]) -> Iterable[str]:
-    return products.get(name, (name,))
+    factors = {name: products.get(plain_name(name), (plain_name(name),)) for name in names}
+    return {name: tuple(sorted(variables[each] for each in factors[name])) for name in names}
 
 
 def _factors(name: str, known: Collection[str]) -> tuple[str, ...]:

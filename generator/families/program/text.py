@@ -105,7 +105,7 @@ class _Row:
 
     def constraint(self, number: int, known: Mapping[str, Monomial]) -> Constraint:
         with _in(f"constraint {number} ({self.text:.60})"):
-            if self.relation in "<>":
+            if self.relation in ("<", ">"):
                 raise InputError(f"with a strict inequality there may be no optimum; write {self.relation}=")
             left, right = map(_Evaluator(known, 1).value, self.sides)
         return Constraint(left, cast("Relation", self.relation), right, self.text)

@@ -7,7 +7,7 @@ from itertools import combinations
 from random import Random
 
 from generator.exact.linear import solve_linear
-from generator.exact.rational import HALF, ONE, denominator
+from generator.exact.rational import HALF, ONE, ZERO, denominator
 from generator.exact.vectors import numbered, replaced, times
 from generator.families.svm.conditions import DUAL, IN_B, IN_W, PRIMAL, SLACKNESS, Candidate
 from generator.families.svm.instance import Solved
@@ -68,7 +68,7 @@ def _one_alpha_off(move: Move) -> Move:
         for c in move(ex, rng):
             i = rng.choice(sorted(numbered(c.alpha))) - 1
             unit = Fraction(1, denominator(c.alpha))
-            values = [-c.alpha[i], 0 * unit, 2 * c.alpha[i], *(c.alpha[i] + k * unit for k in (1, -1, 2, -2, 3))]
+            values = [-c.alpha[i], ZERO, 2 * c.alpha[i], *(c.alpha[i] + k * unit for k in (1, -1, 2, -2, 3))]
             yield from (replace(c, alpha=replaced(c.alpha, i, a)) for a in rng.sample(values, len(values)))
 
     return both

@@ -38,7 +38,8 @@ Changed: TypeAlias = Svm[Change]
 def mapped(ex: Svm[None], names: Collection[str], rng: Random) -> Changed:
     problem = ex.problem
     factor, flip = rng.choice(_FACTORS) if "scale" in names else ONE, -1 if "relabel" in names else 1
-    shift = tuple(Fraction(rng.choice((-3, -2, -1, 1, 2, 3)) * ("shift" in names)) for _ in range(problem.dimension))
+    steps = [rng.choice((-3, -2, -1, 1, 2, 3)) for _ in range(problem.dimension)]
+    shift = tuple(Fraction(step if "shift" in names else 0) for step in steps)
     points = tuple(tuple(factor * x + t for x, t in zip(point, shift, strict=True)) for point in problem.points)
     after = replace(problem, points=points, labels=tuple(flip * y for y in problem.labels))
     change = Change(ex, factor, shift if any(shift) else (), flip)

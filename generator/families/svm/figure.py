@@ -106,7 +106,8 @@ def _with_origin(points: Sequence[Sequence[float]]) -> list[XY]:
     """Two corners of a square around the points and the origin, unless that is far from them."""
     spread = max(max(column) - min(column) for column in zip(*points, strict=True))
     is_near = max(abs(x) for point in points for x in point) <= 4 * spread
-    (left, right), (bottom, top) = ((min(c), max(c)) for c in zip(*points, *[(0.0, 0.0)] * is_near, strict=True))
+    shown = [*points, (0.0, 0.0)] if is_near else points
+    (left, right), (bottom, top) = ((min(c), max(c)) for c in zip(*shown, strict=True))
     across, up = (max(0, gap) // 2 for gap in (top - bottom - right + left, right - left - top + bottom))
     return [(left - across, bottom - up), (right + across, top + up)]
 

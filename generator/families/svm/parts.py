@@ -37,7 +37,8 @@ def is_infeasible(ex: Solved, alpha: Reals) -> bool:
 def optimal_alphas(ex: Solved, typed: Sequence[Span | None]) -> Iterator[Reals]:
     exact = tuple(entry for entry in typed if isinstance(entry, Fraction | Surd))
     if len(exact) == len(typed):
-        yield from [exact] if holds(alpha.with_alpha(ex, exact)) else []
+        if holds(alpha.with_alpha(ex, exact)):
+            yield exact
         return
     low = tuple(ZERO if entry is None else approximation(ends(entry)[0]) for entry in typed)
     high = [None if entry is None else approximation(ends(entry)[1]) for entry in typed]

@@ -186,7 +186,7 @@ def _multipliers_and_one(ex: Solved) -> Poly:
 
 def _terms_of_lagrangian(ex: Solved) -> Poly:
     variables = [unknown(*each) for each in ex.program.variables]
-    squares = weighted(variables, variables) * int(not ex.program.is_linear)
+    squares = lift(0) if ex.program.is_linear else weighted(variables, variables)
     return squares + _multipliers_and_one(ex) * sum(variables, lift(ONE)) - 1
 
 

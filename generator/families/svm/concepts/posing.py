@@ -59,7 +59,8 @@ def _multipliers(ex: Solved, is_balanced: bool, rng: Random) -> Vector:
     found: list[Vector] = []
     while len(found) < _TRIES:
         alpha = _scattered(values, ex.problem.size, rng)
-        found += [alpha] if (dot(alpha, ex.problem.labels) == 0) == is_balanced else []
+        if (dot(alpha, ex.problem.labels) == 0) == is_balanced:
+            found.append(alpha)
     return _shortest(ex, found)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
-from generator.exact.interval import Span, nominal
+from generator.exact.interval import Span, nominal, positive_part
 from generator.exact.rational import HALF, ONE, QUARTER, ZERO
 from generator.exact.surd import Real
 from generator.exact.vectors import Reals, dot, numbered, replaced, total
@@ -55,7 +55,7 @@ def slack_not_clipped(ex: Solved) -> Iterator[Reals]:
 
 @mistake(QUARTER)
 def slack_without_label(ex: Solved) -> Iterator[Reals]:
-    yield tuple(max(0 * f, 1 - f) for f in ex.problem.signed(ex.optimum.margins))
+    yield tuple(positive_part(1 - f) for f in ex.problem.signed(ex.optimum.margins))
 
 
 @mistake()
