@@ -254,3 +254,13 @@ def test_a_mixed_sheet_states_each_setting_once():
     writer = Writer("en").across(exercises)
     text = writer.words("settings") + writer.words("notation")
     assert [text.count(words) for words in ("Setting.", "Regression.", "Name data points")] == [1, 1, 1]
+
+
+def test_a_slope_that_is_one_step_off_is_followed_through_however_short():
+    ex = own("regression", data={"points": [0, 4], "targets": [0, 4]})  # w = 3/4, b = 1/2
+    assert outcome(ex, w="1/2", b="3/2") == FOLLOWS
+    assert outcome(ex, w="2", b="-9/2") == WRONG
+
+
+def test_no_small_slip_makes_the_only_slack_vanish():
+    assert min(max(ex.instance.xi).numerator for ex in drawn("regression", 100, "easy")) > 2

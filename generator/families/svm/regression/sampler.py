@@ -7,6 +7,7 @@ from math import ceil, floor
 from random import Random
 
 from generator.exact.rational import HALF, ONE, ZERO
+from generator.exact.vectors import as_fractions
 from generator.families.svm.problem import Conventions
 from generator.families.svm.regression.conditions import Fit, Regression
 from generator.families.svm.regression.solver import certify
@@ -60,7 +61,14 @@ def _fit(shape: Shape, cost: Fraction, epsilon: Fraction, conventions: Conventio
         return None
     beta = [*edge, *(side * cost for side in outer), *[ZERO] * (shape.size - 2 - len(outer))]
     points, targets, ordered = zip(*sorted(zip(((Fraction(x),) for x in xs), ys, beta, strict=True)), strict=True)
-    return certify(Regression(points, targets, cost, epsilon, conventions), ordered)
+    fit = certify(Regression(points, targets, cost, epsilon, conventions), ordered)
+    return fit if _survives_a_slip(fit) else None
+
+
+def _survives_a_slip(fit: Fit) -> bool:
+    """Nothing is followed through from slacks that are all 0, so a small slip must not lead there."""
+    slacks = [xi for xi in as_fractions(fit.xi) if xi]
+    return len(slacks) > 1 or slacks[0].numerator > 2
 
 
 def _target(centre: Fraction, epsilon: Fraction, side: int, rng: Random) -> int | None:
