@@ -104,6 +104,15 @@ def test_a_page_is_told_where_the_coordinates_are():
     assert np.allclose([place for _, place in marks], [(left + unit * u, top - unit * v) for u, v in A[0]])
 
 
+def test_every_sampled_line_can_be_dragged_into_place():
+    for ex in drawn("draw", 300):
+        frame = figure(ex.instance.problem, Scene(has_axes=True, is_large=True)).frame
+        left, bottom, right, top = frame.box
+        u, v = np.mgrid[left : right + 0.1 : frame.step / 2, bottom : top + 0.1 : frame.step / 2]
+        (p, q), b = map(float, ex.instance.w), float(ex.instance.solution.b)
+        assert min(np.isclose(p * u + q * v + b, level).sum() for level in (0, 1, -1)) >= 2
+
+
 def test_the_margin_of_another_point_can_be_followed_however_round_it_is():
     data = [(1, 0), (-1, 0), (2, 0)], [1, -1, 1]
     ex = make_exercise(request("primal", data=data, plane={"w": [3, 4], "b": 0}), USUAL, b"")

@@ -10,6 +10,7 @@ from generator.exact.polynomial import Poly, linear
 from generator.exact.rational import HALF, ONE, QUARTER, ZERO
 from generator.exact.surd import Real, sqrt
 from generator.exact.vectors import Matrix, Vector, dot, numbered, total
+from generator.families.svm.figure import Scene, figure
 from generator.families.svm.instance import Solved, Svm
 from generator.families.svm.kind import SvmKind, as_it_is, levels
 from generator.families.svm.kinds.solve_svm import method_for
@@ -17,6 +18,7 @@ from generator.families.svm.letters import COORDINATES
 from generator.families.svm.sampler import Shape
 from generator.families.svm.vocabulary import VOCABULARY
 from generator.part import Part, mistake
+from generator.render.figure import Frame
 from generator.values import Equations, Own, Points
 from generator.vocabulary import Naming, Vocabulary
 
@@ -159,6 +161,24 @@ def _two_points(ex: Solved, line: Poly) -> Matrix:
     return tuple(sorted(sorted(points, key=effort)[:2]))
 
 
+def _can_be_drawn(ex: Solved) -> bool:
+    """The strip is not too narrow, and each line has two points at which the portal's handles can be dropped."""
+    if ex.solution.norm_squared > 2:
+        return False
+    plot = figure(ex.problem, Scene(has_axes=True, is_large=True))
+    assert plot and plot.frame
+    return all(len(_on_half_grid(f(ex) - level, plot.frame)) >= 2 for level in (0, 1, -1))
+
+
+def _on_half_grid(line: Poly, frame: Frame) -> list[Vector]:
+    """Within the plot. A sampled line is parallel to neither axis."""
+    step, height = Fraction(frame.step) / 2, line.solved_for(AXES[1])
+    left, bottom, right, top = map(Fraction, frame.box)
+    across = (left + k * step for k in range(int((right - left) / step) + 1))
+    points = ((u, height.at(AXES[:1], [u])) for u in across)
+    return [(u, v) for u, v in points if bottom <= v <= top and v % step == 0]
+
+
 def _facts(ex: Svm[None]) -> dict[str, object]:
     lines = {level: f(ex) - level for level in (0, 1, -1)}
     return {
@@ -189,7 +209,7 @@ KIND = DrawKind(
         hard=Shape(size=9, support=3, denominators=(16, 72), reach=7, per_class=3),
     ),
     pose=as_it_is,
-    is_fair=lambda ex: ex.solution.norm_squared <= 2,  # a narrower strip is hard to draw
+    is_fair=_can_be_drawn,
     facts=_facts,
     only_dimension=2,
 )
