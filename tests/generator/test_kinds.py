@@ -24,6 +24,7 @@ from graders.judge import judge
 from graders.marks import mark
 from graders.simulation import attempts
 from kktsheets.output.documents import with_keys
+from templates.sections import built_in_files, sections_of
 from tests.support.examples import (
     DEGENERATE,
     DIFFICULTIES,
@@ -243,3 +244,8 @@ def test_no_honest_student_of_a_thousand_is_flagged_and_planted_copies_are():
         assert finder.find(
             suspicions([judge(mine, keys(theirs)) for mine, theirs in zip(variants[n], sources, strict=True)])
         ).exercises == (0, 2)
+
+
+def test_no_section_is_hidden_by_another_of_its_name():
+    counts = Counter((scope, name) for path, scope in built_in_files().items() for name, _ in sections_of(path))
+    assert [key for key, count in counts.items() if count > 1] == []
