@@ -1,6 +1,7 @@
 """How α, w, b and the width follow from a student's own answers, exact or rounded."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 
 from generator.exact.rational import ZERO
 from generator.exact.surd import Real, sqrt
@@ -62,6 +63,16 @@ def alpha_from_active_points(ex: Solved, own: Own) -> Iterator[Reals]:
     # After a guess of the points, a negative value is a second slip: it shows that the guess was wrong.
     if found and (min(found) >= 0 or points == ex.on_margin):
         yield found
+    if not found and sorted(ex.problem.labels[s - 1] for s in points) == [-1, 1]:
+        sizes = _alphas_of_pair(ex.problem, own.vector("w", ex.w), points)
+        yield from (tuple(size if i in points else ZERO for i in range(1, ex.problem.size + 1)) for size in sizes)
+
+
+def _alphas_of_pair(problem: Problem, w: Reals, pair: Points) -> list[Real]:
+    """Where w is not parallel to the pair, no α gives it. But Σαᵢ = ‖w‖² gives one, and so does each coordinate."""
+    step = problem.weights([Fraction(i in pair) for i in range(1, problem.size + 1)])
+    sizes = [dot(w, w) / (2 * problem.conventions.scale), *(x / d for x, d in zip(w, step, strict=True) if d)]
+    return [size for size in sizes if size > 0]
 
 
 def w_from_active_points(problem: Problem, points: Points) -> Iterator[Vector]:

@@ -9,7 +9,7 @@ from generator.exact.lines import in_whole_numbers
 from generator.exact.polynomial import Poly, linear
 from generator.exact.rational import HALF, ONE, QUARTER, ZERO
 from generator.exact.surd import Real, sqrt
-from generator.exact.vectors import Matrix, Vector, dot, numbered, total
+from generator.exact.vectors import Matrix, Vector, dot, numbered, times, total
 from generator.families.svm.figure import Scene, figure
 from generator.families.svm.instance import Solved, Svm
 from generator.families.svm.kind import SvmKind, as_it_is, levels
@@ -55,13 +55,23 @@ def _facing_plus(ex: Solved, line: Poly) -> Poly:
     return line if plus >= minus else -line
 
 
+def _foot(line: Poly) -> Vector:
+    """Its point that is nearest to the origin."""
+    normal = tuple(line.coefficient(axis) for axis in AXES)
+    return times(-line.coefficient() / dot(normal, normal), normal)
+
+
 def _wrong(lines: Iterable[Poly], right: Poly) -> Iterator[Equations]:
     return ((line,) for line in map(in_whole_numbers, lines) if line != in_whole_numbers(right))
 
 
+def _with_offset_negated(line: Poly) -> Iterator[Equations]:
+    return _wrong([line - 2 * line.coefficient()], line)
+
+
 @mistake(HALF)
 def line_offset_sign(ex: Solved) -> Iterator[Equations]:
-    return _wrong([f(ex) - 2 * f(ex).coefficient()], f(ex))
+    return _with_offset_negated(f(ex))
 
 
 @mistake(QUARTER)
@@ -84,6 +94,10 @@ def normal_drawn(ex: Solved) -> Iterator[Equations]:
 
 def _margin(name: str, label: int) -> Part[Solved, Equations]:
     @mistake(HALF)
+    def line_offset_sign(ex: Solved) -> Iterator[Equations]:
+        return _with_offset_negated(f(ex) - label)
+
+    @mistake(HALF)
     def margins_swapped(ex: Solved) -> Iterator[Equations]:
         return _wrong([f(ex) + label], f(ex) - label)
 
@@ -96,9 +110,12 @@ def _margin(name: str, label: int) -> Part[Solved, Equations]:
         return _wrong([_facing_plus(ex, in_whole_numbers(f(ex))) - label], f(ex) - label)
 
     def touching(ex: Solved, own: Own) -> Iterator[Equations]:
-        """The parallel to one's own boundary through the foremost point of the class."""
+        """The parallel to one's own boundary through the class's foremost point, or f = ±1 with one's own b."""
         line = _facing_plus(ex, own.get("boundary", (f(ex),))[0])
         yield (line - label * min(label * line.at(AXES, x) for x in _class(ex, label)),)
+        shifted = f(ex) - f(ex).at(AXES, _foot(line))
+        if in_whole_numbers(shifted) == in_whole_numbers(line):
+            yield (shifted - label,)
 
     return Part[Solved, Equations](
         name,
@@ -106,7 +123,7 @@ def _margin(name: str, label: int) -> Part[Solved, Equations]:
         1,
         Naming(("margin",), tolerated=("support", "class", "line")),
         lambda ex: (f(ex) - label,),
-        (margins_swapped, margin_too_far, margin_from_rescaled_equation),
+        (line_offset_sign, margins_swapped, margin_too_far, margin_from_rescaled_equation),
         all_or_nothing=True,
         needs=("boundary",),
         follow=touching,

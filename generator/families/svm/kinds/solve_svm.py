@@ -11,6 +11,7 @@ from generator.families.svm.kind import SvmKind, as_it_is, levels
 from generator.families.svm.mistakes import plane
 from generator.families.svm.parts import ALPHA, MARGIN_POINTS, WIDTH, B, W
 from generator.families.svm.sampler import Shape
+from generator.families.svm.solver import stationary_on
 from generator.families.svm.working import Working
 from generator.values import Own, Points
 
@@ -31,6 +32,12 @@ def is_far_fetched(ex: Solved, points: Points) -> bool | None:
     return True if is_far and 2 * len(points & ex.on_margin) <= len(points) else None
 
 
+def misclassifies(ex: Solved, points: Points) -> bool:
+    """Whether the plane of this guess has a point on its wrong side, which the sheet's plot shows at a glance."""
+    guess = stationary_on(ex.problem, tuple(sorted(i - 1 for i in points)))
+    return bool(guess and guess.w and any(guess.w) and min(guess.margins) < 0)
+
+
 def method_for(ex: Solved) -> dict[str, object]:
     """The shortest way to the plane: from a pair of support vectors, from f(xᵢ) = yᵢ, or through the multipliers."""
     system = None if len(ex.support) == 2 else Working(ex).plane_system()
@@ -39,7 +46,7 @@ def method_for(ex: Solved) -> dict[str, object]:
 
 _TRIPLE = ("w", "b", "alpha")
 PARTS = (
-    replace(MARGIN_POINTS, marks=2, eases=is_far_fetched),
+    replace(MARGIN_POINTS, marks=2, eases=is_far_fetched, forbidden=misclassifies),
     replace(
         W,
         mistakes=(plane.w_sign_reversed, plane.w_wrong_scale),
