@@ -42,6 +42,7 @@ class Claim:
     # For each condition, the quantities in it that are neither the student's nor on the sheet.
     stand_ins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     at_fault: frozenset[int] = frozenset()  # the multipliers that are the student's own, and have lost marks
+    borrowed: tuple[str, ...] = ()  # the student's other parts, which are in it though they are not optimal
     decimals: bool = False  # the student wrote decimals
     unrounded: bool = False  # some of which stand here at their exact values
 

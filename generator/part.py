@@ -34,6 +34,7 @@ class Mistake(Generic[Given, V]):
     yields: Callable[[Given], Iterable[V]]
     credit: Fraction
     fits: Callable[[Given, Spans], bool] | None
+    turns: Callable[[Given, V], V] | None = None  # of a `last_step`
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,25 @@ class mistake:
 
     def __call__(self, yields: Callable[[Given], Iterable[V]]) -> Mistake[Given, V]:
         return Mistake(yields.__name__.replace("_", "-"), yields, self.credit, self.fits)
+
+
+@dataclass(frozen=True)
+class last_step:
+    """Makes a Mistake of a function that turns the `right` result into a wrong one, as a lost sign does.
+
+    Such a mistake is also recognised on a result that follows from the student's own earlier answers.
+    """
+
+    credit: Fraction
+    right: Callable[[Any], Any]
+    fits: Callable[[Any, Spans], bool] | None = None
+
+    def __call__(self, turns: Callable[[Given, V], V]) -> Mistake[Given, V]:
+        def yields(given: Given) -> Iterable[V]:
+            right = self.right(given)
+            return [wrong] if (wrong := turns(given, right)) != right else []
+
+        return Mistake(turns.__name__.replace("_", "-"), yields, self.credit, self.fits, turns)
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,10 @@ def diagnosed(exercise: AnyExercise, verdict: Verdict, verdicts: Mapping[str, Ve
     if verdict.basis in ("coarse", "carried") and not verdict.follows:
         return verdict
     seen = [verdicts[name] for name in {*part.sees, part.name} if name in verdicts]
+    differing = {each.part.name for each in seen if each.reading and each.status != "correct"}
+    borrowed = tuple(sorted(differing - {part.name, *verdict.follows}))
     try:
-        return replace(verdict, claim=claim_of(exercise, seen, part.conditions))
+        return replace(verdict, claim=replace(claim_of(exercise, seen, part.conditions), borrowed=borrowed))
     except Exception as fault:  # Marking rule 6
         return Verdict(part, "review", "fault", typed=verdict.typed, remark=repr(fault))
 

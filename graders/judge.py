@@ -154,7 +154,26 @@ def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
     # terms that the right ones are the student's own work.
     if not options or (typed.form.has_terms and not any(option.share for option in options)):
         options.append(wrong_answer(typed))
+    if not any(option.share or option.mistakes or option.follows for option in options):
+        options += [verdict for each in grounds if (verdict := _mistake_on_own(typed, each, verdicts))]
     return options
+
+
+def _mistake_on_own(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
+    """It would follow from the student's own attempt, but for a known mistake in the last step."""
+    instance = typed.exercise.instance
+    results = grounds.followed if grounds.footing == 1 and not typed.form.is_trivial(typed.value) else []
+    turned = ((m, m.turns(instance, result)) for m in typed.part.mistakes if m.turns for result in results)
+    found = {mistake: value for mistake, value in turned if typed.equals(value)}
+    if not found:
+        return None
+    share, names = max(mistake.credit for mistake in found), tuple(mistake.name for mistake in found)
+    verdict = Verdict(typed.part, "partial", "mistake", share, reading=typed.reading, mistakes=names)
+    return replace(verdict, follows=_at_fault(grounds, verdicts), exact=next(iter(found.values())))
+
+
+def _at_fault(grounds: Premises, verdicts: Verdicts) -> tuple[str, ...]:
+    return tuple(name for name in grounds.causes if verdicts[name].status != "correct") or grounds.causes
 
 
 def _follows(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
@@ -165,7 +184,7 @@ def _follows(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdic
     if all(verdicts[name].basis == "exact" for name in grounds.causes):  # from another optimal answer
         return Verdict(part, "correct", "exact", ONE, reading=reading, exact=exact)
     share = min(grounds.footing, HALF if part.forbidden(typed.exercise.instance, reading.value) else ONE)
-    causes = tuple(name for name in grounds.causes if verdicts[name].status != "correct") or grounds.causes
+    causes = _at_fault(grounds, verdicts)
     verdict = Verdict(
         part, "follow-through", "follows", share, reading=reading, follows=causes, exact=exact, footing=share
     )

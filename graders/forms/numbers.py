@@ -46,7 +46,8 @@ class _NumericForm(Form[V]):
 
     def is_attempt(self, answer: Answer[V]) -> bool:
         numbers, right = entries(answer.value), entries(answer.key)
-        return not (is_constant(answer.value) or is_rounder(numbers, right)) and is_as_long(numbers, right)
+        is_enough = len(numbers) == 1 or is_as_long(numbers, right)
+        return is_enough and not (is_constant(answer.value) or is_rounder(numbers, right))
 
     def signature(self, part: AnyPart, value: V) -> list[float]:
         return list(map(as_float, entries(value)))
@@ -61,9 +62,6 @@ class _NumericForm(Form[V]):
 class ScalarForm(_NumericForm[Real]):
     name, sort = "scalar", Sort.SCALAR
     is_short = True
-
-    def is_attempt(self, answer: Answer[Real]) -> bool:
-        return not is_rounder([answer.value], [answer.key])
 
     def posed(self, writer: Writer, exercise: AnyExercise, part: AnyPart) -> Blanks[Real]:
         return Blanks(writer.say("quiz.number", part=part), entries)

@@ -21,7 +21,7 @@ from generator.families.svm.following import (
 from generator.families.svm.instance import Solved
 from generator.families.svm.mistakes import alpha, plane
 from generator.families.svm.solver import optimal_alpha_within
-from generator.part import Part, mistake
+from generator.part import Part, last_step, mistake
 from generator.values import Points
 from generator.vocabulary import Naming
 
@@ -56,9 +56,13 @@ def idle_margin_point_missed(ex: Solved) -> Iterator[Points]:
         yield ex.support
 
 
-@mistake(HALF)
-def value_other_objective(ex: Solved) -> Iterator[Real]:
-    yield ex.solution.norm_squared * (1 if ex.problem.conventions.half else HALF)
+def primal_value(ex: Solved) -> Real:
+    return ex.problem.conventions.objective * ex.solution.norm_squared
+
+
+@last_step(HALF, primal_value)
+def value_other_objective(ex: Solved, value: Real) -> Real:
+    return value / plane.other_objective(ex)
 
 
 MARGIN_POINTS = Part[Solved, Points](
@@ -132,7 +136,7 @@ WIDTH = Part[Solved, Real](
     "scalar",
     1,
     Naming(("width", "2/‖w‖", "1/‖w‖"), "breite streifenbreite marginwidth 2/‖w‖ 2/||w|| 2/|w|"),
-    lambda ex: plane.width_of(ex, ex.solution.norm_squared),
+    plane.width,
     (plane.width_other_margin, plane.width_root_forgotten, plane.width_is_norm),
     needs=("norm_w_squared", "w", "alpha"),
     follow=width_from_own,
@@ -145,7 +149,7 @@ PRIMAL_VALUE = Part[Solved, Real](
     "scalar",
     1,
     Naming(("primal", "p", "1/2 ‖w‖^2", "‖w‖^2/2", "0.5 ‖w‖^2", "optimum"), tolerated=("‖w‖^2",)),
-    lambda ex: ex.problem.conventions.objective * ex.solution.norm_squared,
+    primal_value,
     (value_other_objective,),
     needs=("alpha", "w"),
     follow=primal_value_from_own,

@@ -28,7 +28,7 @@ from generator.families.program.multipliers import (
 from generator.families.program.problem import Program
 from generator.families.program.sampler import Shape
 from generator.families.program.vocabulary import variables_of
-from generator.part import Part, Round, mistake
+from generator.part import Part, Round, last_step, mistake
 from generator.values import Equations, Own, Value
 from generator.vocabulary import Naming
 
@@ -43,6 +43,10 @@ def _bound(ex: Solved) -> Fraction:
 
 def _upper(ex: Solved) -> Fraction:
     return ex.program.f(ex.given.x)
+
+
+def _gap(ex: Solved) -> Fraction:
+    return _upper(ex) - _bound(ex)
 
 
 def _pose(ex: Solved, rng: Random, plan: float) -> Solved | None:
@@ -133,15 +137,14 @@ def lagrangian_not_minimised(ex: Solved) -> Iterator[Real]:
         yield value
 
 
-@mistake(HALF)
-def gap_sign_reversed(ex: Solved) -> Iterator[Real]:
-    if gap := _upper(ex) - _bound(ex):
-        yield -gap
+@last_step(HALF, _gap)
+def gap_sign_reversed(ex: Solved, gap: Real) -> Real:
+    return -gap
 
 
 @mistake()
 def gap_of_the_optimum(ex: Solved) -> Iterator[Real]:
-    if _upper(ex) != _bound(ex):
+    if _gap(ex):
         yield ZERO
 
 
@@ -241,13 +244,14 @@ PARTS = (
         (lagrangian_not_minimised,),
         needs=("dual",),
         follow=lambda ex, own: (_at(ex, function, ex.given.multipliers) for function in _own_function(ex, own)),
+        eases=lambda ex, bound: True if bound == _upper(ex) else None,  # it leaves no gap to work out
     ),
     Part[Solved, Real](
         "gap",
         "scalar",
         1,
         Naming(("gap",), "lücke luecke"),
-        lambda ex: _upper(ex) - _bound(ex),
+        _gap,
         (gap_sign_reversed, gap_of_the_optimum),
         needs=("bound",),
         follow=lambda ex, own: [_upper(ex) - own.number("bound", _bound(ex))],
@@ -290,5 +294,5 @@ KIND = ProgramKind(
     pose=_pose,
     with_candidate=_with_candidate,
     objection=_objection,
-    facts=lambda ex: {"bound": _bound(ex), "upper": _upper(ex), "gap": _upper(ex) - _bound(ex)},
+    facts=lambda ex: {"bound": _bound(ex), "upper": _upper(ex), "gap": _gap(ex)},
 )

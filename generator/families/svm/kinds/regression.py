@@ -42,7 +42,6 @@ _PARTS: tuple[Part[Fit, Any], ...] = (
         Naming(("w",), "slope steigung"),
         lambda ex: ex.w,
         (mistakes.w_without_epsilon, mistakes.w_edges_swapped, mistakes.slope_sign_reversed),
-        eases=following.slope_eases,
         conditions=(SLACKNESS, SLACKS),
         sees=_LINE,
         symbol="w_{0}",

@@ -165,7 +165,13 @@ PARTS = (
     _primed(
         B,
         marks=1.5,
-        mistakes=(wrong.b_unchanged, wrong.b_scaled, wrong.b_shifted_backwards, wrong.b_shifted_by_old_w),
+        mistakes=(
+            wrong.b_unchanged,
+            wrong.b_scaled,
+            wrong.b_shifted_backwards,
+            wrong.b_shifted_by_old_w,
+            wrong.b_sign_reversed,
+        ),
         follow=_b_from_w,
     ),
     _primed(

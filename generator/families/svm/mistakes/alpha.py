@@ -10,7 +10,7 @@ from generator.exact.vectors import Reals, Vector, dot, replaced, times
 from generator.families.svm.conditions import IN_B, IN_W, Candidate, holds
 from generator.families.svm.instance import Solved
 from generator.families.svm.solver import spread
-from generator.part import mistake
+from generator.part import last_step, mistake
 
 Alpha = Sequence[Span]
 STATIONARITY = (IN_W, IN_B)
@@ -56,19 +56,19 @@ def _undone_by(undo: Callable[[Solved, Alpha], Alpha]) -> Callable[[Solved, Alph
     return fits
 
 
-@mistake(HALF, _undone_by(lambda ex, alpha: times(HALF, alpha)))
-def alpha_doubled(ex: Solved) -> Iterator[Reals]:
-    yield times(2, ex.alpha)
+@last_step(HALF, lambda ex: ex.alpha, _undone_by(lambda ex, alpha: times(HALF, alpha)))
+def alpha_doubled(ex: Solved, alpha: Reals) -> Reals:
+    return times(2, alpha)
 
 
-@mistake(HALF, _undone_by(lambda ex, alpha: times(2, alpha)))
-def alpha_halved(ex: Solved) -> Iterator[Reals]:
-    yield times(HALF, ex.alpha)
+@last_step(HALF, lambda ex: ex.alpha, _undone_by(lambda ex, alpha: times(2, alpha)))
+def alpha_halved(ex: Solved, alpha: Reals) -> Reals:
+    return times(HALF, alpha)
 
 
-@mistake(HALF, _undone_by(lambda ex, alpha: ex.problem.signed(alpha)))
-def alpha_signed(ex: Solved) -> Iterator[Reals]:
-    yield ex.problem.signed(ex.alpha)
+@last_step(HALF, lambda ex: ex.alpha, _undone_by(lambda ex, alpha: ex.problem.signed(alpha)))
+def alpha_signed(ex: Solved, alpha: Reals) -> Reals:
+    return ex.problem.signed(alpha)
 
 
 def _is_reordered(ex: Solved, alpha: Alpha) -> bool:

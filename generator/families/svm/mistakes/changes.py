@@ -40,6 +40,13 @@ def b_unchanged(ex: Changed) -> Iterator[Real]:
         yield ex.posed.before.solution.b
 
 
+@mistake(HALF)
+def b_sign_reversed(ex: Changed) -> Iterator[Real]:
+    """Not where that is the old b."""
+    if -ex.solution.b not in (ex.solution.b, ex.posed.before.solution.b):
+        yield -ex.solution.b
+
+
 @mistake(QUARTER)
 def b_scaled(ex: Changed) -> Iterator[Real]:
     if (factor := ex.posed.factor) != 1:

@@ -9,7 +9,7 @@ from generator.exact.rational import HALF, QUARTER
 from generator.exact.surd import Real, sqrt
 from generator.exact.vectors import Reals, dot, times, total, whole
 from generator.families.svm.instance import Solved
-from generator.part import mistake
+from generator.part import last_step, mistake
 
 
 def offsets(ex: Solved) -> list[Fraction]:
@@ -32,14 +32,18 @@ def width_of(ex: Solved, norm_squared: Real) -> Real:
     return sqrt(ex.problem.conventions.span**2 / norm_squared)
 
 
+def width(ex: Solved) -> Real:
+    return width_of(ex, ex.solution.norm_squared)
+
+
 @mistake(QUARTER)
 def w_labels_dropped(ex: Solved) -> Iterator[Reals]:
     yield ex.problem.weights(ex.problem.signed(ex.alpha))
 
 
-@mistake(HALF)
-def w_sign_reversed(ex: Solved) -> Iterator[Reals]:
-    yield times(-1, ex.w)
+@last_step(HALF, lambda ex: ex.w)
+def w_sign_reversed(ex: Solved, w: Reals) -> Reals:
+    return times(-1, w)
 
 
 def is_rescaled(ex: Solved, w: Sequence[Span]) -> bool:
@@ -56,9 +60,9 @@ def w_wrong_scale(ex: Solved) -> Iterator[Reals]:
         yield whole(ex.w)
 
 
-@mistake(HALF)
-def b_sign_reversed(ex: Solved) -> Iterator[Real]:
-    yield -ex.solution.b
+@last_step(HALF, lambda ex: ex.solution.b)
+def b_sign_reversed(ex: Solved, b: Real) -> Real:
+    return -b
 
 
 @mistake(QUARTER)
@@ -79,10 +83,10 @@ def b_averaged_over_all(ex: Solved) -> Iterator[Real]:
         yield total(offsets(ex)) / ex.problem.size
 
 
-@mistake(HALF)
-def width_other_margin(ex: Solved) -> Iterator[Real]:
+@last_step(HALF, width)
+def width_other_margin(ex: Solved, right: Real) -> Real:
     """1/‖w‖ where 2/‖w‖ is meant, or the reverse."""
-    yield width_of(ex, ex.solution.norm_squared * (4 if ex.problem.conventions.full_width else QUARTER))
+    return right * (HALF if ex.problem.conventions.full_width else 2)
 
 
 @mistake(HALF)
@@ -90,9 +94,9 @@ def width_other_objective(ex: Solved) -> Iterator[Real]:
     yield width_of(ex, ex.solution.norm_squared * other_objective(ex))
 
 
-@mistake(QUARTER)
-def width_root_forgotten(ex: Solved) -> Iterator[Real]:
-    yield ex.problem.conventions.span / ex.solution.norm_squared
+@last_step(QUARTER, width)
+def width_root_forgotten(ex: Solved, right: Real) -> Real:
+    return right * right / ex.problem.conventions.span
 
 
 @mistake()

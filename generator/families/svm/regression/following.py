@@ -6,12 +6,11 @@ from fractions import Fraction
 from generator.exact.interval import positive_part
 from generator.exact.linear import solve_linear
 from generator.exact.rational import ONE, ZERO
-from generator.exact.surd import Real, Surd, as_fraction
+from generator.exact.surd import Real
 from generator.exact.vectors import Reals, Vector, as_fractions, dot, numbered, times, total
 from generator.families.svm.regression.conditions import Fit
 from generator.families.svm.regression.family import claimed
 from generator.families.svm.regression.solver import edges_fix_f
-from generator.families.svm.relatives import is_plain
 from generator.part import Round
 from generator.values import Own, Points, Value
 
@@ -52,14 +51,6 @@ def point_numbers(ex: Fit) -> range:
 
 def sides_of(fit: Fit, points: Points) -> dict[int, int]:
     return {i: fit.sides[i - 1] for i in points}
-
-
-def slope_eases(ex: Fit, w: Reals) -> bool | None:
-    """A slope is one number, and counts as one: only ±1, or a round one that is more than a slip off, is no attempt."""
-    if len(w) > 1 or isinstance(slope := w[0], Surd):
-        return None
-    right = as_fraction(ex.w[0])
-    return slope in (0, 1, -1) or (is_plain(slope) and abs(slope - right) * right.denominator > 1)
 
 
 def b_from_w(ex: Fit, own: Own) -> Iterator[Real]:

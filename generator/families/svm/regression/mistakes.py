@@ -8,7 +8,7 @@ from generator.exact.vectors import Reals, dot, times, total
 from generator.families.svm.regression.conditions import Fit
 from generator.families.svm.regression.following import beta_for, offsets_for, sides_of, slopes
 from generator.families.svm.relatives import other_than
-from generator.part import mistake
+from generator.part import last_step, mistake
 from generator.values import Points
 
 
@@ -27,9 +27,9 @@ def slope_sign_reversed(ex: Fit) -> Iterator[Reals]:
     yield times(-1, ex.w)
 
 
-@mistake(HALF)
-def b_sign_reversed(ex: Fit) -> Iterable[Real]:
-    return other_than(ex.b, -ex.b)
+@last_step(HALF, lambda ex: ex.b)
+def b_sign_reversed(ex: Fit, b: Real) -> Real:
+    return -b
 
 
 @mistake(QUARTER)
@@ -44,7 +44,9 @@ def b_edges_swapped(ex: Fit) -> Iterable[Real]:
 
 @mistake(QUARTER)
 def slacks_from_graph(ex: Fit) -> Iterable[Reals]:
-    return other_than(ex.xi, tuple(xi and xi + ex.problem.epsilon for xi in ex.xi))
+    """For the points outside the tube, or for all."""
+    yield from other_than(ex.xi, tuple(xi and xi + ex.problem.epsilon for xi in ex.xi))
+    yield from other_than(ex.xi, tuple(map(abs, ex.residuals)))
 
 
 @mistake(HALF)
@@ -67,14 +69,14 @@ def edge_points_missed(ex: Fit) -> Iterable[Points]:
     return [ex.outside] if ex.on_edge and ex.outside else []
 
 
-@mistake(HALF)
-def beta_sign_reversed(ex: Fit) -> Iterator[Reals]:
-    yield times(-1, ex.beta)
+@last_step(HALF, lambda ex: ex.beta)
+def beta_sign_reversed(ex: Fit, beta: Reals) -> Reals:
+    return times(-1, beta)
 
 
-@mistake(HALF)
-def beta_unsigned(ex: Fit) -> Iterator[Reals]:
-    yield tuple(map(abs, ex.beta))
+@last_step(HALF, lambda ex: ex.beta)
+def beta_unsigned(ex: Fit, beta: Reals) -> Reals:
+    return tuple(map(abs, beta))
 
 
 @mistake(HALF)
