@@ -13,6 +13,7 @@ from kktsheets.course.settings import share_from
 from kktsheets.services import deciding, ruling, undoing
 from kktsheets.services.examining import with_candidates
 from kktsheets.services.grading import regrade
+from kktsheets.services.log import log_lines
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.opening import open_issued
 from kktsheets.store.records import Busy
@@ -64,7 +65,7 @@ def accept(
 
 
 def log(path: Path, student: str | None) -> None:
-    for line in undoing.log(View(open_issued(Sheet.open(path))), student):
+    for line in log_lines(View(open_issued(Sheet.open(path))), student):
         event, time = line.event, f"{datetime.fromisoformat(line.time).astimezone():%Y-%m-%d %H:%M}"
         if not event:
             console.say(f"{'':>5}  {time}  → {line.text}")

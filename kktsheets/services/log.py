@@ -1,0 +1,105 @@
+"""A sheet's events, in words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kktsheets.services.announcing import sources_of, why_held
+from kktsheets.services.handing_in import receipt_of
+from kktsheets.store.facts import (
+    Amendment,
+    Batch,
+    Decided,
+    Event,
+    Excuse,
+    Extension,
+    Fact,
+    HandIn,
+    Issue,
+    Listed,
+    Move,
+    Query,
+    Release,
+    Reply,
+    Ruling,
+    Undo,
+)
+from kktsheets.store.view import View
+from kktsheets.system.notices import some
+
+
+@dataclass(frozen=True)
+class Line:
+    event: Event[Fact] | None  # None for a change of a student's marks
+    time: str
+    text: str
+
+
+def log_lines(view: View, student: str | None = None) -> list[Line]:
+    """For one student, with each change of their marks."""
+    if not student:
+        return [Line(event, event.time, described(view, event)) for event in view.events]
+    sheet, student = view.sheet, view.sheet.directory.require(student)
+    own = {event.number for event in view.events if event.fact.assignment == sheet.issued.assignment_of(student)}
+    events = [event for event in view.events if event.number in own or _bears_on(event.fact, own)]
+    lines = [((event.number, 0), Line(event, event.time, described(view, event))) for event in events]
+    for after, time, marks in sheet.records.journal.marks_of(student):
+        lines.append(((after, 1), Line(None, time, "missing" if marks is None else f"{marks:g} marks")))
+    return [line for _, line in sorted(lines, key=lambda pair: pair[0])]
+
+
+def _bears_on(fact: Fact, own: set[int]) -> bool:
+    return isinstance(fact, Issue | Move | Release) or (isinstance(fact, Undo) and not own.isdisjoint(fact.targets))
+
+
+def described(view: View, event: Event[Fact]) -> str:
+    match fact := event.fact:
+        case Issue():
+            return f"issue {fact.issue}: {fact.note}"
+        case Move():
+            return f"moved {fact.student} from {fact.was or 'working alone'} to {fact.now or 'working alone'}"
+        case Batch():
+            return f"graded {some(fact.paths, 4)}"
+        case HandIn():
+            whose = f"{'simulated ' if fact.is_simulated else ''}hand-in of {fact.assignment or 'an unknown owner'}"
+            return "; ".join([f"{whose}: {sources_of(fact)}", *_state(view, event.number, fact)])
+        case Amendment():
+            return f"hand-in {fact.on}: {fact.why or ('submitted late' if fact.is_said_late else 'submitted')}"
+        case Extension():
+            return f"extension for {fact.assignment} until {view.sheet.course.local(fact.until):%Y-%m-%d %H:%M}"
+        case Excuse():
+            return f"excused {some(fact.students)}: {fact.reason}"
+        case Ruling():
+            return f"hand-in {fact.on}: {fact.why}"
+        case Decided():
+            what = "" if fact.share is None else f"{float(fact.share):.0%} of its marks: "
+            what += (
+                "" if fact.ticks is None else f"met: {some([n for n in fact.ticks if fact.ticks[n]]) or 'nothing'}. "
+            )
+            return f"decision on {fact.assignment}, {fact.key}: {what}{fact.reason}".rstrip()
+        case Query():
+            return f"query of {fact.assignment}{fact.key and f' on {fact.key}'}: {fact.text[:200]}"
+        case Reply():
+            return f"reply to query {fact.on}: {fact.text[:200]}"
+        case Release():
+            return (
+                f"feedback released to {'all' if fact.to is None else some(fact.to)}{fact.how and f', by {fact.how}'}"
+            )
+        case Listed():
+            return f"{fact.lms.title()}'s list {fact.name}" if fact.stored else f"places in {fact.lms.title()}'s zips"
+        case Undo():
+            numbers = some(list(map(str, fact.targets)), 6)
+            return f"{'restored' if fact.restores else 'withdrew'} {numbers}{fact.why and f': {fact.why}'}"
+    raise AssertionError(fact)
+
+
+def _state(view: View, number: int, hand_in: HandIn) -> Iterator[str]:
+    if hand_in.pieces[0].source.clock == "portal":
+        yield f"receipt {receipt_of(view.sheet, number, hand_in)}"
+    if not hand_in.assignment:
+        yield hand_in.why
+        return
+    yield from (
+        f"waits: {why_held(view.sheet, each)}"
+        for each in view.standing(hand_in.assignment).held
+        if each.event.number == number
+    )
