@@ -8,7 +8,7 @@ from kktsheets.cli.grade import grade
 from kktsheets.course.folder import Sheet
 from kktsheets.output.documents import handout_paths
 from kktsheets.output.feedback import feedback_path
-from kktsheets.services import starting
+from kktsheets.services import simulating, starting
 from kktsheets.services.grading import regrade
 from kktsheets.services.issuing import Leave
 from kktsheets.store.opening import open_issued
@@ -30,7 +30,7 @@ def init(folder: Path, language: Language, last_year: Path | None) -> None:
 
 
 def simulate(path: Path, folder: Path, seed: int) -> None:
-    count = starting.simulate(Sheet.open(path), folder, seed, console.WATCHER)
+    count = simulating.simulate(Sheet.open(path), folder, seed, console.WATCHER)
     console.say(f"Wrote {counted(count, 'made-up answer file')} to {folder}.")
 
 
@@ -41,15 +41,14 @@ def demo(folder: Path, language: Language) -> None:
     build(path, Leave())
     sheet = Sheet.open(path)
     console.say(f"\n$ kktsheets simulate {path} {inbox}", "bold cyan")
-    console.say(f"{starting.simulate(sheet, inbox, 0, console.WATCHER)} made-up students hand in their answers.")
+    console.say(f"{simulating.simulate(sheet, inbox, 0, console.WATCHER)} made-up students hand in their answers.")
     console.say(f"\n$ kktsheets grade {path} {inbox}", "bold cyan")
     grade(path, [inbox])
     console.say(f"\n$ kktsheets review {path}", "bold cyan")
-    console.say(f"A made-up tutor marks {starting.simulate_tutor(sheet, left=2)} proofs, and leaves the rest to you.")
-    results = {
-        s: each for s, each in regrade(open_issued(sheet), console.WATCHER).results.items() if not each.provisional
-    }
-    student = sorted(results, key=lambda s: results[s].marks)[len(results) // 5]  # one with something to learn
+    console.say(f"A made-up tutor marks {simulating.simulate_tutor(sheet, left=2)} proofs, and leaves the rest to you.")
+    results = regrade(open_issued(sheet), console.WATCHER).results
+    ranking = sorted((s for s in results if not results[s].provisional), key=lambda s: results[s].marks)
+    student = ranking[len(ranking) // 5]  # one with something to learn
     paths = handout_paths(sheet, student)
     console.say("\nOpen these:", "bold")
     console.say(f"  A sheet:              {paths.sheet}")
