@@ -61,7 +61,7 @@ def serve(
     """Start a practice page with fresh variants and instant diagnosis."""
     from kktsheets.cli import console
     from kktsheets.course.folder import Sheet
-    from kktsheets.web.server import serve
+    from kktsheets.web.practice_server import serve
 
     serve(Sheet.open(sheet), host, port, lambda address: console.say(f"Practice page at {address} (Ctrl-C stops it)"))
 
