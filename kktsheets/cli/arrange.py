@@ -4,7 +4,7 @@ from pathlib import Path
 
 from generator.errors import InputError
 from kktsheets.cli import console
-from kktsheets.cli.review import bring_up_to_date
+from kktsheets.cli.grade import bring_up_to_date
 from kktsheets.course.folder import Sheet
 from kktsheets.services import arranging
 from kktsheets.store.opening import open_issued

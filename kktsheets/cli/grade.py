@@ -11,7 +11,10 @@ from kktsheets.output import tally
 from kktsheets.services import grading, releasing
 from kktsheets.services.grading import Graded
 from kktsheets.services.receiving import Told
+from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.opening import open_issued
+from kktsheets.store.records import Busy
+from kktsheets.store.view import View
 from kktsheets.system.notices import counted, some
 
 
@@ -79,3 +82,16 @@ def _open_work(graded: Graded) -> None:
         console.say(f"To mark by hand: {counted(count, 'answer')} to {key}. Mark with: {command}")
     if waiting := [student for student, result in graded.results.items() if result.is_in_doubt]:
         console.warn(f"Provisional ({len(waiting)}): {some(waiting)}. Decide with: kktsheets review {view.sheet.path}")
+
+
+def bring_up_to_date(sheet: IssuedSheet) -> None:
+    """After a command that may have changed marks."""
+    if not ((sheet.out / "results.json").exists() or View(sheet).graded):
+        return
+    try:
+        graded = grading.regrade(sheet, console.WATCHER, wait=False)
+    except Busy:
+        console.say("Another kktsheets is marking this sheet just now, and takes this in.")
+        return
+    console.tell(graded.notices)
+    console.say(f"Marks and feedback are up to date. Still provisional: {len(graded.provisional)}.")

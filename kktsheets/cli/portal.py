@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from generator.errors import InputError
 from kktsheets.cli import console
-from kktsheets.cli.review import bring_up_to_date
+from kktsheets.cli.grade import bring_up_to_date
 from kktsheets.course.folder import Course, Sheet
 from kktsheets.course.settings import web_address
 from kktsheets.lms.lti import registration

@@ -7,16 +7,14 @@ from pathlib import Path
 from kktsheets.cli import console
 from kktsheets.cli.by_hand import mark_by_hand
 from kktsheets.cli.dialogue import review_assignment, review_hand_in
+from kktsheets.cli.grade import bring_up_to_date
 from kktsheets.cli.prompts import Quit
 from kktsheets.course.folder import Sheet
 from kktsheets.course.settings import share_from
 from kktsheets.services import deciding, ruling, undoing
 from kktsheets.services.examining import with_candidates
-from kktsheets.services.grading import regrade
 from kktsheets.services.log import log_lines
-from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.opening import open_issued
-from kktsheets.store.records import Busy
 from kktsheets.store.view import View
 
 
@@ -79,15 +77,3 @@ def undo(path: Path, number: int | None) -> None:
     undone = undoing.undo(sheet, number)
     console.say(f"{undone.text} To reverse this: kktsheets undo {path} {undone.event}")
     bring_up_to_date(open_issued(Sheet.open(path)))
-
-
-def bring_up_to_date(sheet: IssuedSheet) -> None:
-    if not ((sheet.out / "results.json").exists() or View(sheet).graded):
-        return
-    try:
-        graded = regrade(sheet, console.WATCHER, wait=False)
-    except Busy:
-        console.say("Another kktsheets is marking this sheet just now, and takes this in.")
-        return
-    console.tell(graded.notices)
-    console.say(f"Marks and feedback are up to date. Still provisional: {len(graded.provisional)}.")
