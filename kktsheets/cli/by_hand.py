@@ -14,7 +14,7 @@ from kktsheets.services.deciding import Dossier, Overtaken, decide, share_of
 
 def mark_by_hand(dossier: Dossier, key: str, marked: Marked, position: str) -> None:
     case, verdict, rubric = dossier.case, marked.verdict, dossier.case.rubric(key)
-    person, writer = case.variant.student, case.variant.writers()[int(key.partition(".")[0]) - 1]
+    person, writer = case.variant.student, case.writer(key)
     console.say(f"\n[to mark {position}] {person.id} {person.name} · {key} · worth {float(marked.max_marks):g}", "bold")
     show({"Question": writer.words("title"), "Note": marked.evidence, "Files": files(dossier.sheet, case.sources)})
     console.say("\n".join(f"  │ {line}" for line in verdict.typed.splitlines()) or "  Nothing is typed: see the files.")

@@ -13,7 +13,7 @@ from graders.reading import UnreadableAnswer
 from kktsheets.cli import console
 from kktsheets.cli.prompts import Quit, files, show
 from kktsheets.services import ruling
-from kktsheets.services.announcing import why_held
+from kktsheets.services.announcing import awaiting_ruling, why_held
 from kktsheets.services.deciding import Dossier, Overtaken, decide, is_of, likely_readings, share_of
 from kktsheets.services.ruling import Way
 from kktsheets.store.facts import Event, HandIn
@@ -23,11 +23,8 @@ _MORE_THAN_TYPED = ("file", "stray", "untouched")  # the work may lie where the 
 
 
 def review_assignment(sheet: IssuedSheet, assignment: str, position: str, exercise: int | None = None) -> None:
-    standing = Dossier.of(sheet, assignment).standing
-    for held in standing.held:
+    for held in awaiting_ruling(Dossier.of(sheet, assignment).standing):
         review_hand_in(sheet, held.event, why_held(sheet, held), f"student {position}")
-    if unsure := standing.unsure:
-        review_hand_in(sheet, unsure, "it does not say which issue it answers", f"student {position}")
     dossier = Dossier.of(sheet, assignment)
     if dossier.standing.history or not dossier.standing.held:
         _review_parts(dossier, position, exercise)
@@ -119,7 +116,7 @@ def _is_all_there(marked: Marked, choices: list[str]) -> bool:
 def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], position: str) -> None:
     case, verdict = dossier.case, marked.verdict
     person, exercise = case.variant.student, case.task(key).exercise
-    writer = case.variant.writers()[int(key.partition(".")[0]) - 1]
+    writer = case.writer(key)
     console.say(f"\n[student {position}] {person.id} {person.name} · {key} · worth {float(marked.max_marks):g}", "bold")
     show(
         {

@@ -117,9 +117,6 @@ def check(
     normal = None if w is None else _option("--w", w, "vector", problem.dimension)
     offset, multipliers = _option("--b", b, "scalar", None), _option("--alpha", alpha, "vector", problem.size)
 
-    def spans(reading: Reading) -> Spans:
-        return tuple(rounding.fine(n) if n.step and n.step <= rounding.TWO_PLACES else n.value for n in reading.numbers)
-
     broken = violations(candidate_for(problem, spans(normal) if normal else None, spans(offset)[0], spans(multipliers)))
     if as_json:
         violated = [{"condition": v.condition, "points": v.points} for v in broken]
@@ -138,6 +135,11 @@ def check(
         console.say(f"Not optimal: {len(broken)} of the {total} conditions violated.")
     else:
         console.say(f"All {total} conditions hold{', up to rounding' if violations(typed) else ''}: this is optimal.")
+
+
+def spans(reading: Reading) -> Spans:
+    """A number with two decimal places or more may have been rounded."""
+    return tuple(rounding.fine(n) if n.step and n.step <= rounding.TWO_PLACES else n.value for n in reading.numbers)
 
 
 def _option(name: str, text: str, form: str, size: int | None) -> Reading:

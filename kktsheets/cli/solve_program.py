@@ -26,13 +26,12 @@ from generator.render.writer import Writer
 from generator.vocabulary import Naming
 from graders.explain import worded
 from graders.forms import FORMS
-from graders.reading import Question, Sort, UnreadableAnswer, read, rounding
+from graders.reading import Question, Sort, UnreadableAnswer, read
 from kktsheets.cli import console
-from kktsheets.solver.programs import ProgramSolution, load_program, solved
+from kktsheets.cli.solve import spans
+from kktsheets.solver.programs import ProgramSolution, solved
 from kktsheets.system.files import write
 from templates import Language
-
-__all__ = ["Typed", "check", "load_program", "solve"]
 
 
 def solve(path: Path, program: Program, as_json: bool, pdf: Path | None, language: Language) -> None:
@@ -127,4 +126,4 @@ def _option(program: Program, option: str, text: str | None, name: str, size: in
         reading = read(text, Question(Sort.VECTOR, vocabulary_for(program), size, Naming((name,)), renamed=renamed))
     except UnreadableAnswer as unreadable:
         raise InputError(f"{option}: {worded(Writer('en'), FORMS['vector'], unreadable)}") from None
-    return [rounding.fine(n) if n.step and n.step <= rounding.TWO_PLACES else n.value for n in reading.numbers]
+    return spans(reading)

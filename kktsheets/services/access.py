@@ -20,6 +20,10 @@ Role = Literal["student", "tutor"]
 LOCAL = "http://127.0.0.1:8000"
 
 
+def key_for(role: Role, id_: str) -> str:
+    return f"{role} {canonical(id_)}"
+
+
 @dataclass(frozen=True)
 class Person:
     role: Role
@@ -30,7 +34,7 @@ class Person:
 
     @property
     def key(self) -> str:
-        return f"{self.role} {canonical(self.id)}"
+        return key_for(self.role, self.id)
 
     def tutors(self, students: Iterable[Student]) -> bool:
         return self.role == "tutor" and (

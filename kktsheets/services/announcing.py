@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kktsheets.store.facts import Amendment, Event, HandIn, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
-from kktsheets.store.standing import Held
+from kktsheets.store.standing import Held, Standing
 from kktsheets.store.submission import Piece, Source
 from kktsheets.store.view import View
 from kktsheets.system.notices import Notice, counted, some, warning
@@ -18,6 +18,7 @@ _HELD = {
     "released": "it came after the feedback was released",
     "earlier-issue": "it answers an earlier issue than the hand-in that counts",
     "late": "it came late",
+    "which-issue": "it does not say which issue it answers",
 }
 
 
@@ -29,14 +30,16 @@ def sources_of(hand_in: HandIn) -> str:
     return named([piece.source for piece in hand_in.pieces])
 
 
+def awaiting_ruling(standing: Standing) -> list[Held]:
+    """Those that are held back, and the one that counts if its issue is unknown."""
+    return [*standing.held, *([Held(standing.unsure, "which-issue")] if standing.unsure else [])]
+
+
 def why_held(sheet: IssuedSheet, held: Held) -> str:
     hand_in = held.event.fact
-    when = (
-        f", on {sheet.course.local(hand_in.received):%Y-%m-%d at %H:%M}"
-        if held.reason == "late" and hand_in.received
-        else ""
-    )
-    return hand_in.why or _HELD[held.reason] + when
+    if held.reason == "late" and hand_in.received and not hand_in.why:
+        return f"it came late, on {sheet.course.local(hand_in.received):%Y-%m-%d at %H:%M}"
+    return hand_in.why or _HELD[held.reason]
 
 
 def about_known(view: View, hand_in: HandIn) -> Iterator[Notice]:

@@ -7,6 +7,7 @@ from itertools import chain
 
 from generator.exact.rational import ONE
 from generator.part import AnyPart, Criterion
+from generator.render.writer import Writer
 from graders.answer_file import Doubt
 from graders.continuation import UNREAD
 from graders.copies import CopyFinder
@@ -60,6 +61,9 @@ class Case:
 
     def task(self, key: str) -> Task:
         return self.variant.tasks[int(key.partition(".")[0]) - 1]
+
+    def writer(self, key: str) -> Writer:
+        return self.variant.writers()[int(key.partition(".")[0]) - 1]
 
     def seen(self, key: str) -> Seen:
         doubt = self.doubts.get(key)

@@ -99,7 +99,8 @@ class OpenWork:
 
 
 def is_of(key: str, exercise: int | None) -> bool:
-    return exercise is None or key.startswith(f"{exercise}.")
+    """With no exercise named, every key is."""
+    return not exercise or key.startswith(f"{exercise}.")
 
 
 def check_group(sheet: IssuedSheet, group: str | None) -> None:

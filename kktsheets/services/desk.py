@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from kktsheets.course.directory import folded
 from kktsheets.services.access import Person
+from kktsheets.services.announcing import awaiting_ruling
 from kktsheets.services.cases import case_of
+from kktsheets.services.deciding import is_of
 from kktsheets.store.facts import Decided, Event, Fact, HandIn, Reply, Ruling
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.portal.claims import Place
@@ -21,7 +23,7 @@ class Pending:
     queries: int
 
     def keys(self, exercise: int = 0) -> list[str]:
-        return [key for key in (*self.in_doubt, *self.to_mark) if not exercise or key.startswith(f"{exercise}.")]
+        return [key for key in (*self.in_doubt, *self.to_mark) if is_of(key, exercise)]
 
     def is_open(self, exercise: int = 0) -> bool:
         return bool(self.keys(exercise) or (not exercise and (self.hand_ins or self.queries)))
@@ -43,11 +45,10 @@ class Queue:
     def _pending(self, view: View, assignment: str) -> Pending:
         standing, queries = view.standing(assignment), sum(not reply for _, reply in view.queries(assignment))
         marked = case_of(self.sheet, assignment, standing).by_key(self.sheet.finder) if standing.history else {}
-        waiting = {
-            key: each.verdict.basis == "by-hand" for key, each in marked.items() if each.verdict.status == "review"
-        }
-        in_doubt, to_mark = (tuple(key for key in waiting if waiting[key] == by_hand) for by_hand in (False, True))
-        return Pending(assignment, len(standing.held) + bool(standing.unsure), in_doubt, to_mark, queries)
+        waiting = [key for key, each in marked.items() if each.verdict.status == "review"]
+        to_mark = tuple(key for key in waiting if marked[key].verdict.basis == "by-hand")
+        in_doubt = tuple(key for key in waiting if key not in to_mark)
+        return Pending(assignment, len(awaiting_ruling(standing)), in_doubt, to_mark, queries)
 
 
 @dataclass(frozen=True)
@@ -105,8 +106,9 @@ class Desk:
         """The latest first."""
         for event in reversed(view.events):
             fact = event.fact
-            if isinstance(fact, Decided | Ruling | Reply) and not (event.is_withdrawn or event.batch):
-                yield from [event] if self.has(fact.assignment) or event.author == self.tutor.name else []
+            stands = isinstance(fact, Decided | Ruling | Reply) and not (event.is_withdrawn or event.batch)
+            if stands and (self.has(fact.assignment) or event.author == self.tutor.name):
+                yield event
 
     def comments(self, exercise: str) -> Sequence[str]:
         """Those on this exercise that they have written or may read, the latest first."""

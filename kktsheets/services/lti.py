@@ -9,12 +9,12 @@ from functools import cache
 import httpx
 
 from generator.errors import InputError
-from kktsheets.course.directory import Directory, canonical, folded, name_key
+from kktsheets.course.directory import Directory, folded, name_key
 from kktsheets.course.folder import Course
 from kktsheets.lms.lti.gradebook import Failure, Gradebook, Refusal
 from kktsheets.lms.lti.launch import User
 from kktsheets.lms.lti.registration import own_key
-from kktsheets.services.access import Person
+from kktsheets.services.access import Person, key_for
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.portal import platforms
 from kktsheets.store.portal.platforms import LineItem, Score
@@ -34,7 +34,7 @@ class Enrolment:
 
     def students_for(self, user: User) -> set[Person]:
         ids = map(self.directory.find, user.signs if user.is_learner else ())
-        return {self.people[f"student {canonical(each)}"] for each in ids if each}
+        return {self.people[key_for("student", each)] for each in ids if each}
 
     def person_for(self, issuer: str, user: User) -> Person:
         """An account stays whose it first was, since a user may be able to change their own ID number."""
@@ -70,7 +70,7 @@ def sheet_named(name: str, sheets: Collection[str]) -> str | None:
 def _released(sheet: IssuedSheet) -> Scores:
     view, issued = View(sheet), sheet.issued
     return {
-        f"student {canonical(student)}": None
+        key_for("student", student): None
         if marks.provisional
         else Score(marks.marks, float(sheet.total or sheet.attainable))
         for student, marks in sheet.records.journal.marks().items()
@@ -86,7 +86,7 @@ def _totals(sheets: Sequence[IssuedSheet]) -> Scores:
         view, scores = View(sheet), _released(sheet)
         for student in sheet.issued.people:
             if view.is_released(sheet.issued.assignment_of(student)) and student not in view.excused:
-                score = scores.get(key := f"student {canonical(student)}", Score(0, 0))
+                score = scores.get(key := key_for("student", student), Score(0, 0))
                 rows.setdefault(key, []).append(score and Score(score.marks, float(sheet.total)))
     sums = {key: [round(sum(each[i] for each in row if each), 2) for i in (0, 1)] for key, row in rows.items()}
     return {key: Score(*sums[key]) if all(row) and sums[key][1] else None for key, row in rows.items()}

@@ -85,13 +85,14 @@ def solve(
     from kktsheets.cli import solve_program
     from kktsheets.cli.solve import solve
     from kktsheets.solver.columns import Choice
+    from kktsheets.solver.programs import load_program
 
     if len(context.args) > pdf or not all(name.lower().endswith(".pdf") for name in context.args):
         raise InputError(
             f"unexpected argument {context.args[-1]}; only --pdf takes a further one, a name ending in .pdf"
         )
     target = Path(context.args[0]) if context.args else data.with_suffix(".pdf")
-    if program := solve_program.load_program(data):
+    if program := load_program(data):
         _refuse("points", C=cost, kernel=kernel, label=label, columns=columns, header=header)
         solve_program.solve(data, program, as_json, target if pdf else None, language.value)
     else:
@@ -124,8 +125,9 @@ def check(
     from kktsheets.cli import solve_program
     from kktsheets.cli.solve import check
     from kktsheets.solver.columns import Choice
+    from kktsheets.solver.programs import load_program
 
-    if program := solve_program.load_program(data):
+    if program := load_program(data):
         _refuse("points", w=w, b=b, alpha=alpha, C=cost, kernel=kernel, label=label, columns=columns, header=header)
         solve_program.check(program, solve_program.Typed(x, multipliers, lambdas, mu), as_json)
         return

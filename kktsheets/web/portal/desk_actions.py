@@ -109,7 +109,7 @@ def trial(visit: Visit) -> Response:
     dossier, key = _dossier(visit, desk_of(visit))
     case, number = dossier.case, int(key.partition(".")[0])
     marked = replace(case, decisions={**case.decisions, key: Decision(visit.given("retyped"), None, "")}).by_key()
-    writer, verdict = case.variant.writers()[number - 1], marked[key].verdict
+    writer, verdict = case.writer(key), marked[key].verdict
     page = writer.page(
         "desk.trial",
         marked={each: marked[each] for each in marked if each.startswith(f"{number}.")},

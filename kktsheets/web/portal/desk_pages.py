@@ -14,9 +14,9 @@ from graders.keys import Slots
 from graders.marks import Marked
 from kktsheets.output.documents import with_keys
 from kktsheets.services import booklets, ruling
-from kktsheets.services.announcing import why_held
+from kktsheets.services.announcing import awaiting_ruling, why_held
 from kktsheets.services.cases import Case
-from kktsheets.services.deciding import Dossier, likely_readings
+from kktsheets.services.deciding import Dossier, is_of, likely_readings
 from kktsheets.services.desk import Desk
 from kktsheets.store.facts import Event, HandIn
 from kktsheets.store.portal.claims import Place, claim_first, others_claims
@@ -60,22 +60,18 @@ def case(visit: Visit, error: str = "") -> Response:
     is_mine = claim_first(sheet, visit.seal, visit.person.name, [place])
     busy = [name for other, name in others_claims(sheet, visit.seal).items() if not is_mine and other.meets(place)]
     values = {"issued": sheet, "place": place, "seen": view.last, "busy": busy, "error": error}
-    waiting = [(unowned, "", unowned.fact.why)] if unowned else _waiting(view, place.subject)
-    if waiting and not visit.given("part") and not place.exercise:
-        values |= _hand_in(visit, desk, *waiting[0])
+    waiting = [] if unowned else awaiting_ruling(view.standing(place.subject))
+    if (unowned or waiting) and not visit.given("part") and not place.exercise:
+        if unowned:
+            values |= _hand_in(visit, desk, unowned, "", unowned.fact.why)
+        else:
+            values |= _hand_in(visit, desk, waiting[0].event, waiting[0].reason, why_held(sheet, waiting[0]))
         return visit.page(sheet.style.writer("html"), "desk.hand-in", 422 if error else 200, **values)
     if unowned:
         raise HTTPException(404)
     dossier = Dossier.of(sheet, place.subject)
     values |= _part(visit, desk, dossier, place) | {"queries": view.queries(place.subject), "is_held": bool(waiting)}
     return visit.page(dossier.case.variant.writer("html"), "desk.case", 422 if error else 200, **values)
-
-
-def _waiting(view: View, assignment: str) -> list[tuple[Event[HandIn], str, str]]:
-    """Each with its reason's name, and that in words."""
-    standing = view.standing(assignment)
-    unsure = [(standing.unsure, "", "it does not say which issue it answers")] if standing.unsure else []
-    return [*((each.event, each.reason, why_held(view.sheet, each)) for each in standing.held), *unsure]
 
 
 def ways_for(desk: Desk, hand_in: HandIn) -> list[ruling.Way]:
@@ -105,9 +101,7 @@ def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], reason: str, why: s
 
 
 def open_keys(marked: dict[str, Marked], exercise: int) -> list[str]:
-    return [
-        k for k, m in marked.items() if m.verdict.status == "review" and (not exercise or k.startswith(f"{exercise}."))
-    ]
+    return [key for key, each in marked.items() if each.verdict.status == "review" and is_of(key, exercise)]
 
 
 def _key_on_paper(desk: Desk, case: Case, key: str) -> str:
@@ -138,7 +132,7 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
         "number": number,
         "is_by_hand": form_of(verdict.part).is_by_hand,
         "html": pieces.typeset(visit.site, variant, whole) | pieces.typeset(visit.site, variant, own),
-        "explanation": [plain(paragraph) for paragraph in explain(variant.writers()[number - 1], verdict)],
+        "explanation": [plain(paragraph) for paragraph in explain(case.writer(key), verdict)],
         "choices": [] if form_of(verdict.part).is_by_hand else likely_readings(case, key, each)[:9],
         "rubric": case.rubric(key),
         "comments": desk.comments(case.task(key).item.id),
