@@ -28,13 +28,13 @@ def mark_by_hand(dossier: Dossier, key: str, marked: Marked, position: str) -> N
         try:
             ticks, share = (_ticked(reply, rubric), None) if rubric else (None, share_of(reply, marked.max_marks))
             kept = f" [{verdict.remark}]" if verdict.remark else ""
-            decide(
-                dossier, key, input(f"  Comment, for the student{kept}: ").strip() or verdict.remark, share, None, ticks
-            )
+            comment = input(f"  Comment, for the student{kept}: ").strip() or verdict.remark
+            decide(dossier, key, comment, share, ticks=ticks)
+        except Overtaken as error:
+            console.warn(f"  {error}")
         except InputError as error:
             console.warn(f"  {error}")
-            if not isinstance(error, Overtaken):
-                continue
+            continue
         return
 
 

@@ -61,7 +61,9 @@ def _chosen_way(sheet: IssuedSheet, hand_in: HandIn, ways: list[Way], reply: str
         is_open = len(sheet.issues_of(sheet.issued.assignment_of(student))) > 1
         issue = input(f"  The issue that it answers, 1 to {sheet.issued.issue}: ").strip() if is_open else ""
         return ruling.way_for(sheet, hand_in, student, int(issue) if issue.isdecimal() else None, None)
-    by_reply = {str(number): way for number, way in enumerate(ways, 1)} | dict(zip("a", ways, strict=False))
+    by_reply = {str(number): way for number, way in enumerate(ways, 1)}
+    if ways:
+        by_reply["a"] = ways[0]  # as in "accept"
     if reply not in (*by_reply, "reject"):
         raise InputError("That is none of the choices.")
     return by_reply.get(reply)
@@ -137,9 +139,10 @@ def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], pos
 def _ask(dossier: Dossier, key: str, marked: Marked, choices: list[str]) -> str:
     """Returns the reply that was carried out."""
     offered = [*(["a number"] if choices else []), "[r]etype", "set [m]arks", "`blank`"]
-    offered += (
-        ["accept [a]ll as typed"] if _is_all_there(marked, choices) else [] if marked.verdict.typed else ["`all blank`"]
-    )
+    if _is_all_there(marked, choices):
+        offered.append("accept [a]ll as typed")
+    elif not marked.verdict.typed:
+        offered.append("`all blank`")
     while True:
         reply = " ".join(input(f"  Choose {', '.join(offered)}, [s]kip, [q]uit: ").lower().split())
         try:

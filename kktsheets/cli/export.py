@@ -15,14 +15,14 @@ def export(
     sheet, watcher = Sheet.open(path), console.WATCHER
     if solutions and (sheets or to not in ("moodle", "canvas", "ilias")):
         raise InputError(f"--solutions goes with moodle, canvas or ilias. As files, they are in {sheet.out / 'staff'}")
-    match to:
-        case _ if solutions:
-            console.tell(export_solutions(sheet, to, lms_file, watcher))
-        case "moodle-quiz":
-            console.tell(export_quiz(sheet, variants, watcher))
-        case "latex":
-            console.tell(export_latex(sheet, student, watcher))
-        case "html":
-            console.tell(export_html(sheet, student, watcher))
-        case _:
-            console.tell(export_to_lms(sheet, to, lms_file, sheets, watcher))
+    if solutions:
+        notices = export_solutions(sheet, to, lms_file, watcher)
+    elif to == "moodle-quiz":
+        notices = export_quiz(sheet, variants, watcher)
+    elif to == "latex":
+        notices = export_latex(sheet, student, watcher)
+    elif to == "html":
+        notices = export_html(sheet, student, watcher)
+    else:
+        notices = export_to_lms(sheet, to, lms_file, sheets, watcher)
+    console.tell(notices)

@@ -42,21 +42,16 @@ def desk(path: Path, group: str | None, port: int) -> None:
     sheet = with_candidates(open_issued(Sheet.open(path)))
     check_group(sheet, group)
     name = sheet.records.journal.author
+    guest = access.Person("tutor", name, name, groups=(group,) if group else ())
 
     def ready(home: str) -> None:
-        console.say(f"Desk at {(address := f'{home}desk/{quote(sheet.name)}/')} (Ctrl-C stops it)")
+        address = f"{home}desk/{quote(sheet.name)}/"
+        console.say(f"Desk at {address} (Ctrl-C stops it)")
         if sys.stdout.isatty():
             webbrowser.open(address)
 
     with suppress(KeyboardInterrupt):
-        serve(
-            sheet.course.root,
-            "127.0.0.1",
-            port,
-            ready,
-            _log,
-            access.Person("tutor", name, name, "", (group,) if group else ()),
-        )
+        serve(sheet.course.root, "127.0.0.1", port, ready, _log, guest)
     bring_up_to_date(open_issued(Sheet.open(path)))
 
 

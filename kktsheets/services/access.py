@@ -65,13 +65,16 @@ def password_of(course: Course, person: Person, revocations: int) -> str:
 def write_links(course: Course, revoked: Sequence[str] = (), url: str | None = None) -> list[Notice]:
     roster = load_roster(course)
     people, directory = people_of(course, roster), Directory(roster)
-    for person in (chosen := [_named(who, people, directory) for who in revoked]):
+    chosen = [_named(who, people, directory) for who in revoked]
+    for person in chosen:
         access.revoke(course, person.key)
     counts, base = access.revocations(course), url or course.settings.url or LOCAL
+
+    def link(person: Person) -> str:
+        return f"{base}/in/{handle_of(course, person)}.{password_of(course, person, counts[person.key])}"
+
     rows = (
-        [each.id if each.role == "student" else "", each.name, each.email, each.role, link]
-        for each in people
-        for link in [f"{base}/in/{handle_of(course, each)}.{password_of(course, each, counts[each.key])}"]
+        [each.id if each.role == "student" else "", each.name, each.email, each.role, link(each)] for each in people
     )
     path = course.private_folder("out") / "links.csv"
     write(path, csv_bytes([["id", "name", "email", "role", "link"], *rows]))
@@ -82,10 +85,10 @@ def write_links(course: Course, revoked: Sequence[str] = (), url: str | None = N
     )
     if base == LOCAL:
         notices.append(Notice(f"They begin with {LOCAL}. For other machines, set `url` in course.yaml."))
-    return [*notices, *on_tutors(people, roster)]
+    return [*notices, *_on_tutors(people, roster)]
 
 
-def on_tutors(people: Sequence[Person], roster: Sequence[Student]) -> list[Notice]:
+def _on_tutors(people: Sequence[Person], roster: Sequence[Student]) -> list[Notice]:
     empty = [(each, group) for each in people for group in each.groups if not any(s.is_in(group) for s in roster)]
     return [warning(f"{tutor.name} tutors the group {group}, in which nobody is.") for tutor, group in empty]
 
@@ -93,10 +96,8 @@ def on_tutors(people: Sequence[Person], roster: Sequence[Student]) -> list[Notic
 def _named(who: str, people: Sequence[Person], directory: Directory) -> Person:
     student = directory.find(who)
     for person in people:
-        if (
-            person.id == student
-            if person.role == "student"
-            else folded(who) in (folded(person.name), folded(person.email))
-        ):
+        if person.role == "student" and person.id == student:
+            return person
+        if person.role == "tutor" and folded(who) in (folded(person.name), folded(person.email)):
             return person
     raise InputError(f"{who!r} is neither on the roster nor among the tutors")

@@ -87,9 +87,10 @@ def _written(case: Case, marked: list[list[Marked]], records: Path | None) -> tu
 
     def write_up(rows: list[list[Marked]]) -> tuple[Result, bytes]:
         entry = result(case.variant, rows, case.waiting, case.is_simulated, case.share)
-        return entry, with_own_pages(
-            feedback_pdf(case.variant, rows, entry), case.sources, records, case.variant.style.language
-        ) if records else b""
+        if not records:
+            return entry, b""
+        pdf = feedback_pdf(case.variant, rows, entry)
+        return entry, with_own_pages(pdf, case.sources, records, case.variant.style.language)
 
     try:
         return write_up(marked)

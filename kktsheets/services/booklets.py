@@ -21,10 +21,8 @@ def faults(sheet: IssuedSheet, sources: Iterable[Source], variant: str) -> tuple
     """Of one copy: the pages that are missing, and those that are there twice."""
     codes = [code for source in {each.content: each for each in sources}.values() for code in source.codes]
     codes = [code for code in codes if code.code == variant]
-    counts, last = (
-        Counter(code.page for code in codes),
-        max((e.pages for e in map(sheet.layout, codes) if e), default=0),
-    )
+    counts = Counter(code.page for code in codes)
+    last = max((layout.pages for layout in map(sheet.layout, codes) if layout), default=0)
     return [page for page in range(1, last + 1) if not counts[page]], sorted(p for p in counts if counts[p] > 1)
 
 

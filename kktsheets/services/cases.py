@@ -138,9 +138,8 @@ def undecided_case(sheet: IssuedSheet, assignment: str, submission: Submission) 
                 doubts[key] = submission.doubts.get(old_key, Doubt("reissued"))
             elif old_key in submission.answers:
                 answers[key] = submission.answers[old_key]
-    is_todays = submission.origin.assignment == assignment and [t.stored for t in tasks] == [
-        t.stored for t in variant.tasks
-    ]
+    is_unchanged = [task.stored for task in tasks] == [task.stored for task in variant.tasks]
+    is_todays = is_unchanged and submission.origin.assignment == assignment
     code = sheet.issue(submission.origin.issue).codes[submission.origin.assignment]
     return Case(
         replace(variant, tasks=tasks, code=code), answers, doubts, {}, submission.sources, may_be_copy=is_todays

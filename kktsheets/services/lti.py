@@ -55,11 +55,9 @@ class Enrolment:
 
 
 def _is_tutor(tutor: Person, user: User) -> bool:
-    return (
-        folded(tutor.email) in map(folded, user.signs)
-        if tutor.email
-        else name_key(tutor.name) == name_key(user.name) != ""
-    )
+    if tutor.email:
+        return folded(tutor.email) in map(folded, user.signs)
+    return name_key(tutor.name) == name_key(user.name) != ""
 
 
 def sheet_named(name: str, sheets: Collection[str]) -> str | None:
@@ -88,8 +86,14 @@ def _totals(sheets: Sequence[IssuedSheet]) -> Scores:
             if view.is_released(sheet.issued.assignment_of(student)) and student not in view.excused:
                 score = scores.get(key := key_for("student", student), Score(0, 0))
                 rows.setdefault(key, []).append(score and Score(score.marks, float(sheet.total)))
-    sums = {key: [round(sum(each[i] for each in row if each), 2) for i in (0, 1)] for key, row in rows.items()}
-    return {key: Score(*sums[key]) if all(row) and sums[key][1] else None for key, row in rows.items()}
+    return {key: _sum(row) for key, row in rows.items()}
+
+
+def _sum(scores: Sequence[Score | None]) -> Score | None:
+    """Once all are final."""
+    final = [each for each in scores if each]
+    marks, most = round(sum(marks for marks, _ in final), 2), round(sum(most for _, most in final), 2)
+    return Score(marks, most) if most and len(final) == len(scores) else None
 
 
 def send_marks(enrolment: Enrolment, sheets: Mapping[str, IssuedSheet]) -> Iterator[Notice]:

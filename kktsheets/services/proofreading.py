@@ -1,7 +1,6 @@
 """An instructor's own texts are set once before anything is issued, so that a fault is named with its place."""
 
 import re
-from collections.abc import Iterator
 
 from generator.errors import InputError
 from generator.render.typeset import typeset
@@ -13,12 +12,13 @@ def check_texts(sheet: Sheet) -> None:
     for number, request in enumerate(sheet.settings.exercises, 1):
         for key, wording in request.texts():
             for text in filter(None, [wording] if isinstance(wording, str) else wording.values()):
-                for source, fault in _faults(sheet, text):
+                if found := _fault(sheet, text):
+                    source, fault = found
                     raise InputError(f"{sheet.path}{_line(sheet, source)}: exercise {number}, {key}: {fault}")
 
 
-def _faults(sheet: Sheet, text: str) -> Iterator[tuple[str, str]]:
-    """Each with the piece of the text that it lies in."""
+def _fault(sheet: Sheet, text: str) -> tuple[str, str] | None:
+    """The piece of the text that it lies in, and what it is."""
     from generator.render.markdown import from_markdown, without_formulas
 
     root, formulas = sheet.style.overrides, []
@@ -30,13 +30,14 @@ def _faults(sheet: Sheet, text: str) -> Iterator[tuple[str, str]]:
             try:
                 typeset(formula.typst, root)
             except InputError as error:
-                yield formula.tex, f"the formula ${formula.tex}$ cannot be set ({_cause(error)})"
+                return formula.tex, f"the formula ${formula.tex}$ cannot be set ({_cause(error)})"
         if picture := re.search(r'image\(\\?"([^"\\]+)', str(whole)):
-            yield (
+            return (
                 picture[1],
                 f"the picture {picture[1]} must be a PNG, JPEG, SVG or PDF in {sheet.course.root / 'templates'}",
             )
-        yield next(iter(re.findall("`(.{2,}?)`", str(whole))), text), _cause(whole)
+        return next(iter(re.findall("`(.{2,}?)`", str(whole))), text), _cause(whole)
+    return None
 
 
 def _cause(error: InputError) -> str:

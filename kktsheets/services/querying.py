@@ -16,9 +16,8 @@ def reveal(view: View, assignment: str) -> None:
     """Before any answer is sent. The records then know that it was, should an extension be granted later."""
     if not view.is_released(assignment):
         raise Refused("not-released")
-    if not (view.standing(assignment).history and view.standing(assignment).is_closed) and not _has_solutions(
-        view, assignment
-    ):
+    standing = view.standing(assignment)
+    if not (standing.history and standing.is_closed) and not _has_solutions(view, assignment):
         view.sheet.records.journal.append(Release(view.last, (assignment,), "the portal", has_solutions=True))
 
 

@@ -123,7 +123,8 @@ def _latest_rows(
 
     sent: dict[Owner, list[Source]] = defaultdict(list)
     for found, owner in owned:
-        sent[owner] += [found.piece.source] if owner.assignments and found.piece.source.clock == "form" else []
+        if owner.assignments and found.piece.source.clock == "form":
+            sent[owner].append(found.piece.source)
     kept, notices = [], []
     for found, owner in owned:
         own = found.piece.source

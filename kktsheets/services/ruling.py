@@ -138,7 +138,7 @@ def rule(sheet: IssuedSheet, event: Event[HandIn], way: Way | None) -> int:
     if way and not event.fact.assignment and not event.fact.is_simulated:
         withdraw_simulated(View(sheet))
     members: list[Fact] = [accepted(sheet, event.fact, way)] if way else []
-    for other in booklets.rest_of(View(sheet, ""), event.fact) if way and event.fact.is_paper else ():
-        assert way
-        members += [replace(ruling, on=other.number), accepted(sheet, other.fact, way)]
+    if way and event.fact.is_paper:
+        for other in booklets.rest_of(View(sheet, ""), event.fact):
+            members += [replace(ruling, on=other.number), accepted(sheet, other.fact, way)]
     return sheet.records.journal.append(ruling, *members, check=check)

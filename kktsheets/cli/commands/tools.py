@@ -87,7 +87,7 @@ def solve(
     from kktsheets.solver.columns import Choice
     from kktsheets.solver.programs import load_program
 
-    if len(context.args) > pdf or not all(name.lower().endswith(".pdf") for name in context.args):
+    if len(context.args) > (1 if pdf else 0) or not all(name.lower().endswith(".pdf") for name in context.args):
         raise InputError(
             f"unexpected argument {context.args[-1]}; only --pdf takes a further one, a name ending in .pdf"
         )
@@ -100,8 +100,8 @@ def solve(
 
 
 def _refuse(subject: str, **options: object) -> None:
-    for name in (name for name, value in options.items() if value is not None):
-        raise InputError(f"--{name} is for {subject}, which this file does not hold")
+    if given := [name for name, value in options.items() if value is not None]:
+        raise InputError(f"--{given[0]} is for {subject}, which this file does not hold")
 
 
 @command()

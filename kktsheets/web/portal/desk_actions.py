@@ -15,12 +15,11 @@ from graders.forms import form_of
 from graders.keys import read_part
 from graders.marks import Decision
 from graders.reading import UnreadableAnswer
-from kktsheets.course.settings import share_from
 from kktsheets.services import deciding, ruling, undoing
 from kktsheets.services.deciding import Dossier, decide, share_of
 from kktsheets.services.desk import Desk
 from kktsheets.services.querying import MAX_LENGTH
-from kktsheets.store.facts import Decided, Reply
+from kktsheets.store.facts import Decided, Reply, Ruling
 from kktsheets.store.portal.claims import claim_first
 from kktsheets.store.view import View
 from kktsheets.web.portal.desk_access import desk_of, subject_of
@@ -134,7 +133,6 @@ def rule(visit: Visit, desk: Desk) -> str:
             raise InputError(desk.sheet.style.writer().words("desk.not-yours"))
         version = visit.given("version") if visit.given("version") in desk.sheet.issued.versions else None
         way = ruling.way_for(desk.sheet, event.fact, student, visit.number("issue") or None, version)
-        way = replace(way, share=share_from(visit.given("share"))) if visit.given("share") else way
     if not way and visit.given("do") != "reject":
         raise HTTPException(404)
     ruling.rule(desk.sheet, event, way)
@@ -164,6 +162,6 @@ def undo(visit: Visit) -> Response:
         return visit.go("desk", desk.sheet.name, "")
     undoing.undo(desk.sheet, event.number)
     fact, exercise = event.fact, visit.number("exercise")
-    subject = fact.assignment or f"#{getattr(fact, 'on', 0)}"
+    subject = f"#{fact.on}" if isinstance(fact, Ruling) and not fact.assignment else fact.assignment
     part = fact.key if isinstance(fact, Decided) else ""
     return visit.go("desk", desk.sheet.name, "case", of=subject, part=part, exercise=part and exercise, undone=1)

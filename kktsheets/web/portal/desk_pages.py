@@ -84,6 +84,7 @@ def ways_for(desk: Desk, hand_in: HandIn) -> list[ruling.Way]:
 def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], reason: str, why: str) -> dict[str, Any]:
     sheet, hand_in = desk.sheet, event.fact
     tried = ((way, ruling.tried(sheet, hand_in, way).values()) for way in ways_for(desk, hand_in))
+    codes, neighbours = [code for code in booklets.codes_in(hand_in) if code.code in sheet.origins], beside(desk, event)
     return {
         "event": event,
         "reason": reason,
@@ -92,9 +93,9 @@ def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], reason: str, why: s
             (way, sum(m.marks for m in parts), sum(m.verdict.status == "review" for m in parts)) for way, parts in tried
         ],
         "students": [member for assignment in desk.assignments() for member in sheet.members(assignment)],
-        "codes": (codes := [code for code in booklets.codes_in(hand_in) if code.code in sheet.origins]),
+        "codes": codes,
         "version": codes and sheet.issued.versions.get(sheet.origins[codes[0].code].assignment),
-        "neighbours": shown(visit, desk, neighbours := beside(desk, event)),
+        "neighbours": shown(visit, desk, neighbours),
         "holders": {source.stored: owner for source, owner in neighbours.items()},
         "files": shown(visit, desk, (piece.source for piece in hand_in.pieces)),
     }
@@ -125,6 +126,7 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
         "read": read_as(writer, verdict.part, verdict.reading) if verdict.reading else "",
     }
     own |= {f"criterion {n}": writer.say("portal.criterion", criterion=c) for n, c in enumerate(case.rubric(key))}
+    files, on_paper = shown(visit, desk, case.sources), _key_on_paper(desk, case, key)
     return {
         "marked": marked,
         "key": key,
@@ -136,8 +138,8 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
         "choices": [] if form_of(verdict.part).is_by_hand else likely_readings(case, key, each)[:9],
         "rubric": case.rubric(key),
         "comments": desk.comments(case.task(key).item.id),
-        "files": (files := shown(visit, desk, case.sources)),
-        "boxes": list(boxes(desk, files, variant.code, on_paper := _key_on_paper(desk, case, key))),
+        "files": files,
+        "boxes": list(boxes(desk, files, variant.code, on_paper)),
         "printed_key": on_paper,
         "faults": booklets.faults(desk.sheet, case.sources, variant.code),
         "slots": Slots(variant.exercises),

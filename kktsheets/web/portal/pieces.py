@@ -5,7 +5,6 @@ from typing import TypeVar
 
 from markupsafe import Markup
 
-from generator.render.writer import Writer
 from graders.explain import read_as, why_unreadable
 from graders.forms import form_of
 from graders.reading import Reading, UnreadableAnswer
@@ -43,16 +42,11 @@ def headings(variant: Variant) -> Iterator[tuple[str, Markup]]:
 
 def readings(variant: Variant, lines: Mapping[str, Line], keys: Sequence[str]) -> Iterator[tuple[str, Markup]]:
     """How they are read, with no word on whether they are right."""
-    writers: Sequence[Writer] = variant.writers("html")
-    for number, (writer, exercise) in enumerate(zip(writers, variant.exercises, strict=True), 1):
+    for number, (writer, exercise) in enumerate(zip(variant.writers("html"), variant.exercises, strict=True), 1):
         for part in (part for part in exercise.parts if f"{number}.{part.name}" in keys):
             line = lines[key := f"{number}.{part.name}"]
             if line.state == "read" and isinstance(line.read, Reading):
                 yield key, writer.say("practice.read", value=read_as(writer, part, line.read))
             elif line.state == "unreadable" and isinstance(line.read, UnreadableAnswer):
-                yield (
-                    key,
-                    writer.say(
-                        "practice.unreadable", why=why_unreadable(writer, form_of(part), line.read, part.letter)
-                    ),
-                )
+                why = why_unreadable(writer, form_of(part), line.read, part.letter)
+                yield key, writer.say("practice.unreadable", why=why)

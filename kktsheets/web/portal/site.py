@@ -87,11 +87,16 @@ class Workers:
         self._pool.shutdown(cancel_futures=True)
 
 
+def _version(path: Path) -> tuple[int, int]:
+    found = path.stat()
+    return found.st_mtime_ns, found.st_size
+
+
 class Site:
     def __init__(self, root: Path, address: str, log: Log, guest: tuple[str, Person] | None = None) -> None:
         """With a `guest`, it is a desk for that one ticket, and takes no link and no launch."""
         self.root, self.address, self.log, self.guest = root, address, log, guest
-        self._lock, self._signature, self._state = threading.Lock(), self._now(), State.read(root)
+        self._lock, self._signature, self._state = threading.Lock(), self._versions(), State.read(root)
         # Apart, so that a slow upload holds up no page.
         self.typesetters, self.readers = Workers(cores()), Workers(max(1, cores() // 2))
         self.typeset = lru_cache(maxsize=2000)(self._typeset)
@@ -106,20 +111,20 @@ class Site:
     def _typeset(self, source: str, root: Path | None) -> Markup:
         return self.typesetters.do(body_of, source, root)
 
-    def _now(self) -> object:
+    def _versions(self) -> object:
         paths = (path for pattern in _WATCHED for path in self.root.glob(pattern))
         try:
-            return {path: (found.st_mtime_ns, found.st_size) for path in paths for found in [path.stat()]}
+            return {path: _version(path) for path in paths}
         except OSError:  # it is being replaced
             return None
 
     @property
     def state(self) -> State:
         """While a file has a fault, the last good one stands."""
-        if self._now() == self._signature:  # without the lock, so that requests do not queue for the disk
+        if self._versions() == self._signature:  # without the lock, so that requests do not queue for the disk
             return self._state
         with self._lock:
-            if (signature := self._now()) != self._signature:
+            if (signature := self._versions()) != self._signature:
                 try:
                     self._state = State.read(self.root)
                 except (InputError, OSError) as error:
