@@ -12,4 +12,5 @@ def browser():
         pytest.skip("browser tests: no chromium on the PATH")
     expect.set_options(timeout=30_000)  # a server's workers may still be starting
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER, args=["--disable-background-networking"])
+        options = ["--disable-background-networking", "--test-third-party-cookie-phaseout"]
+        yield playwright.chromium.launch(executable_path=BROWSER, args=options)

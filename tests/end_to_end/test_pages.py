@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import subprocess
 
 import httpx
 import pytest
@@ -16,8 +15,9 @@ from generator.families.svm.letters import COORDINATES
 from kktsheets.course.folder import Sheet
 from kktsheets.output.mathml import for_pages
 from kktsheets.web.practice import Practice, variant
-from tests.support.app import COMMAND, Course, run, tree, zipped
+from tests.support.app import Course, run, tree, zipped
 from tests.support.examples import SAMPLED, B, dataset, exercise, keys, request, spelled
+from tests.support.portal import served
 
 pytestmark = pytest.mark.xdist_group("pages")
 RED = "#b3261e"
@@ -29,11 +29,8 @@ def address(built, tmp_path_factory):
     course = Course(shutil.copytree(built.root, tmp_path_factory.mktemp("served") / "course"))
     course.sheet.write_text(course.sheet.read_text() + DRAW)
     before = tree(course.root)
-    with subprocess.Popen(
-        [*COMMAND, "serve", course.sheet, "--port", "0"], stdout=subprocess.PIPE, text=True
-    ) as server:
-        yield server.stdout.readline().split()[3]
-        server.terminate()
+    with served("serve", course.sheet) as address:
+        yield address
     assert tree(course.root) == before, "the page stores nothing"
 
 
@@ -178,8 +175,8 @@ def test_a_corrected_file_is_read_again(address, browser, tmp_path):
 
 
 def test_a_dragged_line_is_marked_and_all_survives_a_reload(address, browser, built):
-    served = practice(built, *Sheet.open(built.sheet).settings.exercises, request("draw"))
-    ex, page = variant(served, 5, "a"), browser.new_page(viewport={"width": 390, "height": 740})
+    pages = practice(built, *Sheet.open(built.sheet).settings.exercises, request("draw"))
+    ex, page = variant(pages, 5, "a"), browser.new_page(viewport={"width": 390, "height": 740})
     page.goto(f"{address}exercise/5/a")
     page.get_by_role("button", name="Draw").first.click()
     frame, (line,) = json.loads(page.locator("[data-mapping]").get_attribute("data-mapping")), ex.key(ex.parts[0])
@@ -232,10 +229,10 @@ def on_a_phone(browser, content):
 
 
 def test_long_solutions_and_nine_points_fit_a_phone(browser, built):
-    served = practice(built, request("dual-problem"), request("soft-margin"), request("support-vectors", "hard"))
-    task = Markup(re.search("<section>.*?</section>", served.exercise(3, "a"), re.DOTALL)[0])
-    body = served.solution(1, "a", {}) + served.solution(2, "a", {}) + task
-    assert on_a_phone(browser, served.style.writer("html").page("sheet.html.j2", id="", body=body))[1] == []
+    pages = practice(built, request("dual-problem"), request("soft-margin"), request("support-vectors", "hard"))
+    task = Markup(re.search("<section>.*?</section>", pages.exercise(3, "a"), re.DOTALL)[0])
+    body = pages.solution(1, "a", {}) + pages.solution(2, "a", {}) + task
+    assert on_a_phone(browser, pages.style.writer("html").page("sheet.html.j2", id="", body=body))[1] == []
 
 
 def test_the_html_sheet_fits_a_phone_and_names_its_headers(browser, course):

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.paper.test_scans import pages
 from tests.support import paper
+from tests.support.app import run
+from tests.support.lms import key, running
 from tests.support.portal import links, served
 
 pytestmark = pytest.mark.xdist_group("pages")
@@ -34,6 +36,23 @@ def test_teammates_type_on_two_devices_and_hand_in(browser, course):
         assert all(url.startswith(address) for url in requested)
     hw.grade()
     assert [part["typed"] for part in hw.results["1001"]["parts"].values()] == [hw.answers("1001")["1.w"], "6/8"]
+
+
+def test_a_hand_in_from_an_iframe_of_another_site(browser, course):
+    hw = course.with_sheet("exercises: [{kind: compute-b}]")
+    hw.put("records/lti-key.pem", key("tool").as_pem(private=True))
+    with running() as lms, served("portal", hw.root) as address:
+        run("lti", hw.root, "--issuer", lms.url, "--client-id", "client")
+        lms.add_tool(address.rstrip("/"), None)
+        page = browser.new_page()
+        page.goto(f"{lms.url}/mod/lti/view.php?user=3")
+        frame = page.frame_locator("iframe")
+        frame.locator("[name='1.b']").fill("1/2")
+        frame.locator("button[value=check]").click()
+        frame.locator("form[action=hand-in] button").click()
+        frame.get_by_text("Received on").wait_for()
+        assert page.context.cookies() == []
+    assert len(hw.events("1001")) == 1
 
 
 def test_a_tutor_marks_scans_by_keyboard_alone(browser, course):

@@ -1,7 +1,6 @@
 """Launches from an LMS, and the marks that go back to it."""
 
 import json
-import shutil
 import time
 from base64 import urlsafe_b64encode
 from fractions import Fraction
@@ -20,10 +19,9 @@ from kktsheets.store.portal import platforms
 from kktsheets.web.portal.upkeep import Upkeep
 from tests.support.app import CASES, run
 from tests.support.lms import ROLES, key, running
-from tests.support.portal import Page, Portal, Visitor, served
+from tests.support.portal import Page, Portal, Visitor
 
 MOODLE = json.loads((CASES / "moodle" / "lti-launch.json").read_bytes())
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
 
 @pytest.fixture
@@ -255,21 +253,3 @@ def test_nobody_becomes_someone_else(moodle):
     for changes in ({"sub": "77"}, {f"{CLAIM}lis": {"person_sourcedid": "1002"}}, assistant | {"name": "Tutor B"}):
         moodle.refuses(moodle.form(changes), "someone else")
     assert "Tutor B" in moodle.send(moodle.form(as_tutor | assistant | {"email": ""}))
-
-
-@pytest.mark.skipif(not BROWSER, reason="browser tests: no chromium on the PATH")
-def test_a_hand_in_from_an_iframe_of_another_site(hw, lms):
-    from playwright.sync_api import sync_playwright
-
-    with served("portal", hw.root) as address, sync_playwright() as playwright:
-        lms.add_tool(address.rstrip("/"), None)
-        options = ["--disable-background-networking", "--test-third-party-cookie-phaseout"]
-        page = playwright.chromium.launch(executable_path=BROWSER, args=options).new_page()
-        page.goto(f"{lms.url}/mod/lti/view.php?user=3")
-        frame = page.frame_locator("iframe")
-        frame.locator("[name='2.b']").fill("1/2")
-        frame.locator("button[value=check]").click()
-        frame.locator("form[action=hand-in] button").click()
-        frame.get_by_text("Received on").wait_for()
-        assert page.context.cookies() == []
-    assert len(hw.events("1001")) == 1
