@@ -118,6 +118,18 @@ def test_copies_are_given_their_students_and_marked_by_their_version(exam):
     assert "no sheet has been graded" in run("gradebook", exam.root, status=2)
 
 
+def test_a_loose_page_goes_to_no_other_student_than_the_one_offered(exam):
+    exam.grade({"stack.pdf": paper.through_the_copier([copy(exam, 1)[0], note(), copy(exam, 2)[0]])})
+    tutor, numbers = desk(exam), exam.events("unknown owner")
+    before, after = (tutor.case(f"#{n}", "final") for n in numbers if n in exam.events("not been given"))
+    after.submit("rule", {"student": "1002"})
+    loose = tutor.case(f"#{exam.events('cannot be read')[0]}", "final")
+    assert "1 Counts for Sample Student 2" in loose
+    before.submit("rule", {"student": "1001"})
+    again = loose.submit("rule", {"way": 1})
+    assert ("Not stored" in again, "2 Counts for Sample Student 2" in again) == (True, True)
+
+
 def test_a_copy_that_comes_in_several_stacks_stays_whole(exam):
     for n, page in enumerate(copy(exam, 3)[:2]):
         exam.grade({"stack.pdf": paper.through_the_copier([page])}, f"stack{n}")

@@ -69,6 +69,15 @@ def test_a_decision_on_an_overtaken_hand_in_is_not_stored(portal, hw):
     assert ("Not stored" in again, "Second attempt." in again) == (True, True)
 
 
+def test_a_decision_on_a_withdrawn_hand_in_does_not_fall_on_the_one_before(portal, hw):
+    for attempt in ("First attempt.", "Second attempt."):
+        portal.enter("1001").hand_in({"3.answer": attempt})
+    case = portal.enter("Tutor A").case("1001")
+    run("undo", hw.sheet, hw.events("hand-in of 1001")[-1])
+    again = case.submit("decide", {"do": "none"})
+    assert ("Not stored" in again, "First attempt." in again, hw.events("decision")) == (True, True, [])
+
+
 def test_a_file_of_unknown_owner_is_assigned(portal, hw):
     hw.grade({"who.txt": "\n".join(f"{key} = {text}" for key, text in typed(hw, "1001").items())})
     case = portal.enter("Tutor A").get("desk/hw/").submit("next")

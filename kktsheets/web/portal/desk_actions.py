@@ -19,9 +19,10 @@ from kktsheets.services import deciding, ruling, undoing
 from kktsheets.services.deciding import Dossier, decide, share_of
 from kktsheets.services.desk import Desk
 from kktsheets.services.querying import MAX_LENGTH
-from kktsheets.store.facts import Decided, Reply, Ruling
+from kktsheets.store.facts import Decided, HandIn, Reply, Ruling
 from kktsheets.store.portal.claims import claim_first
 from kktsheets.store.view import View
+from kktsheets.system.files import digest
 from kktsheets.web.portal.desk_access import desk_of, subject_of
 from kktsheets.web.portal.desk_pages import case, open_keys, ways_for
 from kktsheets.web.portal.guard import Visit
@@ -74,6 +75,16 @@ def _dossier(visit: Visit, desk: Desk) -> tuple[Dossier, str]:
     return dossier, visit.given("part")
 
 
+def _changed(desk: Desk) -> InputError:
+    return InputError(desk.sheet.style.writer().words("desk.changed"))
+
+
+def _check_unchanged(visit: Visit, desk: Desk, subject: object) -> None:
+    """An undo, a reissue or a ruling elsewhere may have put something else in the place of what the page showed."""
+    if visit.given("stamp") != digest(subject):
+        raise _changed(desk)
+
+
 def _share(writer: Writer, marks: str, most: Fraction) -> Fraction:
     try:
         return share_of(marks, most)
@@ -83,6 +94,7 @@ def _share(writer: Writer, marks: str, most: Fraction) -> Fraction:
 
 def decision(visit: Visit, desk: Desk) -> str:
     dossier, key = _dossier(visit, desk)
+    _check_unchanged(visit, desk, dossier.case.seen(key))
     task, part, comment = dossier.case.task(key), dossier.case.part(key), visit.given("comment").strip()[:MAX_LENGTH]
     writer, do = dossier.case.variant.writer().about(task.exercise), visit.given("do")
     ticks = [str(name) for name in visit.form.getlist("tick")]
@@ -121,23 +133,29 @@ def trial(visit: Visit) -> Response:
 
 def rule(visit: Visit, desk: Desk) -> str:
     view, unowned = subject_of(visit, desk)
-    event = ruling.hand_in_numbered(view, visit.number("event"))
+    try:
+        event = ruling.hand_in_numbered(view, visit.number("event"))
+    except InputError:
+        raise _changed(desk) from None
     if event != unowned and (unowned or event.fact.assignment != visit.given("of")):
         raise HTTPException(404)
-    if visit.given("do") == "reject":
-        way = None
-    elif visit.number("way"):
-        way = dict(enumerate(ways_for(desk, event.fact), 1)).get(visit.number("way"))
-    else:
-        if not (student := desk.student_called(visit.given("student").partition(" – ")[0])):
-            raise InputError(desk.sheet.style.writer().words("desk.not-yours"))
-        version = visit.given("version") if visit.given("version") in desk.sheet.issued.versions else None
-        way = ruling.way_for(desk.sheet, event.fact, student, visit.number("issue") or None, version)
-    if not way and visit.given("do") != "reject":
-        raise HTTPException(404)
+    way = None if visit.given("do") == "reject" else _chosen_way(visit, desk, event.fact)
     ruling.rule(desk.sheet, event, way)
     # A stack is sorted before it is marked, since a page that is added raises its decisions again.
     return way.assignment if way and not (unowned and event.fact.is_paper) else visit.given("of")
+
+
+def _chosen_way(visit: Visit, desk: Desk, hand_in: HandIn) -> ruling.Way:
+    if number := visit.number("way"):
+        ways = ways_for(desk, hand_in)
+        _check_unchanged(visit, desk, ways)
+        if number > len(ways):
+            raise HTTPException(404)
+        return ways[number - 1]
+    if not (student := desk.student_called(visit.given("student").partition(" – ")[0])):
+        raise InputError(desk.sheet.style.writer().words("desk.not-yours"))
+    version = visit.given("version") if visit.given("version") in desk.sheet.issued.versions else None
+    return ruling.way_for(desk.sheet, hand_in, student, visit.number("issue") or None, version)
 
 
 def reply(visit: Visit, desk: Desk) -> str:

@@ -21,6 +21,7 @@ from kktsheets.services.desk import Desk
 from kktsheets.store.facts import Event, HandIn
 from kktsheets.store.portal.claims import Place, claim_first, others_claims
 from kktsheets.store.view import View
+from kktsheets.system.files import digest
 from kktsheets.web.portal import pieces
 from kktsheets.web.portal.desk_access import desk_of, subject_of
 from kktsheets.web.portal.desk_files import beside, boxes, shown
@@ -83,9 +84,11 @@ def ways_for(desk: Desk, hand_in: HandIn) -> list[ruling.Way]:
 
 def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], reason: str, why: str) -> dict[str, Any]:
     sheet, hand_in = desk.sheet, event.fact
-    tried = ((way, ruling.tried(sheet, hand_in, way).values()) for way in ways_for(desk, hand_in))
+    ways = ways_for(desk, hand_in)
+    tried = ((way, ruling.tried(sheet, hand_in, way).values()) for way in ways)
     codes, neighbours = [code for code in booklets.codes_in(hand_in) if code.code in sheet.origins], beside(desk, event)
     return {
+        "stamp": digest(ways),
         "event": event,
         "reason": reason,
         "why": why,
@@ -128,6 +131,7 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
     own |= {f"criterion {n}": writer.say("portal.criterion", criterion=c) for n, c in enumerate(case.rubric(key))}
     files, on_paper = shown(visit, desk, case.sources), _key_on_paper(desk, case, key)
     return {
+        "stamp": digest(case.seen(key)),
         "marked": marked,
         "key": key,
         "texts": case.seen(key).texts,
