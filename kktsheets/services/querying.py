@@ -10,6 +10,7 @@ from kktsheets.store.journal import Recorded
 from kktsheets.store.view import View
 
 MAX_QUERIES, MAX_LENGTH = 30, 3000
+BY_THE_PORTAL = "the portal"
 
 
 def reveal(view: View, assignment: str) -> None:
@@ -18,7 +19,7 @@ def reveal(view: View, assignment: str) -> None:
         raise Refused("not-released")
     standing = view.standing(assignment)
     if not (standing.history and standing.is_closed) and not _has_solutions(view, assignment):
-        view.sheet.records.journal.append(Release(view.last, (assignment,), "the portal", has_solutions=True))
+        view.sheet.records.journal.append(Release(view.last, (assignment,), BY_THE_PORTAL, has_solutions=True))
 
 
 def _has_solutions(view: View, assignment: str) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from generator.errors import InputError
 from kktsheets.services.arranging import carry_out
 from kktsheets.services.log import described
-from kktsheets.store.facts import Event, Fact, HandIn, Issue, Move, Undo, of_kind
+from kktsheets.services.querying import BY_THE_PORTAL
+from kktsheets.store.facts import Event, Fact, HandIn, Issue, Move, Query, Release, Undo, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.view import View
 from kktsheets.system.notices import counted
@@ -25,6 +26,8 @@ def undo(sheet: IssuedSheet, number: int | None = None) -> Undone:
     if not event:
         raise InputError("there is nothing to undo" if number is None else f"there is no event {number}")
     what = f"event {event.number} ({described(view, event)})"
+    if number is None and _is_a_students(event.fact):
+        raise InputError(f"the last is {what}, which came from a student. Give the number of the event to undo")
     if isinstance(event.fact, Issue):
         raise InputError(f"{what} cannot be undone: put the sheet's file back, and build with --reissue")
     if isinstance(event.fact, Undo):
@@ -38,6 +41,13 @@ def undo(sheet: IssuedSheet, number: int | None = None) -> Undone:
     undone = sheet.records.journal.append(fact)
     hand_ins = sum(isinstance(each.fact, HandIn) for each in members)
     return Undone(undone, f"Withdrew {what}, with {counted(hand_ins, 'hand-in')}." if hand_ins else f"Withdrew {what}.")
+
+
+def _is_a_students(fact: Fact) -> bool:
+    """The portal may record these between an instructor's slip and their `undo`."""
+    if isinstance(fact, HandIn):
+        return fact.pieces[0].source.clock == "portal"
+    return isinstance(fact, Query) or (isinstance(fact, Release) and fact.how == BY_THE_PORTAL)
 
 
 def _move_back(view: View, undo: Undo) -> None:

@@ -175,3 +175,10 @@ def test_a_reissue_keeps_the_draft_of_what_is_unchanged(portal, hw):
     run("build", hw.sheet, "--reissue")
     fields = old.follow("./").fields("./")
     assert (fields["1.alpha"], fields["2.b"]) == (hw.answers("1001")["1.alpha"], "")
+
+
+def test_undo_without_a_number_spares_a_hand_in_that_has_just_come(portal, hw):
+    run("excuse", hw.sheet, "1002", "--reason", "A slip")
+    portal.enter("1001").hand_in(typed(hw, "1001"))
+    assert "hand-in of 1001" in run("undo", hw.sheet, status=2)
+    assert not hw.events("withdrawn")
