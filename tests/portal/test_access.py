@@ -128,6 +128,12 @@ def test_uploads_are_capped_and_never_active(portal):
     assert "no room" in page.submit("./", files=many)
 
 
+def test_the_body_of_a_get_is_not_read(portal):
+    tutor = portal.enter("Tutor A")
+    assert tutor.client.request("GET", f"{tutor.home}desk/hw/case?of=1001", data={"of": "1002"}).status_code == 200
+    assert tutor.client.request("GET", "/lti/login", files={"file": b"x"}).status_code == 403
+
+
 def test_a_file_of_unknown_owner_opens_only_by_its_own_number(portal, hw):
     hw.grade({"who.txt": "2.b = 1"})
     tutor, (number,) = portal.enter("Tutor A"), hw.events("who.txt")[-1:]

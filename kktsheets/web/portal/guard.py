@@ -5,7 +5,8 @@ which lasts for some hours, is the secret itself.
 """
 
 import hmac
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -89,13 +90,24 @@ def _visit(site: Site, request: Request) -> Visit:
     return Visit(site, state, person, request, signed(state.course.settings.secret, "form", secret), is_launched)
 
 
-def check_size(request: Request, limit: int) -> None:
+def _check_size(request: Request, limit: int) -> None:
     """The server reads no more than the stated length."""
     length = request.headers.get("content-length", "")
     if not (length.isascii() and length.isdigit()) or "transfer-encoding" in request.headers:
         raise HTTPException(411)
     if int(length) > limit:
         raise HTTPException(413)
+
+
+@asynccontextmanager
+async def posted(request: Request, limit: int, max_files: int) -> AsyncIterator[FormData]:
+    """Only a POST has a form. The body of any other request is not read."""
+    if request.method != "POST":
+        yield FormData()
+        return
+    _check_size(request, limit)
+    async with request.form(max_files=max_files, max_fields=2000) as form:
+        yield form
 
 
 def guarded(
@@ -105,9 +117,7 @@ def guarded(
         visit = await run_in_threadpool(_visit, site, request)
         if role not in (None, visit.person.role):
             raise HTTPException(404)
-        if method == "POST":
-            check_size(request, limit)
-        async with request.form(max_files=30, max_fields=2000) as form:
+        async with posted(request, limit, max_files=30) as form:
             is_own = _is_same(form.get("seal"), visit.seal) and request.headers.get("sec-fetch-site") != "cross-site"
             if method == "POST" and not is_own:
                 raise HTTPException(403)

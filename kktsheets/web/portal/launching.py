@@ -13,7 +13,7 @@ from kktsheets.lms.lti.registration import own_key
 from kktsheets.services.lti import sheet_named
 from kktsheets.store.portal import access, platforms
 from kktsheets.system.notices import warning
-from kktsheets.web.portal.guard import MAX_FORM, PRIVATE, check_size
+from kktsheets.web.portal.guard import MAX_FORM, PRIVATE, posted
 from kktsheets.web.portal.site import Site
 
 
@@ -41,9 +41,7 @@ def routes(site: Site) -> list[Route]:
         return RedirectResponse(f"../u/{access.open_session(state.course, person.key)}/{below}", 303, PRIVATE)
 
     async def step(request: Request) -> Response:
-        if request.method == "POST":
-            check_size(request, MAX_FORM)
-        async with request.form(max_files=0) as form:
+        async with posted(request, MAX_FORM, max_files=0) as form:
             asked = {name: str(value) for name, value in (*request.query_params.items(), *form.items())}
         try:
             return await run_in_threadpool(launch if request.url.path.endswith("launch") else login, asked)
