@@ -19,10 +19,10 @@ def release(sheet: IssuedSheet, watcher: Watcher = UNWATCHED) -> Graded:
     else:
         number = sheet.records.journal.append(Release(graded.view.last))
         said = f"{sheet.name} is released, as event {number}. From now on, a hand-in waits for a tutor."
-    return replace(graded, notices=(*graded.notices, Notice(said), *_on_extensions(view)))
+    return replace(graded, notices=(*graded.notices, Notice(said), *on_extensions(view)))
 
 
-def _on_extensions(view: View) -> Iterator[Notice]:
+def on_extensions(view: View) -> Iterator[Notice]:
     if working := [
         each for each in view.sheet.issued.assignments if view.is_still_working(each) and each not in view.graded
     ]:

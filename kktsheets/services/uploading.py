@@ -21,6 +21,7 @@ from kktsheets.services.building import make_handouts
 from kktsheets.services.cases import case_of
 from kktsheets.services.grading import publish
 from kktsheets.services.issuing import issue
+from kktsheets.services.releasing import on_extensions
 from kktsheets.store.facts import Release
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.opening import open_issued, records_of
@@ -124,6 +125,7 @@ def _marks_and_feedback(to: Destination, locked: Locked, watcher: Watcher) -> It
     if marks.listed is not None and (absent := [student for student in final if student not in marks.listed]):
         yield warning(f"Graded, but not in the LMS's list ({len(absent)}): {some(absent)}")
     yield from _release(to, sorted(final.keys() & to.prefixes().keys()))
+    yield from on_extensions(to.view)
     yield from _zip(to, folder / "feedback.zip", {s: to.feedback(s, graded.results[s]) for s in final})
 
 

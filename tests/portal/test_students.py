@@ -152,6 +152,12 @@ def test_the_release_spares_those_on_an_extension(portal, hw):
     assert solution.follow("solution.pdf").status == 403
 
 
+def test_exporting_feedback_warns_of_those_on_an_extension(portal, hw):
+    portal.enter("1001").hand_in(typed(hw, "1001"))
+    run("extend", hw.sheet, "1002", in_hours(1))
+    assert "free to hand in: 1002. The others' feedback has the answers" in run("export", hw.sheet, "--to", "moodle")
+
+
 def test_a_hand_in_after_the_solution_waits(portal, hw):
     portal.enter("1002").hand_in(typed(hw, "1002"))
     hw.grade()
