@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from kktsheets.course.paper import PageCode
 from kktsheets.intake.identity import NO_STUDENT
+from kktsheets.services.deciding import CannotRule
 from kktsheets.store.facts import Event, HandIn
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Source
@@ -72,16 +73,19 @@ def holders(view: View, hand_in: HandIn) -> Iterator[HandIn]:
     return (each for each in found if each.assignment and origins <= {each.origin})
 
 
-def clash(view: View, hand_in: HandIn, assignment: str) -> str | None:
+def clash(view: View, hand_in: HandIn, assignment: str) -> CannotRule | None:
     """Why these pages are unlikely to be of this student's exam."""
     history = view.standing(assignment).history
     theirs = [code for source in (history[-1].sources if history else ()) for code in source.codes]
     for new, old in ((new, old) for new in codes_in(hand_in) for old in theirs):
         if new.booklet != old.booklet or (not new.copy and new.page == old.page):
-            return f"{assignment} has {name_of(view.sheet, old)} already. If that was a slip, undo it first"
-    for other in (each for each in holders(view, hand_in) if each.assignment != assignment):
-        if _completes(hand_in, other):
-            return f"the other pages of this copy are those of {other.assignment}. If that was a slip, undo it first"
+            text = f"{assignment} has {name_of(view.sheet, old)} already. If that was a slip, undo it first"
+            version = view.sheet.issued.versions.get(view.sheet.origins[old.code].assignment)
+            return CannotRule(text, "desk.has-copy", who=assignment, copy=old.copy, version=version)
+    for other in holders(view, hand_in):
+        if other.assignment != assignment and _completes(hand_in, other):
+            text = f"the other pages of this copy are those of {other.assignment}. If that was a slip, undo it first"
+            return CannotRule(text, "desk.copy-taken", who=other.assignment)
     return None
 
 

@@ -23,6 +23,14 @@ class Overtaken(InputError):
     """Someone else has decided in the meantime."""
 
 
+class CannotRule(InputError):
+    """Its text is for the command line. The desk has a `section` for it, in the course's language."""
+
+    def __init__(self, text: str, section: str, **values: object) -> None:
+        super().__init__(text)
+        self.section, self.values = section, values
+
+
 @dataclass(frozen=True)
 class Dossier:
     """One assignment as a tutor has it before them."""

@@ -11,7 +11,7 @@ from kktsheets.intake.finding import read_again
 from kktsheets.intake.sheet_signs import origins, versions_in
 from kktsheets.services import booklets
 from kktsheets.services.cases import undecided_case
-from kktsheets.services.deciding import Overtaken
+from kktsheets.services.deciding import CannotRule, Overtaken
 from kktsheets.services.receiving import withdraw_simulated
 from kktsheets.store.facts import Event, Fact, HandIn, Ruling, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
@@ -68,13 +68,14 @@ def way_for(sheet: IssuedSheet, hand_in: HandIn, student: str | None, issue: int
     if not variant and (version := _version_for(sheet, hand_in, assignment)):
         return Way(assignment, version)
     if sheet.issued.is_exam and variant not in sheet.issued.versions:
-        raise InputError("say which version it answers, with --sheet-of")
+        raise CannotRule("say which version it answers, with --sheet-of", "desk.which-version")
     issues = sheet.issues_of(variant or assignment)
     is_told = any(origins(sheet, piece.file) or piece.file.issue for piece in hand_in.pieces)
     is_known = is_told or (hand_in.assignment and not hand_in.is_unsure)
     issue = issue or (issues[0] if len(issues) == 1 else hand_in.issue if is_known else None)
     if issue not in issues:
-        raise InputError(f"say with --issue which issue it answers: {', '.join(map(str, issues))}")
+        listed = ", ".join(map(str, issues))
+        raise CannotRule(f"say with --issue which issue it answers: {listed}", "desk.which-issue", issues=listed)
     return Way(assignment, Origin(issue or 0, variant or assignment))
 
 
@@ -82,8 +83,8 @@ def _version_for(sheet: IssuedSheet, hand_in: HandIn, assignment: str) -> Origin
     """Of an exam: that of its code, or else that which the student has."""
     view = View(sheet) if hand_in.is_paper else View(sheet, assignment)
     coded = {origin for piece in hand_in.pieces for origin in versions_in(sheet, piece.file)}
-    if coded and (why := booklets.clash(view, hand_in, assignment)):
-        raise InputError(why)
+    if coded and (clash := booklets.clash(view, hand_in, assignment)):
+        raise clash
     had = {
         each.origin
         for each in view.standing(assignment).history[-1:]

@@ -138,6 +138,9 @@ def test_a_copy_that_comes_in_several_stacks_stays_whole(exam):
     exam.grade({"stack.pdf": paper.through_the_copier(copy(exam, 3)[2:])}, "last")
     case = desk(exam).get("desk/final/").submit("next")
     assert "are those of 1001" in case.submit("rule", {"student": "1002"})
+    exam.edit("course.yaml", "secret:", "language: de\nsecret:")
+    assert "Exemplars gehören zu 1001" in case.submit("rule", {"student": "1002"})
+    exam.edit("course.yaml", "language: de\n", "")
     assert "Missing" not in case.submit("rule", {"way": 1})
 
 

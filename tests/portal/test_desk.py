@@ -100,3 +100,15 @@ def test_a_hand_in_after_the_release_is_ruled_on(portal, hw):
     case.submit("rule", {"way": 1})
     hw.grade()
     assert hw.marks["1001"] == 6
+
+
+def test_a_german_desk_says_in_german_why_a_hand_in_waits(portal, hw):
+    hw.edit("course.yaml", "secret:", "language: de\nsecret:")
+    hw.grade({"1001.txt": hw.key("1002"), "who.txt": "2.b = 1"})
+    tutor = portal.enter("Tutor B")
+    assert "Die Angaben dazu, von wem die Abgabe stammt, passen nicht zusammen." in tutor.case("1001")
+    unowned = tutor.case(f"#{hw.events('who.txt')[-1]}")
+    assert "ließ sich niemandem zuordnen" in unowned
+    hw.edit("sheets/hw.yaml", "compute-b, marks: 2, difficulty: easy", "compute-b, marks: 2, difficulty: hard")
+    run("build", hw.sheet, "--reissue")
+    assert "Wählen Sie die Fassung" in unowned.submit("rule", {"student": "1003"})

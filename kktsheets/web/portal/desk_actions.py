@@ -58,6 +58,8 @@ def acting(action: Callable[[Visit, Desk], str]) -> Callable[[Visit], Response]:
             events = subject_of(visit, desk)[0].about(visit.given("of"))
             author = events[-1].author if events else "?"
             return case(visit, desk.sheet.style.writer().words("desk.overtaken", author=author))
+        except deciding.CannotRule as error:
+            return case(visit, desk.sheet.style.writer().words(error.section, **error.values))
         except InputError as error:
             return case(visit, str(error))
         return _go_on(visit, desk, assignment)

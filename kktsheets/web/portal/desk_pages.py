@@ -14,7 +14,7 @@ from graders.keys import Slots
 from graders.marks import Marked
 from kktsheets.output.documents import with_keys
 from kktsheets.services import booklets, ruling
-from kktsheets.services.announcing import awaiting_ruling, why_held
+from kktsheets.services.announcing import awaiting_ruling
 from kktsheets.services.cases import Case
 from kktsheets.services.deciding import Dossier, is_of, likely_readings
 from kktsheets.services.desk import Desk
@@ -63,10 +63,8 @@ def case(visit: Visit, error: str = "") -> Response:
     values = {"issued": sheet, "place": place, "seen": view.last, "busy": busy, "error": error}
     waiting = [] if unowned else awaiting_ruling(view.standing(place.subject))
     if (unowned or waiting) and not visit.given("part") and not place.exercise:
-        if unowned:
-            values |= _hand_in(visit, desk, unowned, "", unowned.fact.why)
-        else:
-            values |= _hand_in(visit, desk, waiting[0].event, waiting[0].reason, why_held(sheet, waiting[0]))
+        event, reason = (unowned, "unowned") if unowned else (waiting[0].event, waiting[0].reason)
+        values |= _hand_in(visit, desk, event, reason)
         return visit.page(sheet.style.writer("html"), "desk.hand-in", 422 if error else 200, **values)
     if unowned:
         raise HTTPException(404)
@@ -82,7 +80,7 @@ def ways_for(desk: Desk, hand_in: HandIn) -> list[ruling.Way]:
     ]
 
 
-def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], reason: str, why: str) -> dict[str, Any]:
+def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], reason: str) -> dict[str, Any]:
     sheet, hand_in = desk.sheet, event.fact
     ways = ways_for(desk, hand_in)
     tried = ((way, ruling.tried(sheet, hand_in, way).values()) for way in ways)
@@ -91,7 +89,6 @@ def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], reason: str, why: s
         "stamp": digest(ways),
         "event": event,
         "reason": reason,
-        "why": why,
         "ways": [
             (way, sum(m.marks for m in parts), sum(m.verdict.status == "review" for m in parts)) for way, parts in tried
         ],
