@@ -1,9 +1,16 @@
 """Each route with each role."""
 
+from datetime import UTC, datetime
+from types import SimpleNamespace
+
 import pytest
 
 from kktsheets.services.access import Person
+from kktsheets.services.desk import Desk
 from kktsheets.store.portal import access
+from kktsheets.store.view import View
+from kktsheets.web.portal.desk_access import subject_of
+from kktsheets.web.portal.guard import MAX_FORM
 from tests.portal.test_students import photo, typed
 from tests.support.app import run
 from tests.support.portal import Portal, Visitor, links
@@ -128,6 +135,46 @@ def test_uploads_are_capped_and_never_active(portal):
     assert "no room" in page.submit("./", files=many)
 
 
+def test_a_form_may_reach_its_limits_but_not_pass_them(portal):
+    student = portal.enter("1001")
+    own, query = {"seal": seal(student)}, f"{student.home}sheets/hw/query"
+
+    def answer(**form):
+        return student.client.post(query, **form)
+
+    def is_taken(**form):
+        return "not been released" in answer(**form).text
+
+    assert [is_taken(data=own | dict.fromkeys(map(str, range(n)), "x")) for n in (1999, 2000)] == [True, False]
+    assert [is_taken(data=own, files=[("f", ("a", b""))] * n) for n in (30, 31)] == [True, False]
+    room = MAX_FORM - len(f"seal={own['seal']}&x=")
+    assert [answer(data=own | {"x": "x" * n}).status_code for n in (room, room + 1)] == [403, 413]
+
+
+def test_a_seal_cannot_be_made_without_the_courses_secret(hw):
+    def sealed():
+        return seal(Visitor(Portal(hw, guest=("ticket", Person("tutor", "Me", "Me"))).client(), "/u/ticket/"))
+
+    before = sealed()
+    hw.edit("course.yaml", "secret: tests", "secret: other")
+    assert sealed() != before
+
+
+def test_a_hand_in_bears_the_time_of_its_request_in_utc(portal):
+    before = datetime.now(UTC)
+    portal.enter("1001").hand_in({"2.b": "1"})
+    (event,) = View(portal.site.state.sheets["hw"]).hand_ins
+    assert before <= event.fact.received <= datetime.now(UTC)
+
+
+def test_a_case_loads_the_records_of_nobody_else(busy, hw):
+    hw.grade({"who.txt": "2.b = 1"})
+    desk = Desk(busy.site.state.queues["hw"], Person("tutor", "Tutor B", "Tutor B"))
+    for of in ("1001", f"#{hw.events('who.txt')[-1]}"):
+        view, _ = subject_of(SimpleNamespace(given={"of": of}.get), desk)
+        assert not view.about("1002")
+
+
 def test_the_body_of_a_get_is_not_read(portal):
     tutor = portal.enter("Tutor A")
     assert tutor.client.request("GET", f"{tutor.home}desk/hw/case?of=1001", data={"of": "1002"}).status_code == 200
@@ -142,14 +189,21 @@ def test_a_file_of_unknown_owner_opens_only_by_its_own_number(portal, hw):
 
 
 def test_a_links_cookie_is_closed_to_scripts_and_other_sites_and_needs_tls(portal, hw):
-    def cookie(host):
-        path = links(hw)["1001"].partition("/in/")[2]
-        return portal.client().get(f"http://{host}/in/{path}", follow_redirects=False).headers["set-cookie"]
+    link = links(hw)["1001"].partition("/in/")[2]
 
-    assert all(each in cookie("127.0.0.1") for each in ("HttpOnly", "SameSite=lax", "Max-Age="))
+    def entering(base):
+        return portal.client().get(f"{base}/in/{link}", follow_redirects=False).headers
+
+    def needs_tls(*bases):
+        return ["; Secure" in entering(base)["set-cookie"] for base in bases]
+
+    headers = entering("http://127.0.0.1")
+    assert all(each in headers["set-cookie"] for each in ("HttpOnly", "SameSite=lax", "Max-Age="))
+    assert (headers["cache-control"], headers["referrer-policy"]) == ("no-store", "no-referrer")
+    assert needs_tls("https://ml.example.org", "http://ml.example.org") == [True, False]
     assert portal.enter("1001").get().response.headers["x-frame-options"] == "DENY"
     hw.edit("course.yaml", "secret:", "url: https://ml.example.org\nsecret:")
-    assert "Secure" in cookie("ml.example.org")
+    assert needs_tls("http://ml.example.org", "http://127.0.0.1", "http://localhost") == [True, False, False]
 
 
 def test_a_wrong_link_sets_no_cookie(portal, hw):
