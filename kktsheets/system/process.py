@@ -6,6 +6,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable
+from importlib import import_module
 from multiprocessing import parent_process
 from typing import TypeVar
 
@@ -31,6 +32,10 @@ def _end_with_parent() -> None:
     if parent := parent_process():
         parent.join()
         os._exit(1)
+
+
+def load(module: str) -> None:
+    import_module(module)
 
 
 def do_each(function: Callable[[Job], Result], jobs: list[Job]) -> list[Result]:

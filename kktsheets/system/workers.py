@@ -4,13 +4,13 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from functools import cache
 from itertools import islice
 
-from kktsheets.system.process import Job, Result, become_worker, do_each
+from kktsheets.system.process import Job, Result, become_worker, do_each, load
 
 _CHUNK = 2  # jobs
 _QUEUED = 3  # chunks for each worker, so that none runs dry while the parent is busy with its own
@@ -37,7 +37,16 @@ def pool(size: int) -> ProcessPoolExecutor:
     return executor
 
 
-_shared_pool = cache(pool)  # the steps of one command share their workers
+@cache
+def _worker(number: int) -> ProcessPoolExecutor:
+    """The steps of one command share their workers."""
+    return pool(1)
+
+
+def head_start(module: str) -> None:
+    """Have a first worker import what it will need, while the parent does the same."""
+    if cores() > 1:
+        _worker(0).submit(load, module)
 
 
 def in_parallel(
@@ -49,19 +58,21 @@ def in_parallel(
 
 
 def _shared(function: Callable[[Job], Result], jobs: Iterator[Job], workers: int) -> Iterator[Result]:
-    executor = _shared_pool(workers)
-    waiting: deque[Future[list[Result]]] = deque()
+    executors = list(map(_worker, range(workers)))
+    waiting: deque[tuple[ProcessPoolExecutor | None, Future[list[Result]]]] = deque()
     try:
         while chunk := list(islice(jobs, _CHUNK)):
-            if sum(not future.done() for future in waiting) < _QUEUED * workers:
-                waiting.append(executor.submit(do_each, function, chunk))
+            queued = Counter(executor for executor, future in waiting if not future.done())
+            executor = min(executors, key=queued.__getitem__)
+            if queued[executor] < _QUEUED:
+                waiting.append((executor, executor.submit(do_each, function, chunk)))
             else:
-                waiting.append(Future())
-                waiting[-1].set_result(do_each(function, chunk))
-            while waiting and (waiting[0].done() or len(waiting) > _HELD):
-                yield from waiting.popleft().result()
+                waiting.append((None, Future()))
+                waiting[-1][1].set_result(do_each(function, chunk))
+            while waiting and (waiting[0][1].done() or len(waiting) > _HELD):
+                yield from waiting.popleft()[1].result()
         while waiting:
-            yield from waiting.popleft().result()
+            yield from waiting.popleft()[1].result()
     finally:
-        for future in waiting:
+        for _, future in waiting:
             future.cancel()

@@ -40,6 +40,9 @@ def build(
     preview: Annotated[bool, Option("--preview", help="Make a few samples with solutions, and issue nothing.")] = False,
 ) -> None:
     """Make each student's sheet, answer file, worked solution and key."""
+    from kktsheets.system.workers import head_start
+
+    head_start("kktsheets.output.documents")
     from kktsheets.cli import build
     from kktsheets.services.issuing import Leave
 
