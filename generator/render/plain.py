@@ -38,6 +38,7 @@ def _math(text: str) -> str:
     return re.sub(r"\^(\d+)", lambda m: m[1].translate(_HIGH), text).replace("-", "−")
 
 
+@lru_cache(maxsize=256)  # the questions and the advice are the same for all
 def plain(markup: str) -> str:
     """Wording as Unicode text, for results.json, the terminal and answer files."""
 

@@ -1,6 +1,7 @@
 """One student's sheet, answer file, worked solution and key."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -39,15 +40,32 @@ def handout_paths(sheet: Sheet, student: str) -> Handout[Path]:
     )
 
 
+class _Writers(NamedTuple):
+    """They remember what they have worked out, so the documents of one student share them."""
+
+    whole: Writer
+    each: list[Writer]
+
+    @staticmethod
+    def of(variant: Variant, target: Target = "pdf") -> "_Writers":
+        return _Writers(variant.writer(target), variant.writers(target))
+
+    def sheet(self) -> str:
+        return self.whole.say("sheet.typ.j2", exercises=[writer.inner() for writer in self.each])
+
+    def solution(self, variant: Variant, is_public: bool = False) -> str:
+        pairs = zip(self.each, variant.exercises, strict=True)
+        solved = [with_keys(writer, each).inner() for writer, each in pairs if each.kind.is_sampled or not is_public]
+        return NO_HAND_IN + self.whole.say("solution.typ.j2", exercises=solved)
+
+
 def sheet_source(variant: Variant, target: Target = "pdf") -> str:
-    return variant.writer(target).say("sheet.typ.j2", exercises=[each.inner() for each in variant.writers(target)])
+    return _Writers.of(variant, target).sheet()
 
 
 def solution_source(variant: Variant, is_public: bool = False) -> str:
     """A public one leaves out the exercises that are the same for everyone."""
-    pairs = zip(variant.writers(), variant.exercises, strict=True)
-    solved = [with_keys(writer, each).inner() for writer, each in pairs if each.kind.is_sampled or not is_public]
-    return NO_HAND_IN + variant.writer().say("solution.typ.j2", exercises=solved)
+    return _Writers.of(variant).solution(variant, is_public)
 
 
 def solution_pdf(variant: Variant) -> bytes:
@@ -69,16 +87,20 @@ def whose(variant: Variant) -> dict[str, str]:
 
 
 def sheet_pdf(variant: Variant) -> bytes:
-    return _form(variant)[0]
+    writers = _Writers.of(variant)
+    return _form(variant, writers, _questions(variant, writers))[0]
 
 
-def _form(variant: Variant) -> tuple[bytes, Layout]:
-    questions = {
+def _questions(variant: Variant, writers: _Writers) -> dict[str, str]:
+    return {
         f"{number}.{name}": writer.words(f"ask.{name}")
-        for number, (writer, task) in enumerate(zip(variant.writers(), variant.tasks, strict=True), 1)
+        for number, (writer, task) in enumerate(zip(writers.each, variant.tasks, strict=True), 1)
         for name in task.item.marks
     }
-    return with_fields(typeset(sheet_source(variant), variant.style.overrides), whose(variant), questions)
+
+
+def _form(variant: Variant, writers: _Writers, questions: Mapping[str, str]) -> tuple[bytes, Layout]:
+    return with_fields(typeset(writers.sheet(), variant.style.overrides), whose(variant), questions)
 
 
 def _comment(sentence: str) -> str:
@@ -87,15 +109,16 @@ def _comment(sentence: str) -> str:
 
 
 def handout_files(variant: Variant) -> tuple[Handout[bytes | str], Layout]:
-    writer = variant.writer()
-    head = [f"{name}: {value}" for name, value in whose(variant).items()]
-    advice = " ".join(writer.words(section) for section in ("answers.intro", "notation"))
+    writers = _Writers.of(variant)
+    questions, head = _questions(variant, writers), [f"{name}: {value}" for name, value in whose(variant).items()]
+    advice = " ".join(writers.whole.words(section) for section in ("answers.intro", "notation"))
     blank, key = [*head, "", *map(_comment, re.split(r"(?<=\.) (?=[A-ZÄÖÜ])", advice))], [*head]
-    for number, (about, exercise) in enumerate(zip(variant.writers(), variant.exercises, strict=True), 1):
+    for number, (about, exercise) in enumerate(zip(writers.each, variant.exercises, strict=True), 1):
         blank += ["", f"# {about.words('word.exercise')} {number}: {about.words('title')}"]
         for part in exercise.parts:
             name = f"{number}.{part.name}"
-            blank += [_comment(about.words(f"ask.{part.name}")), f"{name} = "]
+            blank += [_comment(questions[name]), f"{name} = "]
             key.append(f"{name} = {form_of(part).spelled(about, exercise.key(part))}")
-    form, layout = _form(variant)
-    return Handout(form, "\n".join([*blank, ""]), solution_pdf(variant), "\n".join([*key, ""])), layout
+    form, layout = _form(variant, writers, questions)
+    solution = typeset(writers.solution(variant), variant.style.overrides)
+    return Handout(form, "\n".join([*blank, ""]), solution, "\n".join([*key, ""])), layout

@@ -63,9 +63,10 @@ def paper(variant: Variant, letter: str, room: Mapping[str, float], minutes: int
         minutes=minutes,
     )
     with pikepdf.open(io.BytesIO(typeset(source, variant.style.overrides))) as pdf:
-        layout = layout_of(pdf)
-        for _, _, link in list(marked_boxes(pdf)):
-            del link.A
+        boxes = marked_boxes(pdf)
+        layout = layout_of(pdf, boxes)
+        for box in boxes:
+            del box.link.A
         pdf.save(saved := io.BytesIO(), deterministic_id=True)
     return Paper(letter, variant.code, saved.getvalue(), layout)
 

@@ -1,30 +1,42 @@
 """A page's QR code and corner dots. They are added after typesetting, so that no template can lose them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import pikepdf
 import zxingcpp
-from pikepdf import Array, Dictionary, Object
+from pikepdf import Object
 
-from kktsheets.course.paper import CODE_SIDE, DOT_RADIUS, Box, Layout, PageCode
+from kktsheets.course.paper import CODE_SIDE, DOT_RADIUS, Layout, PageCode
 
+_DARK = re.compile(b"\0+")
 _MARKER = "answer:"  # the target of the links with which the templates mark the boxes
 
 
-def marked_boxes(pdf: pikepdf.Pdf) -> Iterator[tuple[int, str, Object]]:
-    """Each link with its page, from 1, and its key."""
-    for number, page in enumerate(pdf.pages, 1):
-        for link in page.obj.get("/Annots", Array()):
-            if (target := str(link.get("/A", Dictionary()).get("/URI", ""))).startswith(_MARKER):
-                yield number, target.removeprefix(_MARKER), link
+class MarkedBox(NamedTuple):
+    page: int  # from 1
+    key: str
+    link: Object
+    rectangle: tuple[float, ...]  # left, bottom, right and top, from the page's bottom left
 
 
-def layout_of(pdf: pikepdf.Pdf) -> Layout:
-    paper, boxes = pikepdf.Rectangle(pdf.pages[0].mediabox), dict[str, Box]()
-    for page, key, link in marked_boxes(pdf):
-        box = pikepdf.Rectangle(Array(link.Rect))
-        boxes[key] = page, round(box.llx), round(paper.height - box.ury), round(box.urx), round(paper.height - box.lly)
+def marked_boxes(pdf: pikepdf.Pdf) -> list[MarkedBox]:
+    links = ((number, link) for number, page in enumerate(pdf.pages, 1) for link in page.obj.get("/Annots", ()))
+    targets = ((number, str(link["/A"].get("/URI", "")), link) for number, link in links if "/A" in link)
+    return [
+        MarkedBox(number, target.removeprefix(_MARKER), link, tuple(map(float, link["/Rect"].as_list())))
+        for number, target, link in targets
+        if target.startswith(_MARKER)
+    ]
+
+
+def layout_of(pdf: pikepdf.Pdf, marked: Iterable[MarkedBox]) -> Layout:
+    paper = pikepdf.Rectangle(pdf.pages[0].mediabox)
+    boxes = {
+        key: (page, round(left), round(paper.height - top), round(right), round(paper.height - bottom))
+        for page, key, _, (left, bottom, right, top) in marked
+    }
     return Layout((round(paper.width, 1), round(paper.height, 1)), len(pdf.pages), boxes)
 
 
@@ -36,10 +48,11 @@ def drawing(code: PageCode, layout: Layout) -> bytes:
     symbol = zxingcpp.create_barcode(str(code), zxingcpp.BarcodeFormat.QRCode, ec_level="M")
     modules = memoryview(symbol.to_image(add_quiet_zones=False))  # type: ignore[arg-type]
     count = len(modules)
+    pixels = modules.tobytes()
     bars = " ".join(
-        f"{run.start() % count} {run.start() // count} {len(run[0])} 1 re"
+        f"{run.start() % count} {row} {len(run[0])} 1 re"
         for row in range(count)
-        for run in re.compile(b"\0+").finditer(modules.tobytes(), row * count, (row + 1) * count)
+        for run in _DARK.finditer(pixels, row * count, (row + 1) * count)
     )
     place = f"{CODE_SIDE / count:.4f} 0 0 {-CODE_SIDE / count:.4f} {left:.2f} {height - top:.2f} cm"
     return f"/Artifact BMC q 0 g 0 G 1 J {2 * DOT_RADIUS:.2f} w {dots} {place} {bars} f Q EMC\n".encode()

@@ -4,6 +4,7 @@ A PDF library holds the whole result in memory, 180 kB for each sheet. Here pike
 time, and its objects go straight to the file under new numbers.
 """
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -43,7 +44,7 @@ class Printer:
         self._stream.write(b"%d 0 obj\n%s\nendobj\n" % (number, body))
 
     def _copy_pages(self, path: Path) -> list[int]:
-        with pikepdf.open(path) as sheet:
+        with pikepdf.open(io.BytesIO(path.read_bytes())) as sheet:
             if len(sheet.pages) % 2:
                 box = pikepdf.Rectangle(sheet.pages[0].mediabox)
                 sheet.add_blank_page(page_size=(box.width, box.height))
