@@ -16,6 +16,7 @@ Result = TypeVar("Result")
 
 def tune_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny; threads only cost time to start
+    os.environ.setdefault("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")  # on Linux, the workers' Typst gains 5%
     # Little of our garbage is cyclic, and each full search for it walks through all imported modules.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
