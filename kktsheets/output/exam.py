@@ -9,8 +9,12 @@ from dataclasses import dataclass
 import pikepdf
 from pikepdf import Array, Dictionary, Name
 
+from generator.exercise import AnyExercise
+from generator.part import AnyPart
+from generator.render.plain import MATH
 from generator.render.typeset import typeset
 from generator.render.writer import Writer
+from graders.forms import form_of
 from graders.scheme import slips
 from kktsheets.course.paper import Layout, PageCode
 from kktsheets.course.variant import Variant
@@ -30,20 +34,25 @@ class Paper:
     layout: Layout
 
 
-def rooms(variants: Sequence[Variant]) -> dict[str, float]:
-    """For each part, in points: what the longest worked solution takes by hand, shared out by the parts' weights."""
-    lines: dict[str, int] = {}
-    for variant in variants:
-        for number, (writer, exercise) in enumerate(zip(variant.writers(), variant.exercises, strict=True), 1):
-            for part in exercise.parts:
-                if exercise.kind.is_sampled and part.form != "choice":
-                    formulas = "".join(re.findall(r"\$[^$]*\$", _FIGURE.sub("", writer.say("solution"))))
-                    wanted = (6 + formulas.count("=") * 0.6) * part.marks / sum(each.marks for each in exercise.parts)
-                else:
-                    wanted = 10 + 4 * float(exercise.marks[part.name]) if part.form == "text" else 0
-                fitted = wanted and round(min(max(wanted, _LINES[0]), _LINES[1]))
-                lines[f"{number}.{part.name}"] = max(lines.get(f"{number}.{part.name}", 0), int(fitted))
-    return {key: round(count * _LINE, 2) for key, count in lines.items()}
+def rooms(variant: Variant) -> dict[str, float]:
+    """For each part, in points."""
+    return {
+        f"{number}.{part.name}": round(_lines(writer, exercise, part) * _LINE, 2)
+        for number, (writer, exercise) in enumerate(zip(variant.writers(), variant.exercises, strict=True), 1)
+        for part in exercise.parts
+    }
+
+
+def _lines(writer: Writer, exercise: AnyExercise, part: AnyPart) -> int:
+    """What the worked solution takes by hand, shared out by the parts' weights."""
+    if part.form == "choice":
+        return 0
+    if form_of(part).is_by_hand:
+        wanted = 10 + 4 * float(exercise.marks[part.name])
+    else:
+        formulas = "".join(MATH.findall(_FIGURE.sub("", writer.say("solution"))))
+        wanted = (6 + formulas.count("=") * 0.6) * part.marks / sum(each.marks for each in exercise.parts)
+    return round(min(max(wanted, _LINES[0]), _LINES[1]))
 
 
 def _writers(variant: Variant, letter: str) -> tuple[Writer, list[Writer]]:

@@ -71,7 +71,7 @@ def _write(sheet: IssuedSheet, locked: Locked, letters: str, copies: int, watche
     folder, todays = sheet.out / "exam", sheet.issued.todays_versions
     variants = {letter: sheet.variant(todays[letter]) for letter in letters}
     # Planned on versions that stay, so that a redraw moves nothing on the others' pages.
-    rooms = exam.rooms([sheet.variant(next(iter(sheet.issued.versions)))])
+    rooms = exam.rooms(sheet.variant(next(iter(sheet.issued.versions))))
     papers = [exam.paper(variant, letter, rooms, sheet.settings.minutes) for letter, variant in variants.items()]
     layouts.add(locked, ((each.code, each.layout) for each in papers))
     files = {"print.pdf": exam.copies(papers, copies)}
