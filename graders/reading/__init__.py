@@ -26,7 +26,7 @@ from graders.reading.references import references
 from graders.reading.results import check_not_retracted
 from graders.reading.rewrites import respelled
 from graders.reading.short_cut import as_recommended
-from graders.reading.values import Reading, Refusal, UnreadableAnswer
+from graders.reading.values import OverLimit, Reading, Refusal, UnreadableAnswer
 from graders.reading.yes_no import read_yes_no
 
 __all__ = ["Earlier", "Question", "Reading", "Sort", "UnreadableAnswer", "is_blank", "read"]
@@ -42,6 +42,8 @@ def read(text: str, question: Question) -> Reading:
         if is_blank(text, question.sort):
             raise Refusal("empty")
         found = _readings(text, question)
+    except OverLimit:
+        raise UnreadableAnswer(text, size, "limit") from None
     except Refusal as refusal:
         raise UnreadableAnswer(text, size, refusal.reason, refusal.column_in(text), word=refusal.word) from None
     distinct = tuple({reading.value: reading for reading in found}.values()) if len(found) > 1 else found

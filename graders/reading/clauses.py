@@ -7,7 +7,7 @@ from typing import Literal
 from graders.reading.idioms import with_idioms
 from graders.reading.idioms.place import EDGE, ends_value
 from graders.reading.question import Question, Sort
-from graders.reading.tokens import MATHS, Token, tokens
+from graders.reading.tokens import MATHS, Token, spelled, tokens
 
 # A reason or a check supports the answer; an aside, in brackets or after "which", comments on it.
 Role = Literal["plain", "conclusion", "reason", "check", "aside"]
@@ -148,7 +148,7 @@ class _Splitter:
         if self.span and self.span[-1].text == "=" and following.type == "word":
             self.span.pop()  # `b = ca. 3`
         if self.span:
-            self.pieces.append(Token("span", _spelled(self.span), at=self.span[0].at))
+            self.pieces.append(Token("span", spelled(self.span), at=self.span[0].at))
         self.span = []
 
     def _end_clause(self) -> None:
@@ -175,10 +175,6 @@ def _goes_on(last: Token, following: Token) -> bool:
     if last.type in ("relation", "open", "separator") or (last.type == "operator" and last.text != "%"):
         return True
     return following.type in ("relation", "close") or following.text in ("*", "/")
-
-
-def _spelled(span: Sequence[Token]) -> str:
-    return "".join(" " * token.spaced + token.text for token in span).strip(" ")
 
 
 def _without_asides(tokens: list[Token]) -> Iterator[Token | list[Token]]:

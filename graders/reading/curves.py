@@ -6,19 +6,13 @@ from math import prod
 from generator.exact.polynomial import Poly, lift
 from graders.reading.claims import Walk
 from graders.reading.clauses import Clause
-from graders.reading.formulas import equations_in
-from graders.reading.results import account_for
+from graders.reading.formulas import stated_equations
 from graders.reading.values import Refusal
 
 
 def curves(walk: Walk, clauses: Sequence[Clause]) -> list[Poly]:
     """Each polynomial that is said to be 0, unless it is a multiple of an earlier one."""
-    stated = [(claim, found) for claim in walk.claims if (found := equations_in(claim))]
-    for claim, _ in stated:
-        if claim.doubt or claim.use in ("denied", "operand"):
-            raise claim.doubt or Refusal("operation")
-    account_for(walk.claims, [claim for claim, _ in stated], clauses)
-    equations = _distinct([each for _, found in stated for each in found])
+    equations = _distinct([each for _, found in stated_equations(walk, clauses) for each in found])
     if not equations:
         raise Refusal("no-value")
     if walk.question.size == 1 and len(points := [each for each in equations if each.degree == 1]) > 1:

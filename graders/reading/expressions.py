@@ -15,7 +15,7 @@ from graders.reading.numbers import number_readings
 from graders.reading.question import FORMULAS, Question, Sort
 from graders.reading.results import mentions
 from graders.reading.syntax import parse
-from graders.reading.values import OverLimit, Reading, Refusal
+from graders.reading.values import Reading, Refusal
 
 _GLOSS = re.compile(rf"(?<=[\d)\]}}]) \(((?!√)[^()]*)\)(?=[,;&\n{BREAK}]|$)")
 
@@ -47,8 +47,6 @@ def _readings(text: str, clauses: Sequence[Clause], question: Question) -> list[
             for evaluator in evaluators:
                 try:
                     found.append(_read(spelling, clauses, evaluator))
-                except OverLimit:
-                    raise
                 except Refusal as refusal:
                     refusals.append(refusal)
                 if evaluator.style == "strict":
@@ -75,7 +73,5 @@ def _parsed(spelling: str, evaluator: Evaluator) -> Iterator[Parsed]:
     for span in spelling.split(BREAK):
         try:
             yield evaluator.statements(parse(re.sub(r"^(?=[=<>≤≥≠])", f"{SOMETHING} ", span), "list"))
-        except OverLimit:
-            raise
         except Refusal as refusal:
             yield refusal

@@ -33,11 +33,7 @@ def _is_equation(claim: Claim) -> bool:
 
 def systems(walk: Walk, clauses: Sequence[Clause]) -> list[System]:
     """Every equation counts, wherever it stands. If one is rearranged wrongly, either form may be meant."""
-    stated = [(claim, found) for claim in walk.claims if (found := equations_in(claim))]
-    for claim, _ in stated:
-        if claim.doubt or claim.use in ("denied", "operand"):
-            raise claim.doubt or Refusal("operation")
-    account_for(walk.claims, [claim for claim, _ in stated], clauses)
+    stated = stated_equations(walk, clauses)
     if any(equation.degree > 1 for _, found in stated for equation in found):
         raise Refusal("nonlinear")
     slipped = [i for i, (before, after) in enumerate(pairwise(stated)) if _is_rearranged_wrongly(before[1], *after)]
@@ -58,7 +54,17 @@ def _distinct(equations: Sequence[Poly]) -> System:
     return tuple(found.values())
 
 
-def equations_in(claim: Claim) -> list[Poly]:
+def stated_equations(walk: Walk, clauses: Sequence[Clause]) -> list[tuple[Claim, list[Poly]]]:
+    """The claims that hold equations, each with them. All else must be accounted for."""
+    stated = [(claim, found) for claim in walk.claims if (found := _equations_in(claim))]
+    for claim, _ in stated:
+        if claim.doubt or claim.use in ("denied", "operand"):
+            raise claim.doubt or Refusal("operation")
+    account_for(walk.claims, [claim for claim, _ in stated], clauses)
+    return stated
+
+
+def _equations_in(claim: Claim) -> list[Poly]:
     sides = [side.thing for side in claim.values[0]] if claim.values and claim.use != "compared" else []
     if not any(map(_has_unknowns, sides)):
         # `∂L/∂b = 0` and `the labels are 1, -1` lead up to an equation, but a bare number is a loose end.

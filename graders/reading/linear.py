@@ -17,7 +17,7 @@ from graders.reading.question import Question, Sort
 from graders.reading.results import check_not_retracted
 from graders.reading.syntax import parse
 from graders.reading.tokens import Token
-from graders.reading.values import Number, OverLimit, Reading, Refusal
+from graders.reading.values import Number, Reading, Refusal
 
 _HARMLESS = ("article", "so", "yields", "and", "is", "for", "answer", "item", "items", "about")
 # The fillers that leave no doubt. Others may: `between (0, 0) and (2, 2)`.
@@ -89,8 +89,6 @@ def readings_of(
         for spelling in group:
             try:
                 found += _readings(spelling, question, interpret)
-            except OverLimit:
-                raise
             except Refusal as refusal:
                 refusals.append(refusal)
         if found:

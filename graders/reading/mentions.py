@@ -12,7 +12,7 @@ from graders.reading.point_lists import Statement, listed, statements_in
 from graders.reading.question import Question, signatures
 from graders.reading.references import points_referred_to
 from graders.reading.tokens import Token
-from graders.reading.values import OverLimit, Refusal
+from graders.reading.values import Refusal
 
 Stance = Literal[
     "in",  # x1 is free, where the free points are asked for
@@ -85,8 +85,6 @@ def _lists_and_statements(
                     statements += found
                 else:
                     lists[at] = listed(piece.text, question)
-            except OverLimit:
-                raise
             except Refusal as refusal:
                 lists[at] = refusal
     return lists, statements

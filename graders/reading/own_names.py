@@ -11,8 +11,8 @@ from graders.reading.arithmetic import as_poly
 from graders.reading.evaluate import Evaluator
 from graders.reading.question import FORMULAS, Question, Sort
 from graders.reading.syntax import parse
-from graders.reading.tokens import MATHS, Token, tokens
-from graders.reading.values import OverLimit, Refusal
+from graders.reading.tokens import MATHS, Token, spelled, tokens
+from graders.reading.values import Refusal
 
 _HARMLESS = ("is", "only", "article", "item", "items", "and")
 
@@ -51,8 +51,6 @@ def copied(text: str, question: Question) -> Points | None:
             return None
     try:
         found = [_constraint(run, question) for run in runs if run]
-    except OverLimit:
-        raise
     except Refusal:
         return None
     # In `x1 + x2 = 2, x1 ≤ 3`, the second may be said merely to hold.
@@ -67,9 +65,8 @@ def _is_harmless(word: Token, question: Question) -> bool:
 
 def _constraint(run: Sequence[Token], question: Question) -> tuple[Points, bool]:
     """Those that it is a multiple of, and whether it is written as an equation."""
-    spelled = "".join(" " * token.spaced + token.text for token in run)
     evaluator = Evaluator(replace(question, sort=Sort.EQUATIONS, size=len(question.vocabulary.vectors["x"])))
-    (statement,) = evaluator.statements(parse(spelled, "list"))
+    (statement,) = evaluator.statements(parse(spelled(run), "list"))
     if statement.relations not in ("=", "≤", "≥") or evaluator.doubts:
         raise Refusal("which-points")
     left, right = (as_poly(side.thing) for side in statement.sides)

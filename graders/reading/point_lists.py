@@ -12,7 +12,7 @@ from graders.reading.idioms.place import POINT
 from graders.reading.labels import SOMETHING
 from graders.reading.question import Question, Sort, indices, signature, signatures, stem
 from graders.reading.syntax import parse
-from graders.reading.values import OverLimit, Refusal
+from graders.reading.values import Refusal
 
 MAX_INDEX = 2000
 
@@ -85,8 +85,6 @@ def listed(span: str, question: Question) -> list[Points]:
     for reader in (_by_numbers, _by_coordinates):
         try:
             found += reader(text, question)
-        except OverLimit:
-            raise
         except Refusal as refusal:
             refusals.append(refusal)
     if not found:
@@ -146,8 +144,6 @@ def _located(inside: str, points: Matrix, question: Question) -> Points:
     vector = Question(Sort.VECTOR, question.vocabulary, len(points[0]))
     try:
         value = read_expression(clauses(f"({inside})", vector), vector)[0].value
-    except OverLimit:
-        raise
     except Refusal:
         return frozenset()
     return numbered(point == value for point in points)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -30,6 +30,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _WORD_AFTER = re.compile(r"(?:\. ?|[ _-])([^\W\d_]+(?:'[a-z]{1,2}\b)?)(?![\w(])")
+_JOINT, _ABBREVIATION = re.compile(r"[-_](?=[^\W\d_])"), re.compile(r"\.(?= ?[a-zäöü\d(+-])")
 _ENDINGS = ("e", "s", "n", "t", "d", "en", "er", "es", "em", "et", "ed", "ly", "te", "ten", "ing")
 _LONGEST_PHRASE = 4
 _SHORTEST_MISSPELT = 5
@@ -54,6 +55,10 @@ class Token:
 
     def meaning(self, **senses: str) -> "Token":
         return Token("word", self.text, self.typed, self.at, self.spaced, senses)
+
+
+def spelled(run: Iterable[Token]) -> str:
+    return "".join(f" {token.text}" if token.spaced else token.text for token in run).strip(" ")
 
 
 def folded(word: str) -> str:
@@ -156,7 +161,7 @@ def _letters(found: re.Match[str], known: Dictionary) -> tuple[list[Token], int]
         return [Token("symbol", symbol, found[0], at) for symbol in symbols], found.end()
     # What joins a compound, or the dot of an abbreviation, belongs to the word.
     is_short = len(text[at:end].split()[-1]) < 6
-    joint = re.match(r"[-_](?=[^\W\d_])" + r"|\.(?= ?[a-zäöü\d(+-])" * is_short, text[end:])
+    joint = _JOINT.match(text, end) or (is_short and _ABBREVIATION.match(text, end))
     senses = known.misspelt(run) if phrase is None else phrase
     return [Token("word", text[at:end].lower(), text[at:end], at, senses=senses)], end + bool(joint)
 

@@ -51,9 +51,8 @@ class Refusal(Exception):
         return len(typed)
 
 
-class OverLimit(Refusal):
-    def __init__(self) -> None:
-        super().__init__("limit")
+class OverLimit(Exception):
+    """The text is too large to be read in any way."""
 
 
 class UnreadableAnswer(InputError):
