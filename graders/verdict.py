@@ -1,5 +1,6 @@
 """The frozen result of judging one part."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -70,6 +71,9 @@ class Verdict:
     def only_rounded(self) -> bool:
         """It differs from the optimum, but by rounding alone."""
         return self.basis in ("rounded", "coarse") and not self.follows
+
+
+Verdicts = Mapping[str, Verdict]  # by the parts' names
 
 
 def status_for(share: Fraction) -> Status:

@@ -1,0 +1,118 @@
+"""What one reading of one part earns: the table of docs/marking.md, from the top."""
+
+from dataclasses import replace
+
+from generator.exact.rational import HALF, ONE, ZERO
+from graders.attempt import footing
+from graders.compare import Comparison
+from graders.credit import wrong_answer
+from graders.following import Premises, following, premises
+from graders.reading import rounding
+from graders.verdict import Verdict, Verdicts
+
+
+def judge_reading(typed: Comparison, verdicts: Verdicts) -> Verdict:
+    part, reading = typed.part, typed.reading
+    if (optimum := typed.optimum()) is not None:
+        is_exact = not reading.rounded or typed.equals(optimum, lambda number: number.value)
+        return Verdict(part, "correct", "exact" if is_exact else "rounded", ONE, reading=reading, exact=optimum)
+    options = _options(typed, verdicts)
+    best = max(options, key=lambda option: option.share)
+    if best.status == "review":
+        return best
+    if any(option.basis == "no-attempt" for option in options) and best.status != "follow-through":
+        return replace(best, footing=ZERO)
+    return replace(best, footing=footing(typed, best))
+
+
+def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
+    """Each way to account for an answer that is not optimal."""
+    grounds = list(premises(typed.exercise, typed.part, verdicts))
+    options = [verdict for each in grounds if (verdict := _follows(typed, each, verdicts))]
+    if any(option.share == 1 for option in options):
+        return options
+    if unsure := _follows_from_a_reading(typed, grounds[-1], verdicts):
+        return [unsure]
+    options += [verdict for each in grounds if (verdict := _rounded(typed, each, verdicts))]
+    # Rounding is never taken for a known mistake, nor is what follows from an invention. Only a formula has so many
+    # terms that the right ones are the student's own work.
+    if not options or (typed.form.has_terms and not any(option.share for option in options)):
+        options.append(wrong_answer(typed))
+    if not any(option.share or option.mistakes or option.follows for option in options):
+        options += [verdict for each in grounds if (verdict := _mistake_on_own(typed, each, verdicts))]
+    return options
+
+
+def _mistake_on_own(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
+    """It would follow from the student's own attempt, but for a known mistake in the last step."""
+    instance = typed.exercise.instance
+    results = grounds.followed if grounds.footing == 1 and not typed.form.is_trivial(typed.value) else []
+    turned = ((m, m.turns(instance, result)) for m in typed.part.mistakes if m.turns for result in results)
+    found = {mistake: value for mistake, value in turned if typed.equals(value)}
+    if not found:
+        return None
+    share, names = max(mistake.credit for mistake in found), tuple(mistake.name for mistake in found)
+    verdict = Verdict(typed.part, "partial", "mistake", share, reading=typed.reading, mistakes=names)
+    return replace(verdict, follows=_at_fault(grounds, verdicts), exact=next(iter(found.values())))
+
+
+def _at_fault(grounds: Premises, verdicts: Verdicts) -> tuple[str, ...]:
+    return tuple(name for name in grounds.causes if verdicts[name].status != "correct") or grounds.causes
+
+
+def _follows(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
+    part, reading = typed.part, typed.reading
+    if not any(map(typed.equals, grounds.followed)):
+        return None
+    exact = grounds.exact_result(reading)
+    if all(verdicts[name].basis == "exact" for name in grounds.causes):  # from another optimal answer
+        return Verdict(part, "correct", "exact", ONE, reading=reading, exact=exact)
+    share = min(grounds.footing, HALF if part.forbidden(typed.exercise.instance, reading.value) else ONE)
+    causes = _at_fault(grounds, verdicts)
+    verdict = Verdict(
+        part, "follow-through", "follows", share, reading=reading, follows=causes, exact=exact, footing=share
+    )
+    return verdict if share else replace(verdict, status="wrong", basis="no-attempt")
+
+
+def _follows_from_a_reading(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
+    """An earlier answer with several readings, of which one leads here."""
+    own = {name: reading.value for name, reading in grounds.readings.items()}
+    for name in typed.part.needs:
+        unreadable = verdicts[name].unreadable if name in verdicts else None
+        versions = [own | {name: other.value} for other in (unreadable.readings if unreadable else ())]
+        if any(map(typed.equals, following(typed.exercise, typed.part, versions))):
+            return Verdict(typed.part, "review", "depends", reading=typed.reading, follows=(name,))
+    return None
+
+
+def _rounded(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
+    """Marking rule 3: right but for a coarse rounding of the result, or for a rounding on the way."""
+    part, reading = typed.part, typed.reading
+    if not reading.rounded or reading.value == 0 or typed.form.is_trivial(reading.value) or not grounds.footing:
+        return None
+    is_charged = any(earlier.basis in ("coarse", "carried") for earlier in verdicts.values())
+    has_places = all(number.step is None or number.step <= rounding.TWO_PLACES for number in reading.numbers)
+    # Where one entry that is off would break a condition, only the very digits of the calculation pass as rounding.
+    tolerance = rounding.nearest if part.conditions else rounding.calculated
+    is_carried = any(typed.equals(value, tolerance) for value in grounds.carried) or _only_seems_a_mistake(typed)
+    if is_charged and has_places and is_carried:
+        verdict = Verdict(part, "follow-through", "carried", ONE)
+    elif (optimum := typed.optimum(rounding.coarse)) is not None:
+        return Verdict(part, "partial", "coarse", HALF, reading=reading, exact=optimum)
+    elif any(typed.equals(value, rounding.coarse) for value in grounds.followed):
+        verdict = Verdict(part, "partial", "coarse", HALF)
+    elif is_carried:
+        verdict = Verdict(part, "follow-through" if is_charged else "partial", "carried", ONE if is_charged else HALF)
+    else:
+        return None
+    causes = tuple(name for name in grounds.causes if verdict.basis == "coarse" or not verdicts[name].only_rounded)
+    exact, share = grounds.exact_result(reading), verdict.share * grounds.footing
+    return replace(verdict, share=share, reading=reading, follows=causes, exact=exact, footing=grounds.footing)
+
+
+def _only_seems_a_mistake(typed: Comparison) -> bool:
+    """(0.51, -0.51) for (1/2, -1/2) has the wrong scale, but only by a rounding on the way."""
+    ranges = {mistake.name for mistake in typed.part.mistakes if mistake.fits}
+    is_near = ranges and typed.equals(typed.key, rounding.nearly)
+    return bool(is_near and ranges & set(wrong_answer(typed).mistakes))
