@@ -81,9 +81,10 @@ def case_of(sheet: IssuedSheet, assignment: str, standing: Standing) -> Case:
     numbers, keys = {task.item.id: n for n, task in enumerate(case.variant.tasks, 1)}, case.variant.keys
     hand_ins = {event.number for event in (*standing.counted, *standing.aside)}
     decisions: dict[str, Decision] = {}
+    read = _read_in_full(standing)
     for decided in (event.fact for event in standing.decisions):
         if (key := f"{numbers.get(decided.exercise)}.{decided.part}") in keys:
-            is_outdated = decided.seen != case.seen(key)
+            is_outdated = _without(read, decided.seen) != _without(read, case.seen(key))
             if not is_outdated or decided.on is None or decided.on in hand_ins:  # else it went with its hand-in
                 latest = Decision(decided.retyped, decided.share, decided.reason, is_outdated)
                 latest = latest if decided.ticks is None else _by_rubric(latest, decided.ticks, case.rubric(key))
@@ -99,6 +100,16 @@ def case_of(sheet: IssuedSheet, assignment: str, standing: Standing) -> Case:
         is_simulated=standing.is_simulated,
         may_be_copy=case.may_be_copy and not is_settled,
     )
+
+
+def _read_in_full(standing: Standing) -> set[str | None]:
+    """All that these files say of a part is in its texts, so a change elsewhere in them does not touch its decision."""
+    pieces = [p for event in (*standing.counted, *standing.aside) if not event.fact.is_whole for p in event.fact.pieces]
+    return {each.source.stored for each in pieces} - {each.source.stored for each in pieces if each.unread}
+
+
+def _without(files: set[str | None], seen: Seen) -> Seen:
+    return replace(seen, files=tuple(each for each in seen.files if each not in files))
 
 
 def _by_rubric(decision: Decision, ticks: Mapping[str, bool], rubric: Sequence[Criterion]) -> Decision:

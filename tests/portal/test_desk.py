@@ -1,6 +1,6 @@
 """Tutors at the desk."""
 
-from tests.portal.test_students import photo, typed
+from tests.portal.test_students import in_hours, photo, typed
 from tests.support.app import run
 
 
@@ -112,3 +112,18 @@ def test_a_german_desk_says_in_german_why_a_hand_in_waits(portal, hw):
     hw.edit("sheets/hw.yaml", "compute-b, marks: 2, difficulty: easy", "compute-b, marks: 2, difficulty: hard")
     run("build", hw.sheet, "--reissue")
     assert "Wählen Sie die Fassung" in unowned.submit("rule", {"student": "1003"})
+
+
+def test_handing_in_again_reopens_only_what_has_changed(portal, hw):
+    student, tutor = portal.enter("1001"), portal.enter("Tutor A")
+
+    def still_open():
+        return [link.text.strip() for link in tutor.case("1001").root.xpath("//nav/a[@class='review']")]
+
+    case = student.hand_in({}, files={"files": ("all.jpg", photo())}) and tutor.case("1001")
+    for _ in typed(hw, "1001"):
+        case = case.submit("decide", {"do": "key"})
+    case.submit("decide", {"do": "marks", "tick": "Concludes"})
+    student.hand_in({"2.b": "99"})
+    assert still_open() == ["2(b)"]
+    assert tutor.case("1001").fields("decide")["retyped"] == "99"
