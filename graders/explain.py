@@ -6,12 +6,14 @@ from markupsafe import Markup
 
 from generator.conditions import Claim
 from generator.exercise import AnyExercise
+from generator.marks import hundredths
 from generator.part import AnyPart
 from generator.render.plain import plain
 from generator.render.writer import Writer
 from generator.values import Value
 from graders.forms import form_of
 from graders.forms.form import Form
+from graders.marks import Marked
 from graders.reading import Reading, UnreadableAnswer
 from graders.verdict import Verdict
 
@@ -32,7 +34,17 @@ def explain(writer: Writer, verdict: Verdict) -> list[Markup]:
         paragraphs.append(writer.say("next-time"))
     marks = writer.say(f"marks.{verdict.basis}")
     is_first = verdict.status == "follow-through" or verdict.basis == "no-attempt"
-    return list(filter(None, [marks, *paragraphs] if is_first else [*paragraphs, marks]))
+    comment = writer.say("comment") if verdict.remark and verdict.basis not in ("tutor", "by-hand", "fault") else None
+    return list(filter(None, [marks, *paragraphs, comment] if is_first else [*paragraphs, marks, comment]))
+
+
+def evidence_of(writer: Writer, marked: Marked) -> str | None:
+    """For staff only."""
+    if not (evidence := marked.evidence):
+        return None
+    share = evidence.earlier.share if evidence.earlier else None
+    writer = writer.given(part=marked.verdict.part, marks=hundredths((share or 0) * marked.max_marks))
+    return evidence.fault or writer.words(f"evidence.{evidence.kind}", evidence=evidence, most=marked.max_marks)
 
 
 def hints(writer: Writer, verdict: Verdict) -> list[Markup]:

@@ -1,8 +1,9 @@
 """From verdicts to marks: a whole submission, with its doubts and the tutors' decisions."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Literal
 
 from generator.exact.rational import ZERO
 from generator.exercise import AnyExercise
@@ -15,6 +16,7 @@ from graders.judge import judge
 from graders.verdict import Basis, Verdict, status_for
 
 _ATTACHED = ("file", "beside", "stray", "no-column", "twice")  # all that these say of a text is where to find it
+_STOCK = ("–", "read as blank", "accepted as typed")  # the records' reasons where a tutor gave none
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class Decision:
     ticks: tuple[str, ...] | None = None  # the criteria that give that share
     is_incomplete: bool = False  # the rubric has gained a criterion since
 
+    @property
+    def comment(self) -> str:
+        """What the tutor has written for the student."""
+        return "" if self.reason in (*_STOCK, f"read as {self.retyped}") else self.reason
+
     def after(self, earlier: "Decision | None") -> "Decision":
         """Setting the marks leaves an earlier retyping of the same answer in force."""
         keeps = earlier and self.retyped is None and not (earlier.outdated or self.outdated)
@@ -40,11 +47,21 @@ def share_by(rubric: Sequence[Criterion], ticks: Collection[str]) -> Fraction:
 
 
 @dataclass(frozen=True)
+class Evidence:
+    """What a review is about. Each kind has the section `evidence.<kind>` in the wording."""
+
+    kind: Literal["earlier", "new-criterion", "copy", "fault"]
+    earlier: Decision | None = None
+    copy: Copy | None = None
+    fault: str = ""
+
+
+@dataclass(frozen=True)
 class Marked:
     verdict: Verdict
     max_marks: Fraction
     retyped: str | None = None
-    evidence: str | None = None  # for staff only: it may name another student
+    evidence: Evidence | None = None  # for staff only: it may name another student
 
     @property
     def marks(self) -> Fraction:
@@ -56,7 +73,12 @@ class Marked:
         settled = verdict.share == 1 or verdict.basis in ("blank", "tutor")
         bare = replace(verdict, reading=None, unreadable=None, mistakes=(), claim=None, off=())
         held = bare if settled else replace(bare, status="review", basis="fault", share=ZERO)
-        return replace(self, verdict=held, evidence=repr(fault))
+        return replace(self, verdict=held, evidence=Evidence("fault", fault=repr(fault)))
+
+
+def total(marked: Iterable[Marked]) -> Fraction:
+    """Wrong choices cost marks, but a sheet never has less than none."""
+    return max(sum((each.marks for each in marked), ZERO), ZERO)
 
 
 def mark(
@@ -113,18 +135,16 @@ def _judged(
 def _decided(marked: Marked, decision: Decision) -> Marked:
     verdict, share = marked.verdict, decision.share
     if decision.outdated:
-        return _to_review(marked, "changed", f"An earlier answer was decided thus: {decision.reason}")
+        return _to_review(marked, "changed", Evidence("earlier", earlier=decision))
     if share is None:  # it has been judged as retyped
-        return marked
+        return replace(marked, verdict=replace(verdict, remark=decision.comment or verdict.remark))
     if decision.is_incomplete:  # what has been ticked counts meanwhile
         verdict = replace(verdict, status="review", basis="by-hand", share=share, ticks=decision.ticks)
-        return replace(
-            marked, verdict=replace(verdict, remark=decision.reason), evidence="The rubric has a new criterion."
-        )
+        return replace(marked, verdict=replace(verdict, remark=decision.comment), evidence=Evidence("new-criterion"))
     if share == 1:  # nothing that was said against it holds any longer
         verdict = Verdict(verdict.part, "correct", "tutor", typed=verdict.typed, reading=verdict.reading)
     verdict = replace(verdict, status=status_for(share), basis="tutor", share=share, unreadable=None)
-    return replace(marked, verdict=replace(verdict, remark=decision.reason, ticks=decision.ticks))
+    return replace(marked, verdict=replace(verdict, remark=decision.comment, ticks=decision.ticks))
 
 
 def _undecided(marked: Marked, position: int, doubt: Doubt | None, copy: Copy | None) -> Marked:
@@ -135,12 +155,11 @@ def _undecided(marked: Marked, position: int, doubt: Doubt | None, copy: Copy | 
     if copy and (
         verdict.status == "follow-through" or (position in copy.exercises and verdict.status in ("wrong", "partial"))
     ):
-        numbers = ", ".join(str(n + 1) for n in copy.exercises)
-        return _to_review(marked, "copy", f"The answers to exercises {numbers} solve the variant of {copy.source}.")
-    return replace(marked, evidence=verdict.remark) if verdict.basis == "fault" else marked
+        return _to_review(marked, "copy", Evidence("copy", copy=copy))
+    return replace(marked, evidence=Evidence("fault", fault=verdict.remark)) if verdict.basis == "fault" else marked
 
 
-def _to_review(marked: Marked, basis: Basis, evidence: str | None = None) -> Marked:
+def _to_review(marked: Marked, basis: Basis, evidence: Evidence | None = None) -> Marked:
     verdict = marked.verdict
     held = Verdict(verdict.part, "review", basis, typed=verdict.typed, reading=verdict.reading)
     return replace(marked, verdict=held, evidence=evidence)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from generator.errors import InputError
 from generator.part import Criterion
 from generator.wording import in_language
+from graders.explain import evidence_of
 from graders.marks import Marked
 from kktsheets.cli import console
 from kktsheets.cli.prompts import Quit, files, show
@@ -16,7 +17,8 @@ def mark_by_hand(dossier: Dossier, key: str, marked: Marked, position: str) -> N
     case, verdict, rubric = dossier.case, marked.verdict, dossier.case.rubric(key)
     person, writer = case.variant.student, case.writer(key)
     console.say(f"\n[to mark {position}] {person.id} {person.name} · {key} · worth {float(marked.max_marks):g}", "bold")
-    show({"Question": writer.words("title"), "Note": marked.evidence, "Files": files(dossier.sheet, case.sources)})
+    note = evidence_of(writer, marked)
+    show({"Question": writer.words("title"), "Note": note, "Files": files(dossier.sheet, case.sources)})
     console.say("\n".join(f"  │ {line}" for line in verdict.typed.splitlines()) or "  Nothing is typed: see the files.")
     for number, each in enumerate(rubric, 1):
         tick = " (ticked before)" if each.name in (verdict.ticks or ()) else ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from generator.errors import InputError
 from generator.render.plain import plain
 from generator.render.writer import Writer
-from graders.explain import explain, key_of, worded
+from graders.explain import evidence_of, explain, key_of, worded
 from graders.forms import form_of
 from graders.keys import read_part
 from graders.marks import Marked
@@ -128,7 +128,7 @@ def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], pos
             "Typed": verdict.typed
             or ("(on paper; `review --web` shows the box)" if any(s.page for s in case.sources) else "(nothing)"),
             "Why": " ".join(map(plain, explain(writer, verdict))),
-            "Evidence": marked.evidence,
+            "Evidence": evidence_of(writer, marked),
             "Files": files(dossier.sheet, (each for each in case.sources if each.may_show(key))),
         }
     )
@@ -167,7 +167,7 @@ def _carry_out(dossier: Dossier, key: str, marked: Marked, choices: list[str], r
         decide(dossier, key, f"read as {text}", retyped=text)
     elif reply == "m":
         share = share_of(input(f"  Marks, 0 to {float(marked.max_marks):g}: "), marked.max_marks)
-        decide(dossier, key, input("  Reason, for the student: ").strip() or "–", share=share)
+        decide(dossier, key, input("  Reason, for the student: ").strip(), share=share)
     elif reply == "blank" or (reply == "all blank" and not marked.verdict.typed):
         decide(dossier, key, "read as blank", retyped="")
     elif reply == "a" and _is_all_there(marked, choices):

@@ -9,16 +9,16 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from generator.exact.rational import ONE, ZERO, rational
+from generator.exact.rational import ONE, rational
 from generator.exercise import AnyExercise
 from generator.marks import hundredths
 from generator.render.plain import plain
 from generator.render.typeset import typeset
 from generator.render.writer import Target, Writer
 from generator.values import Points, Value, entries
-from graders.explain import explain, hints, read_as
+from graders.explain import evidence_of, explain, hints, read_as
 from graders.forms import form_of
-from graders.marks import Marked
+from graders.marks import Marked, total
 from graders.verdict import Status, Verdict
 from kktsheets.course.folder import Sheet
 from kktsheets.course.variant import Variant
@@ -70,7 +70,7 @@ def result(
         for number, (writer, row) in enumerate(zip(variant.writers(), marked, strict=True), 1)
         for each in row
     }
-    earned = max(sum((each.marks for row in marked for each in row), ZERO), ZERO)  # wrong choices cost marks
+    earned = total(each for row in marked for each in row)
     marks = hundredths(earned * share)
     provisional = bool(waiting) or any(part.status == "review" for part in parts.values())
     return Result(
@@ -92,7 +92,7 @@ def _part_result(writer: Writer, marked: Marked) -> PartResult:
         mistake=verdict.mistake,
         possible_mistakes=list(verdict.mistakes),
         basis=verdict.basis,
-        evidence=marked.evidence,
+        evidence=evidence_of(writer, marked),
         feedback=" ".join(map(plain, _paragraphs(writer, marked))),
     )
 
@@ -121,7 +121,9 @@ def rows(writer: Writer, exercise: AnyExercise, marked: Sequence[Marked], practi
         verdict, part = each.verdict, each.verdict.part
         paragraphs = (
             []
-            if verdict.basis == "exact" and (each.retyped is None or not verdict.typed) and not part.credit
+            if verdict.basis == "exact"
+            and (each.retyped is None or not verdict.typed)
+            and not (part.credit or verdict.remark)
             else _paragraphs(writer, each)
         )
         paragraphs = hints(writer, verdict) if practising else paragraphs

@@ -152,3 +152,8 @@ def likely_readings(case: Case, key: str, marked: Marked) -> list[str]:
         attempts = (text, f"{text}, otherwise 0", text.partition("=")[2].strip())
         found += next(filter(None, map(readings, attempts)), [])
     return list(dict.fromkeys(found))
+
+
+def earlier_reading(marked: Marked) -> str | None:
+    """How a tutor read the part before it was raised again."""
+    return marked.evidence.earlier.retyped if marked.evidence and marked.evidence.earlier else None

@@ -83,6 +83,4 @@ def test_marking_searches_with_the_students_own_verdicts():
     finder = CopyFinder(list(DATA), lambda student, n: exercise("compute-b", DATA[student]))
     answers = {f"{n}.{name}": text for n in (1, 2) for name, text in OTHERS_PLANE.items()}
     rows = mark([exercise("compute-b", DATA["me"])] * 2, answers, {}, {}, finder)
-    assert {each.evidence for row in rows for each in row} == {
-        "The answers to exercises 1, 2 solve the variant of other."
-    }
+    assert {each.evidence.copy for row in rows for each in row} == {Copy("other", (0, 1))}

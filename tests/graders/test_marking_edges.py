@@ -141,7 +141,7 @@ def test_a_copy_holds_back_what_is_not_right_and_all_follow_through():
     answers = {"1.w": "(7, 8)", "1.b": "-5/3"} | {f"2.{name}": text for name, text in slipped.items()}
     rows = mark([PLANE, PLANE], answers, {}, {}, Finder())
     assert [each.verdict.status for row in rows for each in row] == ["review", "correct", "partial", "review"]
-    assert [each.evidence for each in rows[0]] == ["The answers to exercises 1 solve the variant of other.", None]
+    assert [each.evidence and each.evidence.copy for each in rows[0]] == [Copy("other", (0,)), None]
 
 
 def test_decisions_keep_what_was_typed_and_what_is_still_true():
@@ -271,14 +271,14 @@ def test_a_fault_goes_to_review_with_its_cause(place, monkeypatch):
     monkeypatch.setattr(place, lambda *arguments: 1 / 0)
     ((w, _),) = mark([PLANE], {"1.w": "(7, 8)"}, {}, {})
     assert (*summary(w.verdict)[:4], w.verdict.typed) == ("w", "review", "fault", 0, "(7, 8)")
-    assert "ZeroDivisionError" in w.evidence
+    assert "ZeroDivisionError" in w.evidence.fault
     assert verdict(PLANE, w="(7, 8)").typed == "(7, 8)"
 
 
 def test_a_late_fault_drops_all_that_would_have_to_be_worded():
     ((w, b),) = mark([PLANE], {"1.w": "(-2/3, -1/3)"}, {}, {"1.b": Decision(None, F("1/2"), "on paper")})
     held = w.at_fault(ValueError("why"))
-    assert (held.verdict.basis, held.evidence) == ("fault", "ValueError('why')")
+    assert (held.verdict.basis, held.evidence.fault) == ("fault", "ValueError('why')")
     assert (held.verdict.reading, held.verdict.mistakes, held.verdict.violations, held.verdict.off) == (
         None,
         (),
@@ -299,7 +299,11 @@ def test_each_reason_for_review_keeps_the_answer():
     assert summary(b(doubt=twice).verdict) == ("b", "review", "twice", 0, (), None)
     assert summary(b(finder=Finder()).verdict) == ("b", "review", "copy", 0, (), F("5/3"))
     changed = b(decision=Decision(None, F("1"), "on paper", outdated=True))
-    assert (changed.verdict.basis, changed.verdict.typed, changed.evidence[-8:]) == ("changed", "5/3", "on paper")
+    assert (changed.verdict.basis, changed.verdict.typed, changed.evidence.earlier.comment) == (
+        "changed",
+        "5/3",
+        "on paper",
+    )
     for share, status in (("1", "correct"), ("1/4", "partial")):
         decided = b(decision=Decision(None, F(share), "on paper")).verdict
         assert summary(decided) == ("b", status, "tutor", F(share), (), F("5/3"))

@@ -127,3 +127,17 @@ def test_handing_in_again_reopens_only_what_has_changed(portal, hw):
     student.hand_in({"2.b": "99"})
     assert still_open() == ["2(b)"]
     assert tutor.case("1001").fields("decide")["retyped"] == "99"
+
+
+def test_a_german_desk_says_what_was_decided_before(portal, hw):
+    hw.edit("course.yaml", "secret:", "language: de\nsecret:")
+    student, tutor = portal.enter("1001"), portal.enter("Tutor A")
+    student.hand_in({}, files={"files": ("all.jpg", photo())})
+    tutor.case("1001", part="2.w").submit("decide", {"do": "blank"})
+    tutor.case("1001", part="2.b").submit("decide", {"retyped": "-4"})
+    tutor.case("1001", part="3.answer").submit("decide", {"do": "marks", "tick": "Concludes", "comment": "Warum?"})
+    student.hand_in({}, files={"files": ("more.jpg", photo("red"))})
+    blank, read, ticked = (tutor.case("1001", part=key) for key in ("2.w", "2.b", "3.answer"))
+    assert "Die frühere Entscheidung: keine Antwort." in blank
+    assert ("gelesen als -4." in read, read.fields("decide")["retyped"]) == (True, "-4")
+    assert "Entscheidung: 1 von 4 Punkten; abgehakt: Concludes. Anmerkung: Warum?" in ticked

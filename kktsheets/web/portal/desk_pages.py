@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from generator.render.plain import plain
-from graders.explain import explain, key_of, read_as
+from graders.explain import evidence_of, explain, key_of, read_as
 from graders.forms import form_of
 from graders.keys import Slots
 from graders.marks import Marked
@@ -16,7 +16,7 @@ from kktsheets.output.documents import with_keys
 from kktsheets.services import booklets, ruling
 from kktsheets.services.announcing import awaiting_ruling
 from kktsheets.services.cases import Case
-from kktsheets.services.deciding import Dossier, is_of, likely_readings
+from kktsheets.services.deciding import Dossier, earlier_reading, is_of, likely_readings
 from kktsheets.services.desk import Desk
 from kktsheets.store.facts import Event, HandIn
 from kktsheets.store.portal.claims import Place, claim_first, others_claims
@@ -132,6 +132,8 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
         "marked": marked,
         "key": key,
         "texts": case.seen(key).texts,
+        "offered": each.retyped or next(iter(case.seen(key).texts), earlier_reading(each) or ""),
+        "evidence": evidence_of(case.writer(key), each),
         "number": number,
         "is_by_hand": form_of(verdict.part).is_by_hand,
         "html": pieces.typeset(visit.site, variant, whole) | pieces.typeset(visit.site, variant, own),
