@@ -1,7 +1,5 @@
 """A tutor's way through the open work, in the terminal. No single key gives 0 for something that was not shown."""
 
-from collections.abc import Iterable
-
 from generator.errors import InputError
 from generator.render.plain import plain
 from generator.render.writer import Writer
@@ -15,9 +13,10 @@ from kktsheets.cli.prompts import Quit, files, show
 from kktsheets.services import ruling
 from kktsheets.services.announcing import awaiting_ruling, why_held
 from kktsheets.services.deciding import Dossier, Overtaken, decide, is_of, likely_readings, share_of
-from kktsheets.services.ruling import Way
+from kktsheets.services.ruling import Outcome, Way
 from kktsheets.store.facts import Event, HandIn
 from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.system.notices import counted
 
 _MORE_THAN_TYPED = ("file", "stray", "untouched")  # the work may lie where the program does not see it
 
@@ -36,8 +35,11 @@ def review_hand_in(sheet: IssuedSheet, event: Event[HandIn], why: str, heading: 
     console.say(f"\n[{heading}] {f'{person.id} {person.name} · ' if person else ''}hand-in {event.number}", "bold")
     typed = (f"{key} = {text}" for piece in hand_in.pieces for key, text in piece.file.answers.items())
     show({"Why": why, "Files": files(sheet, (each.source for each in hand_in.pieces)), "Typed": "; ".join(typed)})
+    for assignment in dict.fromkeys(way.assignment for way in ways):
+        if now := ruling.outcome(sheet, assignment):
+            console.say(f"  At present, {assignment} has {_marks(now)}.")
     for number, way in enumerate(ways, 1):
-        console.say(f"  [{number}] it {way.described(sheet)}: {_outcome(ruling.tried(sheet, hand_in, way).values())}")
+        console.say(f"  [{number}] it {way.described(sheet)}: {_outcome(ruling.tried(sheet, event, way))}")
     menu = ", ".join([*(["a number"] if ways else []), "[g]ive to a student", "`reject`", "[s]kip", "[q]uit"])
     while (reply := input(f"  Choose {menu}: ").strip().lower()) != "s":
         try:
@@ -69,13 +71,15 @@ def _chosen_way(sheet: IssuedSheet, hand_in: HandIn, ways: list[Way], reply: str
     return by_reply.get(reply)
 
 
-def _outcome(marked: Iterable[Marked]) -> str:
-    parts = list(marked)
-    waiting = sum(each.verdict.status == "review" for each in parts)
-    said = [
-        f"{float(sum(each.marks for each in parts)):g} marks" + (f", and {waiting} parts to review" if waiting else "")
-    ]
-    return ". ".join([*said, *dict.fromkeys(each.evidence for each in parts if each.evidence)])
+def _marks(outcome: Outcome) -> str:
+    waiting = f", and {counted(outcome.to_review, 'part')} to review" if outcome.to_review else ""
+    return f"{float(outcome.marks):g} marks{waiting}"
+
+
+def _outcome(outcome: Outcome) -> str:
+    suspect = {key: each for key, each in outcome.marked.items() if each.verdict.basis in ("copy", "fault")}
+    evidence = (evidence_of(outcome.case.writer(key), each) for key, each in suspect.items())
+    return ". ".join([_marks(outcome), *dict.fromkeys(filter(None, evidence))])
 
 
 def _review_parts(dossier: Dossier, position: str, exercise: int | None) -> None:

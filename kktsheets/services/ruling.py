@@ -1,21 +1,22 @@
 """A tutor's decisions on whole hand-ins: whether one counts, whose it is, and which variant it answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from generator.errors import InputError
 from generator.exact.rational import HALF
-from graders.marks import Marked
+from generator.marks import hundredths
+from graders.marks import Marked, total
 from kktsheets.intake.finding import read_again
 from kktsheets.intake.sheet_signs import origins, versions_in
 from kktsheets.services import booklets
-from kktsheets.services.cases import undecided_case
+from kktsheets.services.cases import Case, case_of
 from kktsheets.services.deciding import CannotRule, Overtaken
 from kktsheets.services.receiving import withdraw_simulated
 from kktsheets.store.facts import Event, Fact, HandIn, Ruling, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
-from kktsheets.store.standing import applied
+from kktsheets.store.standing import standing_of
 from kktsheets.store.submission import Origin
 from kktsheets.store.view import View
 
@@ -111,11 +112,53 @@ def accepted(sheet: IssuedSheet, hand_in: HandIn, way: Way) -> HandIn:
     )
 
 
-def tried(sheet: IssuedSheet, hand_in: HandIn, way: Way) -> dict[str, Marked]:
-    """How it would be marked, by itself."""
-    submission = applied(sheet, [], accepted(sheet, hand_in, way))
-    assert submission
-    return undecided_case(sheet, way.assignment, submission).by_key(sheet.finder)
+@dataclass(frozen=True)
+class Outcome:
+    """An assignment's marks, with the decisions that hold and after any deduction."""
+
+    case: Case
+    marked: Mapping[str, Marked]
+
+    @property
+    def marks(self) -> Fraction:
+        return hundredths(total(self.marked.values()) * self.case.share)
+
+    @property
+    def to_review(self) -> int:
+        return sum(each.verdict.status == "review" for each in self.marked.values())
+
+
+def outcome(sheet: IssuedSheet, assignment: str, facts: Sequence[Fact] = ()) -> Outcome | None:
+    """If these facts were recorded now. None if no hand-in would count."""
+    view = View(sheet, assignment)
+    events = [] if view.standing(assignment).is_simulated and _is_real(facts) else list(view.about(assignment))
+    events += [Event(fact, n) for n, fact in enumerate(facts, view.last + 1) if fact.assignment == assignment]
+    releases = [each.fact for each in view.releases if each.fact.to is None or assignment in each.fact.to]
+    if not (standing := standing_of(sheet, events, releases)).history:
+        return None
+    case = case_of(sheet, assignment, standing)
+    return Outcome(case, case.by_key(sheet.finder))
+
+
+def _is_real(facts: Sequence[Fact]) -> bool:
+    return any(isinstance(fact, HandIn) and not fact.is_simulated for fact in facts)
+
+
+def tried(sheet: IssuedSheet, event: Event[HandIn], way: Way) -> Outcome:
+    """What `rule` would give."""
+    found = outcome(sheet, way.assignment, _facts(sheet, event, way))
+    assert found
+    return found
+
+
+def _facts(sheet: IssuedSheet, event: Event[HandIn], way: Way | None) -> list[Fact]:
+    """The ruling, and what is recorded along with it."""
+    ruling = Ruling(event.number, way.described(sheet) if way else "does not count", assignment=event.fact.assignment)
+    facts: list[Fact] = [ruling, accepted(sheet, event.fact, way)] if way else [ruling]
+    if way and event.fact.is_paper:
+        for other in booklets.rest_of(View(sheet, ""), event.fact):
+            facts += [replace(ruling, on=other.number), accepted(sheet, other.fact, way)]
+    return facts
 
 
 def hand_in_numbered(view: View, number: int) -> Event[HandIn]:
@@ -135,11 +178,6 @@ def rule(sheet: IssuedSheet, event: Event[HandIn], way: Way | None) -> int:
                     f"{other.author} has ruled on this already, in event {other.number}; `undo` takes that back"
                 )
 
-    ruling = Ruling(event.number, way.described(sheet) if way else "does not count", assignment=event.fact.assignment)
     if way and not event.fact.assignment and not event.fact.is_simulated:
         withdraw_simulated(View(sheet))
-    members: list[Fact] = [accepted(sheet, event.fact, way)] if way else []
-    if way and event.fact.is_paper:
-        for other in booklets.rest_of(View(sheet, ""), event.fact):
-            members += [replace(ruling, on=other.number), accepted(sheet, other.fact, way)]
-    return sheet.records.journal.append(ruling, *members, check=check)
+    return sheet.records.journal.append(*_facts(sheet, event, way), check=check)

@@ -1,5 +1,8 @@
 """Tutors at the desk."""
 
+from datetime import UTC, datetime, timedelta
+from unittest.mock import patch
+
 from tests.portal.test_students import in_hours, photo, typed
 from tests.support.app import run
 
@@ -141,3 +144,21 @@ def test_a_german_desk_says_what_was_decided_before(portal, hw):
     assert "Die frühere Entscheidung: keine Antwort." in blank
     assert ("gelesen als -4." in read, read.fields("decide")["retyped"]) == (True, "-4")
     assert "Entscheidung: 1 von 4 Punkten; abgehakt: Concludes. Anmerkung: Warum?" in ticked
+
+
+def test_a_late_ruling_gives_what_was_shown(portal, hw):
+    student, tutor = portal.enter("1001"), portal.enter("Tutor A")
+    student.hand_in(typed(hw, "1001", b="99") | {"3.answer": "A proof."})
+    tutor.case("1001").submit("decide", {"do": "marks", "marks": "2,5"})
+    hw.edit("sheets/hw.yaml", "exercises:", f"due: {in_hours(1)}\nexercises:")
+    with patch("kktsheets.web.portal.guard.datetime") as clock:
+        clock.now.return_value = datetime.now(UTC) + timedelta(hours=2)
+        student.hand_in(typed(hw, "1001"))
+    case, terminal = tutor.case("1001"), run("review", hw.sheet, typing="q\n")
+    now = hw.results["1001"]["marks"]
+    shown = (f"has {now:g} marks.", "It comes to 8.5 marks.", f"4.25 marks. That is {now - 4.25:g} less")
+    assert [text for text in shown if text not in case] == []
+    assert [text for text in (shown[0], ": 8.5 marks\n", ": 4.25 marks\n") if text not in terminal] == []
+    case.submit("rule", {"way": 2})
+    hw.grade()
+    assert hw.marks["1001"] == 4.25

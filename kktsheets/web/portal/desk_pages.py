@@ -83,15 +83,15 @@ def ways_for(desk: Desk, hand_in: HandIn) -> list[ruling.Way]:
 def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], reason: str) -> dict[str, Any]:
     sheet, hand_in = desk.sheet, event.fact
     ways = ways_for(desk, hand_in)
-    tried = ((way, ruling.tried(sheet, hand_in, way).values()) for way in ways)
+    typed = [] if hand_in.is_paper else ways  # what is on paper has no marks until it is read
     codes, neighbours = [code for code in booklets.codes_in(hand_in) if code.code in sheet.origins], beside(desk, event)
     return {
         "stamp": digest(ways),
         "event": event,
         "reason": reason,
-        "ways": [
-            (way, sum(m.marks for m in parts), sum(m.verdict.status == "review" for m in parts)) for way, parts in tried
-        ],
+        "ways": ways,
+        "outcomes": {way: ruling.tried(sheet, event, way) for way in typed},
+        "present": {each: ruling.outcome(sheet, each) for each in dict.fromkeys(way.assignment for way in typed)},
         "students": [member for assignment in desk.assignments() for member in sheet.members(assignment)],
         "codes": codes,
         "version": codes and sheet.issued.versions.get(sheet.origins[codes[0].code].assignment),
