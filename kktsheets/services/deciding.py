@@ -19,16 +19,16 @@ from kktsheets.store.view import View
 from kktsheets.system.notices import UNWATCHED, Watcher, some
 
 
-class Overtaken(InputError):
-    """Someone else has decided in the meantime."""
-
-
 class CannotRule(InputError):
     """Its text is for the command line. The desk has a `section` for it, in the course's language."""
 
     def __init__(self, text: str, section: str, **values: object) -> None:
         super().__init__(text)
         self.section, self.values = section, values
+
+
+class Overtaken(CannotRule):
+    """Someone else has decided, or handed in, in the meantime."""
 
 
 @dataclass(frozen=True)
@@ -70,15 +70,20 @@ def decide(
     exercise, on = case.task(key).item.id, dossier.standing.last_hand_in
     met = None if ticks is None else {each.name: each.name in ticks for each in case.rubric(key)}
     decided = Decided(exercise, key, reason, case.seen(key), retyped, share, on, met, assignment=dossier.assignment)
+    return journal.append(decided, check=lambda events: check_not_overtaken(dossier, key, events))
 
-    def check(events: list[Event[Fact]]) -> None:
-        for event in (event for event in events if event.number > dossier.last and not event.is_withdrawn):
-            if isinstance(event.fact, Decided) and (event.fact.exercise, event.fact.part) == (exercise, decided.part):
-                raise Overtaken(f"{event.author} has just decided {key}; yours is not stored")
-            if isinstance(event.fact, HandIn | Ruling) and event.fact.assignment:
-                raise Overtaken("another hand-in has come or been ruled on meanwhile; this decision is not stored")
 
-    return journal.append(decided, check=check)
+def check_not_overtaken(dossier: Dossier, key: str, events: Sequence[Event[Fact]]) -> None:
+    part = dossier.case.task(key).item.id, key.partition(".")[2]
+    for event in (event for event in events if event.number > dossier.last and not event.is_withdrawn):
+        fact, author = event.fact, event.author
+        if isinstance(fact, Decided) and (fact.exercise, fact.part) == part:
+            raise Overtaken(f"{author} has just decided {key}; yours is not stored", "desk.decided", author=author)
+        if fact.assignment and (isinstance(fact, Ruling) or (isinstance(fact, HandIn) and fact.is_accepted)):
+            text = f"{author} has just ruled on a hand-in; this decision is not stored"
+            raise Overtaken(text, "desk.ruled", author=author)
+        if fact.assignment and isinstance(fact, HandIn):
+            raise Overtaken("another hand-in has just come; this decision is not stored", "desk.handed-in")
 
 
 @dataclass(frozen=True)

@@ -174,9 +174,8 @@ def rule(sheet: IssuedSheet, event: Event[HandIn], way: Way | None) -> int:
     def check(events: list[Event[Fact]]) -> None:
         for other in of_kind(Ruling, events):
             if other.fact.on == event.number and not other.is_withdrawn:
-                raise Overtaken(
-                    f"{other.author} has ruled on this already, in event {other.number}; `undo` takes that back"
-                )
+                text = f"{other.author} has ruled on this already, in event {other.number}; `undo` takes that back"
+                raise Overtaken(text, "desk.ruled", author=other.author)
 
     if way and not event.fact.assignment and not event.fact.is_simulated:
         withdraw_simulated(View(sheet))

@@ -69,7 +69,7 @@ def test_a_decision_on_an_overtaken_hand_in_is_not_stored(portal, hw):
     case = portal.enter("Tutor A").case("1001")
     portal.enter("1001").hand_in({"3.answer": "Second attempt."})
     again = case.submit("decide", {"do": "none"})
-    assert ("Not stored" in again, "Second attempt." in again) == (True, True)
+    assert ("a new hand-in has just come" in again, "Second attempt." in again) == (True, True)
 
 
 def test_a_decision_on_a_withdrawn_hand_in_does_not_fall_on_the_one_before(portal, hw):
@@ -101,6 +101,7 @@ def test_a_hand_in_after_the_release_is_ruled_on(portal, hw):
     case = portal.enter("Tutor A").get("desk/hw/").submit("next")
     assert "does this count?" in case
     case.submit("rule", {"way": 1})
+    assert "Tutor A has just ruled on a hand-in" in case.submit("rule", {"do": "reject"})
     hw.grade()
     assert hw.marks["1001"] == 6
 

@@ -54,10 +54,6 @@ def acting(action: Callable[[Visit, Desk], str]) -> Callable[[Visit], Response]:
         desk = desk_of(visit)
         try:
             assignment = action(visit, desk)
-        except deciding.Overtaken:
-            events = subject_of(visit, desk)[0].about(visit.given("of"))
-            author = events[-1].author if events else "?"
-            return case(visit, desk.sheet.style.writer().words("desk.overtaken", author=author))
         except deciding.CannotRule as error:
             return case(visit, desk.sheet.style.writer().words(error.section, **error.values))
         except InputError as error:
@@ -96,6 +92,7 @@ def _share(writer: Writer, marks: str, most: Fraction) -> Fraction:
 
 def decision(visit: Visit, desk: Desk) -> str:
     dossier, key = _dossier(visit, desk)
+    deciding.check_not_overtaken(dossier, key, View(desk.sheet, dossier.assignment).events)
     _check_unchanged(visit, desk, dossier.case.seen(key))
     task, part, comment = dossier.case.task(key), dossier.case.part(key), visit.given("comment").strip()[:MAX_LENGTH]
     writer, do = dossier.case.variant.writer().about(task.exercise), visit.given("do")
@@ -166,7 +163,7 @@ def reply(visit: Visit, desk: Desk) -> str:
     if visit.number("event") not in replies or not 0 < len(text) <= MAX_LENGTH:
         raise HTTPException(400)
     if earlier := replies[visit.number("event")]:
-        raise deciding.Overtaken(f"{earlier.author} has replied already")
+        raise deciding.Overtaken(f"{earlier.author} has replied already", "desk.replied", author=earlier.author)
     desk.sheet.records.journal.append(Reply(visit.number("event"), text, assignment=assignment))
     return assignment
 
