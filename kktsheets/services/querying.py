@@ -1,16 +1,18 @@
 """What a student may see of their marks, and their queries about them."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from kktsheets.course.deadline import Deadline
 from kktsheets.services.handing_in import Refused
-from kktsheets.store.facts import Query, Release
+from kktsheets.store.facts import Event, HandIn, Query, Release, Ruling, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.journal import Recorded
 from kktsheets.store.view import View
 
 MAX_QUERIES, MAX_LENGTH = 30, 3000
 BY_THE_PORTAL = "the portal"
+Fate = Literal["counts", "waits", "accepted", "rejected", "replaced"]
 
 
 def reveal(view: View, assignment: str) -> None:
@@ -67,6 +69,24 @@ class Progress:
     def has_handed_in(self) -> bool:
         standing = self.view.standing(self.assignment)
         return bool(standing.history or standing.held) and not standing.is_simulated
+
+    @property
+    def hand_ins(self) -> list[tuple[Event[HandIn], Fate]]:
+        """Each with what has become of it. One that is accepted is followed by its copy that counts."""
+        standing = self.view.standing(self.assignment)
+        own = [event for event in of_kind(HandIn, self.view.about(self.assignment)) if not event.fact.is_simulated]
+        accepting = {event.batch for event in own if event.fact.is_accepted}
+        fates: dict[int, Fate] = {event.number: "counts" for event in standing.counted[-1:]}
+        fates |= {each.event.number: "waits" for each in standing.held}
+        for ruling in of_kind(Ruling, self.view.about(self.assignment)):
+            fates[ruling.fact.on] = "accepted" if (ruling.batch or ruling.number) in accepting else "rejected"
+        return [(event, fates.get(event.number, "replaced")) for event in own]
+
+    @property
+    def latest_hand_ins(self) -> list[tuple[Event[HandIn], Fate]]:
+        """The one that counts, and the last one if that does not."""
+        found = self.hand_ins
+        return [each for each in found if each[1] == "counts" or (each is found[-1] and each[1] != "replaced")]
 
     @property
     def has_marks(self) -> bool:

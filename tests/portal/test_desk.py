@@ -163,3 +163,18 @@ def test_a_late_ruling_gives_what_was_shown(portal, hw):
     case.submit("rule", {"way": 2})
     hw.grade()
     assert hw.marks["1001"] == 4.25
+
+
+def test_a_student_sees_what_became_of_a_late_hand_in(portal, hw):
+    student, tutor = portal.enter("1001"), portal.enter("Tutor A")
+    first = student.hand_in({"2.b": "1"}).response.url.params["n"]
+    hw.grade()
+    run("release", hw.sheet)
+    receipt = student.hand_in({"2.b": "2"})
+    assert "Your hand-in of" in student.get("sheets/hw/")
+    queue = tutor.case("1001").submit("rule", {"do": "reject"})
+    sheet = student.get("sheets/hw/")
+    assert all("was not accepted" in page for page in (sheet, student.get(), receipt.follow("")))
+    assert sheet.root.xpath("//a[.='receipt']/@href") == [f"receipt?n={first}"]
+    queue.submit("undo").submit("rule", {"way": 1})
+    assert ("Your hand-in of" in sheet.follow(""), "has accepted it" in receipt.follow("")) == (False, True)

@@ -90,7 +90,6 @@ def sheet(visit: Visit, trouble: _Trouble | None = None) -> Response:
         conflicts={key: _conflict(progress, each) for key, each in conflicts.items()},
         refusals=trouble.refusals if trouble else {},
         attachments=draft.attachments(),
-        hand_ins=[event for event in progress.view.hand_ins if event.fact.assignment and not event.fact.is_simulated],
         outlook=handing_in.outlook(progress.view, progress.assignment),
         limits={"text": MAX_TEXT, "answer": MAX_LENGTH, "file": MAX_FILE, "upload": MAX_UPLOAD - MAX_FORM},
     )
@@ -193,9 +192,7 @@ def hand_in(visit: Visit) -> Response:
 def receipt(visit: Visit) -> Response:
     progress, number = _open(visit)[0], visit.number("n")
     sheet, standing = progress.sheet, progress.view.standing(progress.assignment)
-    event = next(
-        (e for e in progress.view.hand_ins if (e.number, e.fact.assignment) == (number, progress.assignment)), None
-    )
+    event, fate = next((each for each in progress.hand_ins if each[0].number == number), (None, None))
     if not event or event.fact.objection or event.fact.others:
         raise HTTPException(404)
     return visit.page(
@@ -206,8 +203,7 @@ def receipt(visit: Visit) -> Response:
         slots=sheet.slots_of(event.fact.issue),
         typed_name=handing_in.TYPED,
         receipt=handing_in.receipt_of(sheet, number, event.fact),
-        waits=any(each.event.number == number for each in standing.held),
-        is_current=[each.number for each in standing.counted[-1:]] == [number],
+        fate=fate,
         share=standing.share,
     )
 
