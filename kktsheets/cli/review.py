@@ -1,7 +1,6 @@
 """kktsheets review, override, accept, log and undo"""
 
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 from kktsheets.cli import console
@@ -64,7 +63,7 @@ def accept(
 
 def log(path: Path, student: str | None) -> None:
     for line in log_lines(View(open_issued(Sheet.open(path))), student):
-        event, time = line.event, f"{datetime.fromisoformat(line.time).astimezone():%Y-%m-%d %H:%M}"
+        event, time = line.event, f"{line.time:%Y-%m-%d %H:%M %Z}"
         if not event:
             console.say(f"{'':>5}  {time}  → {line.text}")
             continue

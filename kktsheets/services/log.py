@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 
+from graders.marks import Decision
 from kktsheets.services.announcing import sources_of, why_held
 from kktsheets.services.handing_in import receipt_of
 from kktsheets.store.facts import (
@@ -30,20 +32,22 @@ from kktsheets.system.notices import some
 @dataclass(frozen=True)
 class Line:
     event: Event[Fact] | None  # None for a change of a student's marks
-    time: str
+    time: datetime  # in the course's zone
     text: str
 
 
 def log_lines(view: View, student: str | None = None) -> list[Line]:
     """For one student, with each change of their marks."""
+    local = view.sheet.course.local
     if not student:
-        return [Line(event, event.time, described(view, event)) for event in view.events]
+        return [Line(event, local(event.moment), described(view, event)) for event in view.events]
     sheet, student = view.sheet, view.sheet.directory.require(student)
     own = {event.number for event in view.events if event.fact.assignment == sheet.issued.assignment_of(student)}
     events = [event for event in view.events if event.number in own or _bears_on(event.fact, own)]
-    lines = [((event.number, 0), Line(event, event.time, described(view, event))) for event in events]
+    lines = [((event.number, 0), Line(event, local(event.moment), described(view, event))) for event in events]
     for after, time, marks in sheet.records.journal.marks_of(student):
-        lines.append(((after, 1), Line(None, time, "missing" if marks is None else f"{marks:g} marks")))
+        text = "missing" if marks is None else f"{marks:g} marks"
+        lines.append(((after, 1), Line(None, local(datetime.fromisoformat(time)), text)))
     return [line for _, line in sorted(lines, key=lambda pair: pair[0])]
 
 
@@ -71,11 +75,7 @@ def described(view: View, event: Event[Fact]) -> str:
         case Ruling():
             return f"hand-in {fact.on}: {fact.why}"
         case Decided():
-            what = "" if fact.share is None else f"{float(fact.share):.0%} of its marks: "
-            what += (
-                "" if fact.ticks is None else f"met: {some([n for n in fact.ticks if fact.ticks[n]]) or 'nothing'}. "
-            )
-            return f"decision on {fact.assignment}, {fact.key}: {what}{fact.reason}".rstrip()
+            return f"decision on {fact.assignment}, {fact.key}: {'; '.join(filter(None, _decided(fact)))}"
         case Query():
             return f"query of {fact.assignment}{fact.key and f' on {fact.key}'}: {fact.text[:200]}"
         case Reply():
@@ -90,6 +90,16 @@ def described(view: View, event: Event[Fact]) -> str:
             numbers = some(list(map(str, fact.targets)), 6)
             return f"{'restored' if fact.restores else 'withdrew'} {numbers}{fact.why and f': {fact.why}'}"
     raise AssertionError(fact)
+
+
+def _decided(fact: Decided) -> Iterator[str]:
+    if fact.retyped is not None:
+        yield f"read as {fact.retyped or 'blank'}"
+    if fact.share is not None:
+        yield f"{float(fact.share):.0%} of its marks"
+    if fact.ticks is not None:
+        yield f"met: {some([name for name in fact.ticks if fact.ticks[name]]) or 'nothing'}"
+    yield Decision(fact.retyped, fact.share, fact.reason).comment
 
 
 def _state(view: View, number: int, hand_in: HandIn) -> Iterator[str]:

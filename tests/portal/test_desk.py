@@ -1,5 +1,6 @@
 """Tutors at the desk."""
 
+import re
 from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
 
@@ -178,3 +179,11 @@ def test_a_student_sees_what_became_of_a_late_hand_in(portal, hw):
     assert sheet.root.xpath("//a[.='receipt']/@href") == [f"receipt?n={first}"]
     queue.submit("undo").submit("rule", {"way": 1})
     assert ("Your hand-in of" in sheet.follow(""), "has accepted it" in receipt.follow("")) == (False, True)
+
+
+def test_the_log_is_in_the_courses_time(portal, hw):
+    hw.edit("course.yaml", "secret:", "timezone: Asia/Tokyo\nsecret:")
+    receipt = portal.enter("1001").hand_in({"2.b": "1"})
+    hour = re.search(r"(\d\d):\d\d JST  1001", run("log", hw.sheet))[1]
+    before, after = (datetime.now(UTC) + timedelta(hours=9, minutes=-ago) for ago in (5, 0))
+    assert (receipt.status, int(hour) in (before.hour, after.hour)) == (200, True)
