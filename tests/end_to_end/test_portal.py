@@ -28,10 +28,20 @@ def test_teammates_type_on_two_devices_and_hand_in(browser, course):
         laptop.get_by_label("(b) Find").fill("5")
         expect(laptop.get_by_role("alert")).to_contain_text("Student One has meanwhile written: 6/8")
         laptop.get_by_role("button", name="Take that").click()
+        laptop.context.set_offline(True)
         laptop.get_by_label("(a) Find").fill(hw.answers("1001")["1.w"])
+        laptop.get_by_role("button", name="Check and hand in").click()
+        expect(laptop.get_by_role("status")).to_contain_text("Nothing was sent")
+        laptop.on("dialog", lambda dialog: dialog.accept())
+        laptop.route("**/draft", lambda route: route.abort())
+        laptop.context.set_offline(False)
+        laptop.reload()
+        expect(laptop.get_by_label("(a) Find")).to_have_value(hw.answers("1001")["1.w"])
+        laptop.unroute("**/draft")
         laptop.get_by_role("button", name="Check and hand in").click()
         laptop.get_by_role("button", name="Hand in for the team").click()
         expect(laptop.locator("#receipt")).to_be_visible()
+        assert laptop.evaluate("sessionStorage.length") == 0
         assert phone.evaluate("document.documentElement.scrollWidth") <= 360
         assert all(url.startswith(address) for url in requested)
     hw.grade()
@@ -67,8 +77,17 @@ def test_a_tutor_marks_scans_by_keyboard_alone(browser, course):
             page.wait_for_function("() => document.querySelector('.box').complete && !document.body.ariaBusy")
 
         page.goto(address)
-        press("n", "1(a)")
-        press("b", "1(b)")
+        page.keyboard.type("ncNeat.")  # ahead of the first case
+        expect(page.locator("#comment")).to_have_value("Neat.")
+        press("Escape", "1(a)")
+        press("ArrowRight", "1(b)")
+        press("ArrowLeft", "1(a)")
+        expect(page.locator("#comment")).to_have_value("Neat.")
+        page.keyboard.type("m0")
+        press("Enter", "1(b)")
+        for each in ("c", "ArrowDown", "Escape"):
+            page.keyboard.press(each)
+        expect(page.locator("#comment")).to_have_value("Neat.")
         page.keyboard.type("Gut und knapp")  # outside a field
         page.wait_for_timeout(500)
         press("u", "1(a)")
@@ -81,3 +100,4 @@ def test_a_tutor_marks_scans_by_keyboard_alone(browser, course):
         expect(page.get_by_role("status")).to_contain_text("No other case")
     hw.grade()
     assert hw.marks == {"1001": 4, "1002": 2}
+    assert hw.results["1001"]["parts"]["1.b"]["feedback"].count("Comment: Neat.") == 1

@@ -30,6 +30,7 @@ def test_retyping_shows_follow_through_and_stores_nothing(portal, hw):
     log = run("log", hw.sheet)
     trial = portal.enter("Tutor A").case("1001", part="2.w").submit("decide", {"retyped": "(91, 17)"}, to="try")
     assert trial.response.text.count("<span") == len([key for key in hw.answers("1001") if key.startswith("2.")])
+    assert "Read as <code>(91, 17)</code>" in trial.response.text
     assert 'class="verdict wrong"' in trial.response.text
     assert run("log", hw.sheet) == log
 
@@ -187,3 +188,21 @@ def test_the_log_is_in_the_courses_time(portal, hw):
     hour = re.search(r"(\d\d):\d\d JST  1001", run("log", hw.sheet))[1]
     before, after = (datetime.now(UTC) + timedelta(hours=9, minutes=-ago) for ago in (5, 0))
     assert (receipt.status, int(hour) in (before.hour, after.hour)) == (200, True)
+
+
+def test_a_comment_goes_with_every_decision(portal, hw):
+    portal.enter("1001").hand_in({"1.alpha": "1", "2.w": "(91, 17)", "2.b": "99"})
+    tutor, right = portal.enter("Tutor A"), hw.answers("1001")["2.b"]
+    decisions = {
+        "2.w": {"do": "key", "comment": "Hard to read."},
+        "2.b": {"do": "marks", "retyped": right, "comment": "Mind the sign."},
+        "3.answer": {"do": "blank", "comment": "Try it."},
+        "1.alpha": {"do": "marks", "marks": "0"},
+    }
+    for key, fields in decisions.items():
+        assert tutor.case("1001", part=key).submit("decide", fields).status == 200
+    tutor.case("1001", part="2.w").submit("decide", {"do": "marks", "comment": "Write clearly."})
+    hw.grade()
+    parts = hw.results["1001"]["parts"]
+    assert (hw.marks["1001"], parts["1.alpha"]["feedback"].endswith("Marks set by a tutor.")) == (2, True)
+    assert all(text in hw.feedback("1001") for text in ("Write clearly.", "Mind the sign.", "Try it."))

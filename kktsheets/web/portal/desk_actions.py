@@ -16,6 +16,7 @@ from graders.keys import read_part
 from graders.marks import Decision
 from graders.reading import UnreadableAnswer
 from kktsheets.services import deciding, ruling, undoing
+from kktsheets.services.cases import Case
 from kktsheets.services.deciding import Dossier, decide, share_of
 from kktsheets.services.desk import Desk
 from kktsheets.services.querying import MAX_LENGTH
@@ -94,24 +95,37 @@ def decision(visit: Visit, desk: Desk) -> str:
     dossier, key = _dossier(visit, desk)
     deciding.check_not_overtaken(dossier, key, View(desk.sheet, dossier.assignment).events)
     _check_unchanged(visit, desk, dossier.case.seen(key))
-    task, part, comment = dossier.case.task(key), dossier.case.part(key), visit.given("comment").strip()[:MAX_LENGTH]
-    writer, do = dossier.case.variant.writer().about(task.exercise), visit.given("do")
-    ticks = [str(name) for name in visit.form.getlist("tick")]
-    if do == "marks" and visit.given("marks").strip():
-        decide(dossier, key, comment or "–", _share(writer, visit.given("marks"), task.item.marks[part.name]))
-    elif do == "marks" and not ticks:
-        raise InputError(writer.words("desk.nothing-ticked" if dossier.case.rubric(key) else "desk.no-marks"))
-    elif do in ("marks", "none"):
-        decide(dossier, key, comment, ticks=ticks if do == "marks" else [])
-    elif do == "blank":
-        decide(dossier, key, "read as blank", retyped="")
+    case, do, marks = dossier.case, visit.given("do"), visit.given("marks").strip()
+    task, part, comment = case.task(key), case.part(key), visit.given("comment").strip()[:MAX_LENGTH]
+    writer, ticks = case.variant.writer().about(task.exercise), [str(name) for name in visit.form.getlist("tick")]
+    text = _reading(visit, writer, case, key)
+    if marks and do in ("marks", "") and not visit.given("reading"):
+        decide(dossier, key, comment, _share(writer, marks, task.item.marks[part.name]), text)
+    elif text is not None:
+        decide(dossier, key, comment or f"read as {text or 'blank'}", retyped=text)
+    elif ticks or do == "none":
+        decide(dossier, key, comment, ticks=[] if do == "none" else ticks)
+    elif (standing := case.decisions.get(key)) and not standing.outdated and standing.ticks is None:
+        decide(dossier, key, comment, standing.share, standing.retyped)  # only the comment is new
     else:
-        spelled = form_of(part).spelled(writer, task.exercise.key(part))
-        text = spelled if do == "key" else (visit.given("reading") or visit.given("retyped")).strip()
-        if isinstance(read := read_part(task.exercise, part, text), UnreadableAnswer):
-            raise worded(writer, form_of(part), read)
-        decide(dossier, key, f"read as {text}", retyped=text)
+        raise InputError(writer.words("desk.nothing-ticked" if case.rubric(key) else "desk.no-marks"))
     return dossier.assignment
+
+
+def _reading(visit: Visit, writer: Writer, case: Case, key: str) -> str | None:
+    """The answer as the tutor has chosen or retyped it, if they have."""
+    exercise, part, do = case.task(key).exercise, case.part(key), visit.given("do")
+    if do == "blank":
+        return ""
+    if do == "key":
+        text = form_of(part).spelled(writer, exercise.key(part))
+    elif do and visit.given("retyped") == visit.given("offered"):
+        return None
+    elif not (text := (visit.given("reading") or visit.given("retyped")).strip()):
+        raise InputError(writer.words("desk.nothing-retyped"))
+    if isinstance(read := read_part(exercise, part, text), UnreadableAnswer):
+        raise worded(writer, form_of(part), read)
+    return text
 
 
 def trial(visit: Visit) -> Response:

@@ -126,13 +126,14 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
         "read": read_as(writer, verdict.part, verdict.reading) if verdict.reading else "",
     }
     own |= {f"criterion {n}": writer.say("portal.criterion", criterion=c) for n, c in enumerate(case.rubric(key))}
+    offered = each.retyped or next(iter(case.seen(key).texts), earlier_reading(each) or "")
     files, on_paper = shown(visit, desk, case.sources), _key_on_paper(desk, case, key)
     return {
         "stamp": digest(case.seen(key)),
         "marked": marked,
         "key": key,
         "texts": case.seen(key).texts,
-        "offered": each.retyped or next(iter(case.seen(key).texts), earlier_reading(each) or ""),
+        "offered": " ".join(offered.splitlines()),  # on one line, as its field will have it
         "evidence": evidence_of(case.writer(key), each),
         "number": number,
         "is_by_hand": form_of(verdict.part).is_by_hand,
