@@ -37,7 +37,7 @@ def review_hand_in(sheet: IssuedSheet, event: Event[HandIn], why: str, heading: 
     show({"Why": why, "Files": files(sheet, (each.source for each in hand_in.pieces)), "Typed": "; ".join(typed)})
     for assignment in dict.fromkeys(way.assignment for way in ways):
         if now := ruling.outcome(sheet, assignment):
-            console.say(f"  At present, {assignment} has {_marks(now)}.")
+            console.say(f"  At present, {assignment} has {_outcome(now)}.")
     for number, way in enumerate(ways, 1):
         console.say(f"  [{number}] it {way.described(sheet)}: {_outcome(ruling.tried(sheet, event, way))}")
     menu = ", ".join([*(["a number"] if ways else []), "[g]ive to a student", "`reject`", "[s]kip", "[q]uit"])
@@ -71,15 +71,9 @@ def _chosen_way(sheet: IssuedSheet, hand_in: HandIn, ways: list[Way], reply: str
     return by_reply.get(reply)
 
 
-def _marks(outcome: Outcome) -> str:
-    waiting = f", and {counted(outcome.to_review, 'part')} to review" if outcome.to_review else ""
-    return f"{float(outcome.marks):g} marks{waiting}"
-
-
 def _outcome(outcome: Outcome) -> str:
-    suspect = {key: each for key, each in outcome.marked.items() if each.verdict.basis in ("copy", "fault")}
-    evidence = (evidence_of(outcome.case.writer(key), each) for key, each in suspect.items())
-    return ". ".join([_marks(outcome), *dict.fromkeys(filter(None, evidence))])
+    waiting = f", and {counted(outcome.to_review, 'part')} to review" if outcome.to_review else ""
+    return ". ".join([f"{float(outcome.marks):g} marks{waiting}", *outcome.evidence])
 
 
 def _review_parts(dossier: Dossier, position: str, exercise: int | None) -> None:

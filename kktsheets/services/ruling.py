@@ -1,22 +1,23 @@
 """A tutor's decisions on whole hand-ins: whether one counts, whose it is, and which variant it answers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from generator.errors import InputError
 from generator.exact.rational import HALF
 from generator.marks import hundredths
-from graders.marks import Marked, total
+from graders.explain import evidence_of
+from graders.marks import total
 from kktsheets.intake.finding import read_again
 from kktsheets.intake.sheet_signs import origins, versions_in
 from kktsheets.services import booklets
-from kktsheets.services.cases import Case, case_of
+from kktsheets.services.cases import case_of, undecided_case
 from kktsheets.services.deciding import CannotRule, Overtaken
 from kktsheets.services.receiving import withdraw_simulated
 from kktsheets.store.facts import Event, Fact, HandIn, Ruling, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
-from kktsheets.store.standing import standing_of
+from kktsheets.store.standing import applied, standing_of
 from kktsheets.store.submission import Origin
 from kktsheets.store.view import View
 
@@ -116,16 +117,9 @@ def accepted(sheet: IssuedSheet, hand_in: HandIn, way: Way) -> HandIn:
 class Outcome:
     """An assignment's marks, with the decisions that hold and after any deduction."""
 
-    case: Case
-    marked: Mapping[str, Marked]
-
-    @property
-    def marks(self) -> Fraction:
-        return hundredths(total(self.marked.values()) * self.case.share)
-
-    @property
-    def to_review(self) -> int:
-        return sum(each.verdict.status == "review" for each in self.marked.values())
+    marks: Fraction
+    to_review: int  # parts
+    evidence: Sequence[str] = ()
 
 
 def outcome(sheet: IssuedSheet, assignment: str, facts: Sequence[Fact] = ()) -> Outcome | None:
@@ -137,7 +131,8 @@ def outcome(sheet: IssuedSheet, assignment: str, facts: Sequence[Fact] = ()) -> 
     if not (standing := standing_of(sheet, events, releases)).history:
         return None
     case = case_of(sheet, assignment, standing)
-    return Outcome(case, case.by_key(sheet.finder))
+    marked = case.by_key(sheet.finder).values()
+    return Outcome(hundredths(total(marked) * case.share), sum(each.verdict.status == "review" for each in marked))
 
 
 def _is_real(facts: Sequence[Fact]) -> bool:
@@ -145,10 +140,14 @@ def _is_real(facts: Sequence[Fact]) -> bool:
 
 
 def tried(sheet: IssuedSheet, event: Event[HandIn], way: Way) -> Outcome:
-    """What `rule` would give."""
+    """What `rule` would give, and what speaks against the hand-in by itself, which the ruling may settle."""
     found = outcome(sheet, way.assignment, _facts(sheet, event, way))
+    submission = applied(sheet, [], accepted(sheet, event.fact, way))
     assert found
-    return found
+    assert submission
+    case = undecided_case(sheet, way.assignment, submission)
+    evidence = (evidence_of(case.writer(key), each) for key, each in case.by_key(sheet.finder).items())
+    return replace(found, evidence=list(dict.fromkeys(filter(None, evidence))))
 
 
 def _facts(sheet: IssuedSheet, event: Event[HandIn], way: Way | None) -> list[Fact]:
