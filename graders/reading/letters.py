@@ -11,9 +11,10 @@ from graders.reading.values import Refusal
 _FILLERS = """and und sowie only just nur are is sind ist hold holds gelten gilt true right correct richtig wahr korrekt
     option options optionen answer answers antwort antworten aussage aussagen statement statements the die"""
 _ASIDES = re.compile(
-    r"\b(?:i (?:think|believe|would say)|in my opinion|ich (?:denke|glaube)|meiner meinung nach"
+    r"\b(?:i (?:think|believe|would say)|in my opinion|ich (?:denke|glaube)|meiner meinung nach|geraten|guessed"
     r"|(?<=are )(?:all|both)(?= (?:true|correct|false|wrong))|(?<=sind )(?:alle|beide)(?= (?:wahr|richtig|falsch)))\b"
 )
+_MARKUP = re.compile(r"\\(?:text[a-z]*|math[a-z]+|emph)\b|\$|(?<= )u\.(?= )")  # and `u.` for "und"
 _CONTRASTS = ("but", "while", "whereas", "aber", "während", "dagegen")
 _TRUE, _FALSE = "true right correct richtig wahr korrekt stimmt yes ja t w r", "false wrong incorrect falsch no nein"
 _VERDICTS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
@@ -21,7 +22,7 @@ _VERDICTS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), F
 
 def read_letters(text: str, size: int) -> Points:
     """`A, C`, `(a) und (c)` and `AC` are the same."""
-    letters, lowered = ascii_lowercase[:size], _ASIDES.sub(" ", text.casefold())
+    letters, lowered = ascii_lowercase[:size], _ASIDES.sub(" ", _MARKUP.sub(" ", text.casefold()))
     if (judged := _each_judged(lowered, letters)) is not None:
         return judged
     if excepted := re.fullmatch(r"\s*(?:all (?:but|except)(?: for)?|alle (?:ausser|bis auf)) (.+)", lowered):

@@ -36,6 +36,8 @@ def _flat(text: str) -> str:
 
 STRUCK = Rewrite("struck through", r"~~[^\s~](?:[^~\n]*[^\s~])?~~(?:, )?", "", ("1, ~~2~~, 3", "1, 3"))
 
+UMLAUT = Rewrite("umlaut in LaTeX", r'\\"(?:([aouAOU])|\{([aouAOU])\})', r"\1\2e", ('zul\\"assig', "zulaessig"))
+
 # Before NFKC, which would turn 2² into 22 and 1½ into 11⁄2.
 RAISED = (
     Rewrite(
@@ -289,6 +291,7 @@ _ONLY_NUMBERS = re.compile(r"[-+\d ,;/()\[\]{}⊘√]*")
 
 def respelled(text: str) -> str:
     text = STRUCK(text) if "~~" in text else text
+    text = UMLAUT(text) if '\\"' in text else text
     if not text.isascii():
         text = _flat(_applied(RAISED, text))
     text = text.translate(_CHARACTERS)

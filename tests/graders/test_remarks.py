@@ -57,6 +57,8 @@ def test_equations_with_unknown_words_are_refused(text):
         ("(2|-3)/4", "vector", F("1/2 -3/4")),
         ("A is false, while B is true.", "choice", {2}),
         ("Wahr ist meiner Meinung nach B.", "choice", {2}),
+        ("\\textbf{A} u. \\textbf{B} (geraten)", "choice", {1, 2}),
+        ('prim. Zul., Stationarit\\"at in $w$', "conditions", {"primal-feasibility", "stationarity-w"}),
         ("I think A and B are both true", "choice", {1, 2}),
         ("max x^2 - xy", "polynomial", u * u - u * v),
     ],

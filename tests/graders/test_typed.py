@@ -35,7 +35,15 @@ def test_marks_are_those_that_a_tutor_gives(name):
 
 @pytest.mark.parametrize(
     "rewrite",
-    [rewrites.STRUCK, *rewrites.RAISED, *rewrites.LATEX, *rewrites.MARKUP, *rewrites.CODE, *rewrites.SYMBOLS],
+    [
+        rewrites.STRUCK,
+        rewrites.UMLAUT,
+        *rewrites.RAISED,
+        *rewrites.LATEX,
+        *rewrites.MARKUP,
+        *rewrites.CODE,
+        *rewrites.SYMBOLS,
+    ],
     ids=lambda rewrite: rewrite.name,
 )
 def test_each_rewrite_does_what_its_example_shows(rewrite):

@@ -36,7 +36,7 @@ _NOUNS = {
     "add": "add adding added hinzufügen hinzufügt hinzugefügt",
     "class": "class klasse label sign signum sgn vorzeichen prediction vorhersage",
     "sum": "sum summe total gesamtsumme",
-    "primal": "primal primär objective zielfunktion zielfunktionswert primalwert primalproblem",
+    "primal": "primal prim primär objective zielfunktion zielfunktionswert primalwert primalproblem",
     "dual": "dual dualwert dualproblem dualfunktion",
     "gap": "gap duality_gap lücke dualitätslücke",
     "optimum": "optimal_value optimalwert optimaler_wert optimale_wert maximum",

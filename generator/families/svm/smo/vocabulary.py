@@ -42,5 +42,7 @@ BOUNDS = Naming(
 
 def multiplier(aliases: str) -> Naming:
     """`α'2`, `α2'` and `α2^new` are α2, so that the index tells which of the pair is meant."""
-    marked = rf"{_MULTIPLIER}['′]?{_INDEX}(?:['′]|[ _^]?\{{?{_NEW}(?:,{_NEW})?\b\}}?)?"
+    marked = (
+        rf"{_MULTIPLIER}['′]?{_INDEX}(?:['′]|[ _^]?\{{?(?:\\(?:text|mathrm)\{{{_NEW}\}}|{_NEW}(?:,{_NEW})?\b)\}}?)?"
+    )
     return Naming(("α",), aliases, respellings=((marked, r"\1\2"),))
