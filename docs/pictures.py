@@ -26,7 +26,8 @@ INTRODUCTION = """# The kinds
 
 Each kind has three difficulties, both languages, a worked solution and follow-through, and takes
 [your own data](course-files.md#a-sheet). The pictures show `medium`. Each mistake stands with the share of
-the part's marks that it keeps. This page is made by `python -m docs.pictures`.
+the part's marks that it keeps. A value that follows from an earlier answer counts as
+[follow-through](marking.md#follow-through) instead. This page is made by `python -m docs.pictures`.
 """
 
 

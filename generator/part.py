@@ -107,6 +107,9 @@ class Part(Generic[Given, V]):
     # Follow-through: the values that follow from the student's answers to the parts in `needs`.
     needs: tuple[str, ...] = ()
     follow: Callable[[Given, Own], Iterable[V]] = lambda given, own: ()
+    # The earlier parts that rest on the same step, which is not asked for. `follow` gets them only where no known
+    # mistake explains the answer, so that a slip in that step costs once.
+    akin: tuple[str, ...] = ()
     # Rounding that is carried on: the numbers that `follow` works from, rounded by the given function.
     inputs: Callable[[Given, Own, Round], Iterable[Mapping[str, Value]]] = lambda given, own, rounded: ()
     # Whether a wrong answer saves work in what follows; None leaves that to the general rule.

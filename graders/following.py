@@ -11,7 +11,7 @@ from generator.exact.surd import Real, Surd, approximation, as_float
 from generator.exercise import AnyExercise
 from generator.part import AnyPart
 from generator.values import Own, Value, entries
-from graders.forms import form_of
+from graders.compare import Comparison
 from graders.reading import Reading, rounding
 from graders.verdict import Verdict
 
@@ -74,14 +74,14 @@ class Premises:
         return min(exact, key=partial(_distance, reading.value), default=reading.value)
 
 
-def premises(exercise: AnyExercise, part: AnyPart, verdicts: Mapping[str, Verdict]) -> Iterator[Premises]:
-    """The answers that the part builds on: first only the sound ones, then also the forbidden, then all."""
+def premises(typed: Comparison, verdicts: Mapping[str, Verdict], names: Iterable[str]) -> Iterator[Premises]:
+    """The answers to these parts: first only the sound ones, then also the forbidden, then all."""
     # Rounding can move a number, but is no ground for naming other points or conditions.
-    is_set = form_of(part).is_set
-    earlier = {n: v for n in part.needs if (v := verdicts.get(n)) and v.reading and not (is_set and v.only_rounded)}
-    # A number that fits shows which of them it came from. A set that fits may do so by luck.
+    exercise, part, is_set = typed.exercise, typed.part, typed.form.is_set
+    earlier = {n: v for n in names if (v := verdicts.get(n)) and v.reading and not (is_set and v.only_rounded)}
+    # A number that fits shows which of them it came from. A set, a nought or a one may fit by luck.
     footings = {ONE, *(verdict.footing for verdict in earlier.values())}
-    for least in [ZERO] if is_set else sorted(footings, reverse=True):
+    for least in [ZERO] if is_set or typed.value in (0, 1, -1) else sorted(footings, reverse=True):
         yield Premises(exercise, part, {name: v for name, v in earlier.items() if v.footing >= least})
 
 

@@ -49,7 +49,7 @@ def judge(
             verdict = Verdict(part, "review", "fault", remark=repr(fault))
         share = decided.get(part.name)
         if share is None:
-            verdict = _unless_waiting(verdict, tuple(name for name in part.needs if name in waiting))
+            verdict = _unless_waiting(verdict, tuple(name for name in (*part.needs, *part.akin) if name in waiting))
             if verdict.status == "review":
                 waiting.add(part.name)
         verdicts[part.name] = replace(verdict, typed=typed, footing=ONE if share == 1 else verdict.footing)

@@ -27,7 +27,7 @@ def judge_reading(typed: Comparison, verdicts: Verdicts) -> Verdict:
 
 def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
     """Each way to account for an answer that is not optimal."""
-    grounds = list(premises(typed.exercise, typed.part, verdicts))
+    grounds = list(premises(typed, verdicts, typed.part.needs))
     options = [verdict for each in grounds if (verdict := _follows(typed, each, verdicts))]
     if any(option.share == 1 for option in options):
         return options
@@ -38,8 +38,11 @@ def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
     # terms that the right ones are the student's own work.
     if not options or (typed.form.has_terms and not any(option.share for option in options)):
         options.append(wrong_answer(typed))
-    if not any(option.share or option.mistakes or option.follows for option in options):
+    if not any(option.share or option.follows for option in options):
         options += [verdict for each in grounds if (verdict := _mistake_on_own(typed, each, verdicts))]
+    if typed.part.akin and not any(option.share or option.follows or option.mistakes for option in options):
+        wider = premises(typed, verdicts, (*typed.part.needs, *typed.part.akin))
+        options += [verdict for each in wider if (verdict := _follows(typed, each, verdicts))]
     return options
 
 
@@ -96,11 +99,13 @@ def _rounded(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdic
     # Where one entry that is off would break a condition, only the very digits of the calculation pass as rounding.
     tolerance = rounding.nearest if part.conditions else rounding.calculated
     is_carried = any(typed.equals(value, tolerance) for value in grounds.carried) or _only_seems_a_mistake(typed)
-    if is_charged and has_places and is_carried:
+    optimum = typed.optimum(rounding.coarse)
+    is_coarse = optimum is not None or any(typed.equals(value, rounding.coarse) for value in grounds.followed)
+    if is_charged and has_places and (is_carried or is_coarse):
         verdict = Verdict(part, "follow-through", "carried", ONE)
-    elif (optimum := typed.optimum(rounding.coarse)) is not None:
+    elif optimum is not None:
         return Verdict(part, "partial", "coarse", HALF, reading=reading, exact=optimum)
-    elif any(typed.equals(value, rounding.coarse) for value in grounds.followed):
+    elif is_coarse:
         verdict = Verdict(part, "partial", "coarse", HALF)
     elif is_carried:
         verdict = Verdict(part, "follow-through" if is_charged else "partial", "carried", ONE if is_charged else HALF)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import combinations
 
 from flint import fmpq, fmpq_mat
 
@@ -26,3 +27,15 @@ def solve_linear(rows: Rows, right: Sequence[Fraction | int]) -> Vector | None:
             return None
         solution[pivot] = row[-1]
     return tuple(solution)
+
+
+def solved_by_hand(rows: Rows, right: Sequence[Fraction | int]) -> list[Vector]:
+    """Its solution or, if it has none, what one finds from just enough of its equations."""
+    if found := solve_linear(rows, right):
+        return [found]
+    unknowns = len(rows[0])
+    enough = (
+        each for each in combinations(range(len(rows)), unknowns) if len(echelon([rows[i] for i in each])) == unknowns
+    )
+    solutions = (solve_linear([rows[i] for i in each], [right[i] for i in each]) for each in enough)
+    return list(dict.fromkeys(filter(None, solutions)))

@@ -2,6 +2,8 @@
 
 import pytest
 
+from generator.exact.linear import solved_by_hand
+from generator.registry import notation_from
 from graders.judge import judge
 from tests.support.examples import F, drawn, exercise, spelled
 from tests.support.marking import FAR, FOLLOWS, HALF, WRONG, feedback, outcome, verdict
@@ -65,3 +67,59 @@ def test_a_bound_that_leaves_no_gap_is_no_attempt():
 def test_feedback_says_which_other_answers_a_check_takes_in():
     assert "This check takes in your answer to (a)." in feedback(PLANE, w="(5/3, 1/3)", b="7")
     assert "takes in" not in feedback(PLANE, w="(2/3, 1/3)", b="7")
+
+
+def test_a_nought_does_not_follow_from_an_answer_other_than_the_guess_before_it():
+    ex = exercise("solve-svm", ([(-2, -3), (2, 3), (4, 0), (5, 6), (-3, -5)], [-1, 1, 1, 1, -1]))
+    assert outcome(ex, margin_points="1, 2", b="0") == FOLLOWS
+    assert outcome(ex, margin_points="1, 2", w="(1, 0)", b="0") == WRONG
+
+
+def test_two_places_cost_once_for_rounding_in_an_exercise():
+    ex = exercise("compute-b", ([(0, 0), (13, 8), (20, 20)], [-1, 1, 1]))  # w = (26/233, 16/233)
+    assert outcome(ex, w="(0.11, 0.07)") == HALF
+    ex = exercise("solve-svm", ([(0, 0), (13, 8), (20, 20)], [-1, 1, 1]))  # α₁ = α₂ = 2/233
+    assert outcome(ex, w="(0.11, 0.07)", alpha="(0.009, 0.009, 0)") == FOLLOWS
+
+
+def part(ex, name):
+    return next(each for each in ex.parts if each.name == name)
+
+
+def test_a_slip_in_the_norm_costs_once_in_distances():
+    for ex in drawn("primal", 3, "hard"):
+        square = sum(x * x for x in ex.instance.posed.w)
+        scaled = {
+            name: f"({spelled(ex, part(ex, name), ex.key(part(ex, name)))}) * sqrt({square}/{square + 10})"
+            for name in ("distance", "origin", "geometric")
+        }
+        assert [outcome(ex, **dict(list(scaled.items())[:n])) for n in (1, 2, 3)] == [WRONG, FOLLOWS, FOLLOWS]
+        assert outcome(ex, geometric=scaled["geometric"]) == WRONG
+
+
+def test_a_known_mistake_costs_in_each_distance():
+    (ex,) = drawn("primal", 1, "hard")
+    wrong = {name: next(iter(part(ex, name).mistakes[-1].yields(ex.instance))) for name in ("distance", "origin")}
+    assert outcome(ex, **{name: str(value) for name, value in wrong.items()}) == ("partial", F("1/4"))
+
+
+def test_a_slip_in_w_costs_once_in_the_two_errors():
+    ex = next(
+        ex
+        for ex in drawn("smo-step", 20)
+        if abs(ex.instance.x(ex.instance.i)[0]) > 1 and ex.instance.x(ex.instance.j)[0]
+    )
+    step = ex.instance
+    errors = [str(step.errors[k] + F("3/7") * step.x(k)[0]) for k in (step.i, step.j)]
+    assert outcome(ex, error_i=errors[0], error_j=errors[1]) == FOLLOWS
+    assert outcome(ex, error_j=errors[1]) == WRONG
+
+
+def test_just_enough_equations_give_what_follows():
+    assert solved_by_hand([[1], [2], [0]], [3, 4, 1]) == [(3,), (2,)]
+    assert solved_by_hand([[1], [2]], [3, 6]) == [(3,)]
+
+
+def test_a_width_in_the_other_convention_after_a_slip_outweighs_a_coincidence():
+    ex = exercise("solve-svm", ([(1, 7), (0, 0), (5, 9)], [-1, 1, -1]), notation=notation_from({"margin": "half"}))
+    assert outcome(ex, w="(-1, -7)", width="2/sqrt(50)") == HALF  # which is the true ‖w‖, too

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import combinations
 
-from generator.exact.linear import solve_linear
+from generator.exact.linear import Rows, solve_linear, solved_by_hand
 from generator.exact.rational import ZERO
 from generator.exact.vectors import Vector, dot
 from generator.families.program.conditions import Candidate, violations
@@ -40,10 +40,19 @@ def stationary_for(
 
 def multipliers_at(program: Program, x: Vector, active: Points) -> Candidate[Fraction] | None:
     """The multipliers of the active constraints that make x stationary, if there are any."""
-    tight = [*(program.g[i - 1] for i in sorted(active)), *program.h]
-    rows = [[each.normal[k] for each in tight] for k in range(len(x))]
-    found = solve_linear(rows, [-slope(x) for slope in program.gradient]) if tight else None
+    found = solve_linear(*_stationarity(program, x, active)) if active or program.h else None
     return None if found is None else _spread(program, x, active, (*x, *found), {})
+
+
+def multipliers_by_hand(program: Program, x: Vector, active: Points) -> list[Candidate[Fraction]]:
+    """The same, or those that only some of the equations give."""
+    found = solved_by_hand(*_stationarity(program, x, active)) if active or program.h else []
+    return [_spread(program, x, active, (*x, *each), {}) for each in found]
+
+
+def _stationarity(program: Program, x: Vector, active: Points) -> tuple[Rows, Vector]:
+    tight = [*(program.g[i - 1] for i in sorted(active)), *program.h]
+    return [[each.normal[k] for each in tight] for k in range(len(x))], tuple(-slope(x) for slope in program.gradient)
 
 
 def _spread(

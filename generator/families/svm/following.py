@@ -1,8 +1,8 @@
 """How α, w, b and the width follow from a student's own answers, exact or rounded."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 
+from generator.exact.linear import solve_linear, solved_by_hand
 from generator.exact.rational import ZERO
 from generator.exact.surd import Real, sqrt
 from generator.exact.vectors import Matrix, Reals, Vector, as_fractions, dot, replaced, times, total
@@ -10,7 +10,7 @@ from generator.families.svm.conditions import Candidate
 from generator.families.svm.instance import Solved
 from generator.families.svm.mistakes import alpha, plane
 from generator.families.svm.problem import Problem
-from generator.families.svm.solver import stationary_on
+from generator.families.svm.solver import spread, stationary_on
 from generator.part import Round
 from generator.values import Own, Points, Value
 
@@ -58,21 +58,15 @@ def rounded_norms(ex: Solved, own: Own, rounded: Round) -> Iterator[Mapping[str,
 
 
 def alpha_from_active_points(ex: Solved, own: Own) -> Iterator[Reals]:
-    points = own.get("margin_points", ex.on_margin)
-    found = alpha.stationary_alpha(ex, as_fractions(own.vector("w", ex.w)), tuple(sorted(i - 1 for i in points)))
+    points, w = own.get("margin_points", ex.on_margin), as_fractions(own.vector("w", ex.w))
+    positions = tuple(sorted(i - 1 for i in points))
+    # With the right w, it is the check of the other equations that shows a guess of the points to be wrong.
+    equations = alpha.stationarity(ex, w, positions)
+    found = solved_by_hand(*equations) if w != ex.w else list(filter(None, [solve_linear(*equations)]))
+    if w != ex.w and sorted(ex.problem.labels[i] for i in positions) == [-1, 1]:
+        found.append((dot(w, w) / (2 * ex.problem.conventions.scale),) * 2)  # from Σαᵢ = ‖w‖²
     # After a guess of the points, a negative value is a second slip: it shows that the guess was wrong.
-    if found and (min(found) >= 0 or points == ex.on_margin):
-        yield found
-    if not found and sorted(ex.problem.labels[s - 1] for s in points) == [-1, 1]:
-        sizes = _alphas_of_pair(ex.problem, own.vector("w", ex.w), points)
-        yield from (tuple(size if i in points else ZERO for i in range(1, ex.problem.size + 1)) for size in sizes)
-
-
-def _alphas_of_pair(problem: Problem, w: Reals, pair: Points) -> list[Real]:
-    """Where w is not parallel to the pair, no α gives it. But Σαᵢ = ‖w‖² gives one, and so does each coordinate."""
-    step = problem.weights([Fraction(i in pair) for i in range(1, problem.size + 1)])
-    sizes = [dot(w, w) / (2 * problem.conventions.scale), *(x / d for x, d in zip(w, step, strict=True) if d)]
-    return [size for size in sizes if size > 0]
+    return (spread(ex.problem, positions, each) for each in found if min(each) >= 0 or points == ex.on_margin)
 
 
 def w_from_active_points(problem: Problem, points: Points) -> Iterator[Vector]:

@@ -1,11 +1,11 @@
 """A separating plane that need not be the best: distances from it, its margins, and its canonical scale."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeAlias
 
-from generator.exact.rational import HALF, QUARTER
+from generator.exact.rational import HALF, QUARTER, ZERO
 from generator.exact.surd import Real, sqrt
 from generator.exact.vectors import Reals, Vector, dot, times
 from generator.families.svm.conditions import Candidate
@@ -43,6 +43,13 @@ def _over_norm(ex: WithPlane, value: Real) -> Real:
     return value * sqrt(1 / square(ex))
 
 
+def _over_own_norm(ex: WithPlane, own: Own, value: Real) -> Iterator[Real]:
+    """Over ‖w‖, and over the norm that the student's distance implies."""
+    yield _over_norm(ex, value)
+    if "distance" in own:
+        yield value * abs(own.number("distance", ZERO)) / height(ex)
+
+
 def height(ex: WithPlane) -> Fraction:
     """|f| at the point whose distance is asked for."""
     return given(ex).margins[ex.posed.point - 1]
@@ -78,8 +85,12 @@ def _distance(
 DISTANCE = _distance(
     "distance", lambda ex: height(ex) * ex.problem.labels[ex.posed.point - 1], ("d", "distance", "d(x)", "d(x, h)")
 )
-ORIGIN = _distance(
-    "origin", lambda ex: ex.problem.conventions.sign * ex.posed.b, ("d", "distance", "d(0)", "d(0, h)", "origin")
+ORIGIN = replace(
+    _distance(
+        "origin", lambda ex: ex.problem.conventions.sign * ex.posed.b, ("d", "distance", "d(0)", "d(0, h)", "origin")
+    ),
+    akin=("distance",),
+    follow=lambda ex, own: _over_own_norm(ex, own, abs(ex.posed.b)),
 )
 
 
@@ -170,7 +181,8 @@ MARGIN_PARTS = (
         lambda ex: _over_norm(ex, functional(ex)),
         (geometric_doubled, taken_for_canonical, divided_by_square),
         needs=("functional",),
-        follow=lambda ex, own: [_over_norm(ex, own.number("functional", functional(ex)))],
+        akin=("distance",),
+        follow=lambda ex, own: _over_own_norm(ex, own, own.number("functional", functional(ex))),
         is_root=True,
     ),
     Part[WithPlane, Reals](

@@ -7,7 +7,7 @@ from fractions import Fraction
 from generator.exact.rational import QUARTER, ZERO
 from generator.exact.surd import Real
 from generator.exact.vectors import Reals, as_fractions, numbered
-from generator.families.program.cases import multipliers_at
+from generator.families.program.cases import multipliers_by_hand
 from generator.families.program.conditions import PRIMAL, SLACKNESS, STATIONARITY, Candidate, violations
 from generator.families.program.instance import Solved
 from generator.families.program.kind import ProgramKind
@@ -57,7 +57,7 @@ def _from_own(ex: Solved, own: Own) -> Iterator[Candidate[Fraction]]:
     if _is_optimal(ex, x):  # at which only optimal multipliers follow
         return iter([ex.optimum])
     cases = dict.fromkeys((numbered(each(x) == 0 for each in ex.program.g), ex.active))
-    return filter(None, (multipliers_at(ex.program, x, active) for active in cases))
+    return (c for active in cases for c in multipliers_by_hand(ex.program, x, active))
 
 
 def _rounded_point(ex: Solved, own: Own, rounded: Round) -> Iterator[Mapping[str, Value]]:

@@ -52,6 +52,14 @@ def _error(name: str, point: Callable[[Step], int]) -> Part[Step, Real]:
     return Part(name, "scalar", 1, Naming(("e",), f"e{name[-1]}"), key, known, entry=point)
 
 
+def _error_with_own_w(ex: Step, own: Own) -> Iterator[Real]:
+    """Where the first error is off through a slip in one coordinate of w."""
+    off = own.number("error_i", ex.errors[ex.i]) - ex.errors[ex.i]
+    return (
+        ex.errors[ex.j] + off * second / first for first, second in zip(ex.x(ex.i), ex.x(ex.j), strict=True) if first
+    )
+
+
 def _own_errors(ex: Step, own: Own) -> tuple[Real, Real]:
     return own.number("error_i", ex.errors[ex.i]), own.number("error_j", ex.errors[ex.j])
 
@@ -85,7 +93,10 @@ def _is_trivial(ex: Step, value: Real) -> bool:
     return value in (0, 1, -1)
 
 
-_ERRORS = _error("error_i", lambda ex: ex.i), _error("error_j", lambda ex: ex.j)
+_ERRORS = (
+    _error("error_i", lambda ex: ex.i),
+    replace(_error("error_j", lambda ex: ex.j), akin=("error_i",), follow=_error_with_own_w),
+)
 _ETA = Part[Step, Real](
     "eta",
     "scalar",

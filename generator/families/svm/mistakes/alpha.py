@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 from generator.exact.interval import Span, differs, nominal
-from generator.exact.linear import solve_linear
+from generator.exact.linear import Rows, solve_linear
 from generator.exact.rational import HALF, QUARTER, ZERO
 from generator.exact.vectors import Reals, Vector, dot, replaced, times
 from generator.families.svm.conditions import IN_B, IN_W, Candidate, holds
@@ -20,13 +20,15 @@ def with_alpha(ex: Solved, alpha: Alpha) -> Candidate[Span]:
     return Candidate(ex.problem, ex.solution.w, ex.solution.b, alpha)
 
 
+def stationarity(ex: Solved, w: Vector, positions: tuple[int, ...], balanced: bool = True) -> tuple[Rows, Vector]:
+    """The equations for multipliers at `positions` alone that give w and, if balanced, Σαᵢyᵢ = 0."""
+    rows = [[row[i] for i in positions] for row in ex.problem.stationarity_rows(balanced)]
+    return rows, (*times(1 / ex.problem.conventions.scale, w), *([ZERO] if balanced else []))
+
+
 def stationary_alpha(ex: Solved, w: Vector, positions: tuple[int, ...], balanced: bool = True) -> Vector | None:
-    """Multipliers at `positions` alone that give w and, if balanced, Σαᵢyᵢ = 0."""
-    problem = ex.problem
-    rows = problem.stationarity_rows(balanced)
-    right = [*times(1 / problem.conventions.scale, w), *([ZERO] if balanced else [])]
-    found = solve_linear([[row[i] for i in positions] for row in rows], right)
-    return found and spread(problem, positions, found)
+    found = solve_linear(*stationarity(ex, w, positions, balanced))
+    return found and spread(ex.problem, positions, found)
 
 
 def _wrong_guesses(ex: Solved) -> Iterator[Vector]:
