@@ -64,7 +64,7 @@ class Canvas(Destination):
         if not numbers:
             raise InputError("Canvas's user ids are unknown: pass its gradebook export with --lms-file")
         heading, maximum, grades, notices = self._assignment()
-        kept = [s for s in final if self.is_a_tutors(s, grades.get(numbers.get(s, ""), ""), maximum)]
+        kept = [s for s in final if s in numbers and self.is_a_tutors(s, grades.get(numbers[s], ""), maximum)]
         rows: list[list[object]] = [["Student", "ID", "SIS Login ID", "Section", heading]]
         rows.append(["    Points Possible", "", "", "", float(maximum)])
         for student in (student for student in final if student in numbers and student not in kept):

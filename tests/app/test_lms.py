@@ -180,3 +180,10 @@ def test_canvas_keeps_an_excuse_and_a_grade_entered_there(course):
     gradebook = course.put("g.csv", GRADEBOOK.replace("s1,A,", "s1,A,EX").replace("s2,A,", "s2,A,4.00"))
     assert "Left alone" in run("export", course.sheet, "--to", "canvas", "--lms-file", gradebook)
     assert [row[1] for row in exported(course, "canvas", "grades.csv")[2:]] == ["503"]
+
+
+def test_who_is_not_in_canvas_has_no_grade_there(course):
+    course.grade({"a.txt": course.key("1003", b="17")})
+    gradebook = course.put("g.csv", GRADEBOOK.partition('"3, Sample"')[0])
+    said = run("export", course.sheet, "--to", "canvas", "--lms-file", gradebook)
+    assert ("Left alone" in said, "not in the LMS's list (1): 1003" in said) == (False, True)
