@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from kktsheets.course.directory import name_key
+from kktsheets.course.directory import Directory, name_key
 from kktsheets.lms import worksheet
-from kktsheets.lms.accounts import Account, Accounts
+from kktsheets.lms.accounts import Account, Accounts, lms_list
 from kktsheets.store.facts import Listed, of_kind
 from kktsheets.store.records import Records
 from kktsheets.store.view import View
@@ -44,10 +44,20 @@ def _objections(
         and any(name_key(each.name) in names for each in zipped)
     ):
         yield "its participants' numbers are not those in the zip"
-    for records in Records.all(view.sheet.course) if module else ():
-        theirs = (event.fact for event in of_kind(Listed, records.journal.events(about="")) if not event.is_withdrawn)
-        if records.name != view.sheet.name and any(worksheet.module_of(each.name) == module for each in theirs):
+    numbered = {(each.number, each.student) for each in own.values()}
+    for records in (each for each in Records.all(view.sheet.course) if each.name != view.sheet.name):
+        events = of_kind(Listed, records.journal.events(about=""))
+        theirs = [event.fact for event in events if event.fact.lms == "moodle" and not event.is_withdrawn]
+        has_its_name = module and any(worksheet.module_of(each.name) == module for each in theirs)
+        if has_its_name or not numbered.isdisjoint(_numbered(records, theirs, accounts.directory)):
             yield f"it has been used for {records.name}"
+
+
+def _numbered(records: Records, lists: Iterable[Listed], directory: Directory) -> Iterator[tuple[str, str | None]]:
+    """Each participant's number in these worksheets, with the student."""
+    for stored in {each.stored for each in lists if each.stored}:
+        if found := lms_list(stored, records.read(stored)):
+            yield from ((each.number, each.student) for each in worksheet.participants(found[1], directory).values())
 
 
 def with_absentees(view: View, listed: Listed, table: Table) -> Listed:

@@ -187,3 +187,11 @@ def test_who_is_not_in_canvas_has_no_grade_there(course):
     gradebook = course.put("g.csv", GRADEBOOK.partition('"3, Sample"')[0])
     said = run("export", course.sheet, "--to", "canvas", "--lms-file", gradebook)
     assert ("Left alone" in said, "not in the LMS's list (1): 1003" in said) == (False, True)
+
+
+def test_a_worksheet_is_known_by_its_numbers_whatever_its_name(course):
+    run("export", course.sheet, "--to", "moodle", "--lms-file", path := worksheet(course, "en"))
+    other = course.with_sheet("exercises: [{kind: compute-b}]")
+    assert "used for week01" in run("export", other.sheet, "--to", "moodle", "--lms-file", path, status=2)
+    course.edit(path.name, "Participant 7", "Participant 8")
+    run("export", other.sheet, "--to", "moodle", "--lms-file", path)
