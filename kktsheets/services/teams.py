@@ -67,11 +67,11 @@ def with_newcomers(issued: Issued, teams: Teams, new: Collection[str], handed_in
 
 
 def regrouped(issued: Issued, teams: Teams) -> Issued:
-    """As on the roster. A team that keeps its name or its members keeps its sheet."""
+    """As on the roster, so who has left it is in none. A team that keeps its name or its members keeps its sheet."""
     by_name = {team_key(each): each for each in issued.codes if issued.is_team(each)}
     by_members = {frozenset(members): each for each, members in issued.assignments.items() if issued.is_team(each)}
     kept = {by_members.get(frozenset(members)) for members in teams.values()}
-    issued = moved(issued, set(issued.roster).difference(*teams.values()), None)
+    issued = moved(issued, set(issued.people).difference(*teams.values()), None)
     for name, members in teams.items():
         namesake = None if by_name.get(team_key(name)) in kept else by_name.get(team_key(name))
         issued = moved(issued, members, by_members.get(frozenset(members)) or namesake or new_name(issued, name))

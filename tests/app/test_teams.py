@@ -123,3 +123,11 @@ def test_canvas_groups_and_ilias_teams(teamed):
     assert list(exported(teamed, "canvas", "feedback.zip")) == ["team1_502_9001_feedback.txt"]
     run("export", teamed.sheet, "--to", "ilias")
     assert exported(teamed, "ilias", "status.csv")[1][:5] == ["1", "77", "student3, student4", "notgraded", "7"]
+
+
+def test_new_teams_are_without_those_who_have_left(teamed):
+    teamed.edit("roster.csv", "1002,Sample Student 2,student2@example.org,Team 01\n", "")
+    run("build", teamed.sheet, "--new-teams")
+    assert "Sample Student 2" not in teamed.handout("1001")
+    teamed.grade({"a.txt": teamed.key("1001")})
+    assert teamed.marks == {"1001": 7}
