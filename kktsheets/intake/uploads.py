@@ -1,7 +1,9 @@
 """Every file under the given paths, one at a time. Zips are read in memory and never unpacked to disk."""
 
 import io
+import os
 import re
+import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -54,10 +56,14 @@ def uploads(paths: Sequence[Path], is_ours: Callable[[Path, Path], bool]) -> Ite
 
 
 def _files_under(top: Path) -> list[Path]:
-    """With the links to folders, which are not followed."""
+    """With the links to folders, which are not followed, and the folders that cannot be opened."""
     if not top.is_dir():
         return [top]
-    return sorted(path for path in top.rglob("*") if path.is_symlink() or not path.is_dir())
+    found = list[Path]()
+    for folder, folders, files in os.walk(top, onerror=lambda error: found.append(Path(error.filename))):
+        links = [name for name in folders if os.path.islink(Path(folder, name))]
+        found += [Path(folder, name) for name in (*files, *links)]
+    return sorted(found)
 
 
 def in_memory(name: str, data: bytes) -> Iterator[Upload]:
@@ -67,12 +73,19 @@ def in_memory(name: str, data: bytes) -> Iterator[Upload]:
 
 
 def _in_file(name: str, file: Path) -> Iterator[Upload]:
-    if file.is_symlink() or not file.is_file():
+    try:
+        status = file.lstat()
+    except OSError as error:
+        yield _refused(name, f"it cannot be opened ({error.strerror})")
+        return
+    if stat.S_ISDIR(status.st_mode):
+        yield _refused(name, "it is a folder that cannot be opened")
+    elif not stat.S_ISREG(status.st_mode):
         yield _refused(name, "it is a link or a device, not a file")
     elif file.suffix.lower() == ".zip":
         yield from _members(name, file, inner=False)
     else:
-        time = datetime.fromtimestamp(file.stat().st_mtime, UTC).isoformat()
+        time = datetime.fromtimestamp(status.st_mtime, UTC).isoformat()
         yield Upload(name, "file", time, partial(_read_file, file))
 
 

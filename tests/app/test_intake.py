@@ -323,3 +323,15 @@ def test_a_linked_folder_is_not_passed_over_in_silence(course):
     except OSError:
         pytest.skip("this user may not make links")
     assert "inbox/group-b" in run("grade", course.sheet, course.root / "inbox")
+
+
+def test_a_folder_that_cannot_be_opened_is_not_passed_over(course, monkeypatch):
+    def scandir(path, real=os.scandir):
+        if str(path).endswith(os.path.join("inbox", "1002")):
+            raise PermissionError(13, "Permission denied", path)
+        return real(path)
+
+    monkeypatch.setattr(os, "scandir", scandir)
+    said = course.grade({f"{s}/a.txt": course.key(s) for s in ("1001", "1002")})
+    assert "inbox/1002: refused: it is a folder that cannot be opened" in said
+    assert course.marks == {"1001": 16, "1002": "0?"}
