@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from kktsheets.course.folder import Course
 from kktsheets.course.settings import Tutor
 from kktsheets.course.student import Student
 from kktsheets.system.files import read_limited
+from kktsheets.system.notices import Notice, warning
 from kktsheets.system.tables import MAX_BYTES, DateCell, Table, cell, counts_rows, find_tables, squeezed
 
 MAX_STUDENTS = 20_000
@@ -61,9 +62,24 @@ def _without_tutors(people: list[Student], tutors: Sequence[Tutor]) -> list[Stud
     return [person for person in people if person.id not in staff]
 
 
-def _roster(name: str, data: bytes) -> list[Student]:
+def on_worksheets(course: Course) -> Iterator[Notice]:
+    """Further ones may hold other groups, but just as well those who have dropped out."""
+    path = roster_path(course)
+    read, *others = _tables(path.name, read_limited(path, MAX_BYTES))
+    if unread := [str(table.worksheet) for table in others if table.rows]:
+        yield warning(
+            f"{path.name}: only worksheet {read.worksheet} is the roster. "
+            f"If worksheet {' or '.join(unread)} has more students, move them there."
+        )
+
+
+def _tables(name: str, data: bytes) -> list[Table]:
     known = {*ID, *LOGIN, *EMAIL, *NAME, *FIRST, *LAST, *GROUP, *TEAM, "student"}
-    tables = find_tables(name, data, lambda cells: len(known.intersection(map(squeezed, cells))))
+    return find_tables(name, data, lambda cells: len(known.intersection(map(squeezed, cells))))
+
+
+def _roster(name: str, data: bytes) -> list[Student]:
+    tables = _tables(name, data)
     if not tables:
         raise InputError("no header row found; it needs a column such as id, Matrikelnummer or Email address")
     if len(tables[0].rows) > MAX_STUDENTS:

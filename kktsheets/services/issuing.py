@@ -17,7 +17,7 @@ from generator.variants import stored_variant
 from kktsheets.course.codes import code_for
 from kktsheets.course.directory import canonical
 from kktsheets.course.folder import Sheet
-from kktsheets.course.roster import load_roster
+from kktsheets.course.roster import load_roster, on_worksheets
 from kktsheets.course.student import Student
 from kktsheets.services import teams
 from kktsheets.services.proofreading import check_texts
@@ -77,6 +77,7 @@ def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()
         sheet, records, enrolled(following_issue(sheet, records, old, bool(changed)), roster), old, leave
     )
     issued = drawn(sheet, issued, old, watcher, issued.assignments)
+    notices += on_worksheets(sheet.course)
     notices += teams.on_differences(sheet, issued, teams.on_roster(sheet, issued))
     record_issue(locked, old, issued, changed)
     if old and changed:

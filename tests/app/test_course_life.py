@@ -8,6 +8,7 @@ import sys
 from dataclasses import replace
 
 import pytest
+import xlsxwriter
 
 from generator.registry import KINDS
 from kktsheets.course.folder import Course as Folder
@@ -184,3 +185,11 @@ def test_build_says_where_own_data_gives_an_answer_away(course):
         "sheets/own.yaml", f"exercises:\n- {{kind: find-alpha, {data}}}\n- {{kind: compute-b, {data}}}\n"
     )
     assert "Exercise 2 prints the answer to 1.alpha" in run("build", sheet)
+
+
+def test_build_says_which_worksheet_is_the_roster(course):
+    (course.root / "roster.csv").unlink()
+    with xlsxwriter.Workbook(course.root / "roster.xlsx") as workbook:
+        for student in ("1001", "1002"):
+            workbook.add_worksheet().write_column(0, 0, ["id", student])
+    assert "only worksheet 1 is the roster. If worksheet 2 has" in run("build", course.sheet)
