@@ -1,5 +1,6 @@
 """What kktsheets itself has written is never taken for answers, wherever it lies."""
 
+import os
 import re
 from pathlib import Path
 
@@ -18,7 +19,7 @@ def is_in_course(course: Course, file: Path, given: Path) -> bool:
     if any(folder.name == "out" and (folder.parent / "course.yaml").is_file() for folder in file.parents):
         return True
     if file.is_relative_to((course.root / "out").resolve()) or any(
-        (each / ".handouts.json").exists() for each in file.parents[:3]
+        os.path.exists(each / ".handouts.json") for each in file.parents[:3]
     ):
         return True
     is_within = course.root.is_relative_to(given) and file.is_relative_to(course.root)
