@@ -24,7 +24,7 @@ _ZONES = {  # by their hours ahead of UTC
 _OFFSETS = {name: hours for hours, names in _ZONES.items() for name in names.split()}
 _CLOCK = re.compile(
     r"(?:,? |t| um )(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?|(?= ?(?:uhr|[ap]\.?m)))"
-    r"(?: ?uhr)?(?: ?(?P<half>[ap])\.? ?m\.?| ?(?P<halb>vorm|nachm)\.?)?"
+    r"(?: ?(?:uhr|h|hrs)\b)?(?: ?(?P<half>[ap])\.? ?m\.?| ?(?P<halb>vorm|nachm)\.?)?"
     r" ?(?P<zone>[a-z]{1,4})?(?P<offset>[-+]\d\d?(?::?\d\d)?)?$"
 )
 
@@ -75,12 +75,19 @@ def _zone(clock: re.Match[str]) -> Zone:
     if found := re.fullmatch(r"([-+])(\d\d?):?(\d\d)?", clock["offset"] or ""):
         offset = timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
         return timezone(-offset if found[1] == "-" else offset)
-    return timezone(timedelta(hours=_OFFSETS[clock["zone"]])) if clock["zone"] in _OFFSETS else None
+    if not clock["zone"]:
+        return None
+    if clock["zone"] not in _OFFSETS:
+        raise ValueError
+    return timezone(timedelta(hours=_OFFSETS[clock["zone"]]))
 
 
 def written_time(text: object) -> datetime:
     """As an instructor states it, which must leave no doubt."""
     found = set(readings(str(text)).values())
+    clock = _CLOCK.search(" ".join(str(text).casefold().split()))
+    if not found and clock and clock["zone"] and clock["zone"] not in _OFFSETS:
+        raise InputError(f"the time zone {clock['zone'].upper()} is not known; leave it out, or write it like +01:00")
     if len(found) != 1:
         raise InputError(f"`{text!s:.50}` is {'ambiguous' if found else 'no time'}; write it like 2027-01-18 10:00")
     return found.pop()

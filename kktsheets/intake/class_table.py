@@ -50,6 +50,8 @@ class Entry:
     hints: tuple[str, ...] = ()  # its further ids and addresses; one that nobody has says nothing
     name: str = ""
     unread: str | None = None
+    time_as_typed: str = ""
+    is_time_told: bool = False  # by the instructor, in a column `received`
 
     @property
     def is_just_a_name(self) -> bool:
@@ -142,7 +144,8 @@ def _rows(table: Table, columns: dict[int, Slot], text_column: int | None, slots
         hints = tuple(filter(None, (cell(row, c) for c in further)))
         name = " ".join(cell(row, table.column(*names)) for names in (FIRST, (*LAST, *NAME))).strip()
         signed_in, received = bool(times) or not columns, times[i] if times else None
-        yield Entry((table.worksheet, number), sender, signed_in, received, file, hints, name, document.unread)
+        entry = Entry((table.worksheet, number), sender, signed_in, received, file, hints, name, document.unread)
+        yield replace(entry, time_as_typed=cell(row, when), is_time_told=cell(headings, when) == "received")
 
 
 def _in_one_cell(text: str, slots: Slots) -> Document:

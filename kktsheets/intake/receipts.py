@@ -1,5 +1,6 @@
 """When a hand-in was received, and whether it is a draft. An LMS or a form can tell; a file's date cannot."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -23,10 +24,13 @@ class Receipts:
     is_fresh: bool  # Moodle's worksheet came with this run
     told: datetime | None = None  # by the instructor
 
-    def stamped(self, hand_in: HandIn) -> HandIn:
+    def stamped(self, hand_in: HandIn, time_as_typed: str = "") -> HandIn:
         source = hand_in.pieces[0].source
         if source.clock == "form" and source.time:
             return replace(hand_in, received=self._in_utc(datetime.fromisoformat(source.time)))
+        if re.search(r"\d", time_as_typed) and self.view.sheet.deadline.due and not (self.told or hand_in.objection):
+            why = f"it may be late, as its time `{time_as_typed:.50}` cannot be read; write it like 2027-01-18 10:00"
+            return replace(hand_in, objection="late", why=why)
         if not (account := self.accounts.uploader(source.name)):
             return replace(hand_in, received=self.told)
         participant = self._participant(account)

@@ -70,10 +70,11 @@ def hand_ins(
             found = replace(found, issue=min(told[owner.assignments]))
         for hand_in in _hand_ins_of(sheet, found, owner, insists):
             hand_in = _of_version(sheet, hand_in, versions[owner.assignments])
+            stamped = receipts.stamped(hand_in, found.row.time_as_typed if found.row else "")
             if hand_in.assignment:
-                together[replace(receipts.stamped(hand_in), pieces=()), hand_in.is_simulated] += hand_in.pieces
+                together[replace(stamped, pieces=()), hand_in.is_simulated] += hand_in.pieces
             else:
-                alone.append(hand_in)
+                alone.append(replace(hand_in, received=stamped.received))
     joined = [replace(hand_in, pieces=tuple(pieces)) for (hand_in, _), pieces in together.items()]
     return [
         *sorted(joined, key=lambda each: (-each.issue, each.received.timestamp() if each.received else 0)),

@@ -103,3 +103,10 @@ def test_next_years_sheets_lose_their_dates(timed, tmp_path):
         .read_text(encoding="utf-8")
         .startswith("# due: 2026-03-28 10:00\n# late")
     )
+
+
+def test_a_time_in_an_unknown_zone_waits_until_it_is_mended(timed):
+    assert "09:30 BST` cannot be read" in timed.grade(form(timed, s1001="2026-03-28 09:30 BST"))
+    assert timed.marks == {"1001": "4?"}
+    timed.grade(form(timed, s1001="2026-03-28 09:30 +00:00"))
+    assert timed.marks == {"1001": 2}

@@ -15,6 +15,7 @@ BERLIN = zone_named("europe/berlin")
     [
         "2025-05-12 15:43",
         "12.05.25 15:43",
+        "12.05.25 15:43h",
         "12.5.2025, 3:43 nachm.",
         "2025/05/12 3:43:00 p.m. MESZ",
         "2025/05/12 2:43:00 PM GMT+1",
@@ -29,7 +30,13 @@ def test_one_moment(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "why"), [("5/12/2025 10:00", "ambiguous"), ("2025-02-30", "no time"), ("soon", "no time")]
+    ("text", "why"),
+    [
+        ("5/12/2025 10:00", "ambiguous"),
+        ("2025-02-30", "no time"),
+        ("soon", "no time"),
+        ("2025-05-12 14:43 BST", "zone BST is not known"),
+    ],
 )
 def test_nothing_is_guessed(text, why):
     with pytest.raises(InputError, match=why):
