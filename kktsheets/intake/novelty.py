@@ -32,6 +32,13 @@ def _traces(piece: Piece) -> list[tuple[object, ...]]:
     return [("same", source.stored or source.name, source.position), *mended]
 
 
+def events_of(view: View, hand_in: HandIn, piece: Piece, settled: Sequence[Event[HandIn]]) -> list[Event[HandIn]]:
+    """Those that have this piece of it already: for the same owner, or among those that are `settled` now."""
+    own = [e for e, _ in view.sources.get(piece.source.content, ()) if e.fact.assignment == hand_in.assignment]
+    traces = set(_traces(piece))
+    return own + [e for e in settled if any(traces.intersection(_traces(old)) for old in e.fact.pieces)]
+
+
 def _clears(new: HandIn, old: HandIn, trace: tuple[object, ...]) -> bool:
     if not old.assignment:
         return True

@@ -13,6 +13,7 @@ from kktsheets.intake.identity import Owner, Owners
 from kktsheets.intake.novelty import doubted_by, first_seen, is_news, settled_by, unknown_pieces
 from kktsheets.intake.own_files import is_in_course
 from kktsheets.intake.receipts import Receipts
+from kktsheets.intake.retiming import retimed, with_known_time
 from kktsheets.intake.scans.paging import Pager
 from kktsheets.intake.sorting import hand_ins, only_rows_of, without_other_sheets
 from kktsheets.intake.uploads import uploads
@@ -53,11 +54,16 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
         notices += about_rows
     owned = [(each, owners.named(student, each) if student else owners.of(each)) for each in found]
     owned, replaced = _latest_rows(sheet, owned)
-    arrived, simulated = _apart_from_simulated(view, hand_ins(sheet, owned, receipts, insists=bool(student)))
+    arrived = hand_ins(sheet, owned, receipts, insists=bool(student))
+    timed_rows = {each.piece.source.content for each in found if each.row and each.row.is_time_told}
+    new_times = retimed(view, arrived, received, timed_rows)
+    arrived, simulated = _apart_from_simulated(view, arrived)
     lists += _new_places(view, finder.accounts, owned)
-    recorded = record(
-        View(sheet), arrived, (*lists, *receipts.amendments()), [path.name or str(path) for path in paths]
-    )
+    further = *lists, *receipts.amendments(), *new_times
+    recorded = record(View(sheet), arrived, further, [path.name or str(path) for path in paths])
+    if new_times:
+        whose = some([each.assignment or f"hand-in {each.on}" for each in new_times])
+        notices.append(Notice(f"Changed the time of what was recorded before: {whose}."))
     return [
         *finder.notices,
         *finder.pager.notices,
@@ -185,7 +191,7 @@ def record(view: View, arrived: Sequence[HandIn], further: Sequence[Fact], names
     for hand_in in arrived:
         unknown = replace(hand_in, pieces=unknown_pieces(view, hand_in, settled))
         if unknown.pieces and is_news(view, unknown, settled):
-            new.append(replace(unknown, first_seen=first_seen(view, unknown)))
+            new.append(replace(with_known_time(view, unknown, settled), first_seen=first_seen(view, unknown)))
         else:
             notices += about_known(view, hand_in)
     known = f"; {len(arrived) - len(new)} had been recorded before" if len(arrived) > len(new) else ""

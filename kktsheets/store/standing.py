@@ -54,7 +54,7 @@ def standing_of(sheet: IssuedSheet, events: Sequence[Event[Fact]], releases: Seq
     for extension in of_kind(Extension, events)[-1:]:
         deadline = deadline.extended(extension.fact.until)
     history, counted, held, share = list[Submission](), list[Event[HandIn]](), list[Held](), ONE
-    hand_ins = _amended(events)
+    hand_ins = amended(events)
     for event in (event for event in hand_ins if event.number not in ruled):
         worth = _worth(event.fact, deadline)
         # A deduction must not cost what was handed in on time, unless a tutor says so.
@@ -73,16 +73,17 @@ def standing_of(sheet: IssuedSheet, events: Sequence[Event[Fact]], releases: Seq
     return Standing(history, counted, held, aside, of_kind(Decided, events), deadline, share, is_closed)
 
 
-def _amended(events: Sequence[Event[Fact]]) -> list[Event[HandIn]]:
+def amended(events: Sequence[Event[Fact]]) -> list[Event[HandIn]]:
+    """The hand-ins, with what has become known of them since."""
     known = {event.fact.on: event.fact for event in of_kind(Amendment, events)}
 
-    def amended(hand_in: HandIn, new: Amendment) -> HandIn:
+    def with_news(hand_in: HandIn, new: Amendment) -> HandIn:
         return replace(
             hand_in, objection=new.objection, why=new.why, received=new.received, is_said_late=new.is_said_late
         )
 
     hand_ins = of_kind(HandIn, events)
-    return [replace(e, fact=amended(e.fact, known[e.number])) if e.number in known else e for e in hand_ins]
+    return [replace(e, fact=with_news(e.fact, known[e.number])) if e.number in known else e for e in hand_ins]
 
 
 def _worth(hand_in: HandIn, deadline: Deadline) -> Fraction | None:

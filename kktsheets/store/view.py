@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from kktsheets.store.facts import Event, Excuse, Fact, HandIn, Listed, Query, Release, Reply, Ruling, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
-from kktsheets.store.standing import Standing, standing_of
+from kktsheets.store.standing import Standing, amended, standing_of
 from kktsheets.store.submission import Source
 
 T = TypeVar("T")
@@ -72,7 +72,7 @@ class View:
 
     @cached_property
     def hand_ins(self) -> list[Event[HandIn]]:
-        return [event for event in of_kind(HandIn, self.events) if not event.is_withdrawn]
+        return amended([event for event in self.events if not event.is_withdrawn])
 
     @cached_property
     def withdrawn(self) -> Mapping[str | None, list[Event[HandIn]]]:
@@ -94,7 +94,7 @@ class View:
     @cached_property
     def unowned(self) -> list[Event[HandIn]]:
         ruled = {event.fact.on for event in of_kind(Ruling, self._about[None])}
-        return [event for event in of_kind(HandIn, self._about[None]) if event.number not in ruled]
+        return [event for event in amended(self._about[None]) if event.number not in ruled]
 
     @cached_property
     def graded(self) -> list[str]:

@@ -110,3 +110,32 @@ def test_a_time_in_an_unknown_zone_waits_until_it_is_mended(timed):
     assert timed.marks == {"1001": "4?"}
     timed.grade(form(timed, s1001="2026-03-28 09:30 +00:00"))
     assert timed.marks == {"1001": 2}
+
+
+def test_a_time_can_be_corrected_but_a_new_files_time_makes_no_other_late(timed):
+    def received(time, path="inbox", status=0):
+        return run("grade", timed.sheet, timed.root / path, "--received", f"2026-03-28 {time}", status=status)
+
+    timed.grade({"a.txt": timed.key("1001")})
+    assert "1001: 4 → 2" in received("11:00")
+    assert "1001: 2 → 4" in received("09:00")
+    timed.put("inbox/b.txt", timed.key("1002"))
+    assert "what is new (inbox/b.txt), pass only that" in received("11:00", status=2)
+    received("11:00", "inbox/b.txt")
+    run("grade", timed.sheet, timed.root / "inbox")
+    assert timed.marks == {"1001": 4, "1002": 2}
+    run("accept", timed.sheet, timed.events("hand-in of 1002")[0])
+    assert "--share" in received("12:00", "inbox/b.txt", status=2)
+
+
+def test_a_time_can_be_corrected_in_its_table(timed):
+    for time, marks in (("09:00", 4), ("11:00", 2), ("09:30", 4)):
+        timed.grade(form(timed, s1001=f"2026-03-28 {time}"))
+        assert timed.marks == {"1001": marks}
+
+
+def test_a_late_file_stays_late_when_its_id_is_mended(timed):
+    path = timed.put("inbox/a.txt", timed.bare("1001").replace("1001", "9999"))
+    run("grade", timed.sheet, path, "--received", "2026-03-28 11:00")
+    run("grade", timed.sheet, path, "--student", "1001")
+    assert timed.marks == {"1001": 2}
