@@ -14,6 +14,7 @@ from kktsheets.intake.sheet_signs import foreign, issue_told, origins, says_its_
 from kktsheets.store.facts import HandIn
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Origin, Piece
+from kktsheets.store.view import View
 from kktsheets.system.notices import Notice, counted, warning
 
 
@@ -54,10 +55,9 @@ def only_rows_of(student: str, found: Sequence[Found], owners: Owners) -> tuple[
     return taken, notices
 
 
-def hand_ins(
-    sheet: IssuedSheet, owned: Sequence[tuple[Found, Owner]], receipts: Receipts, insists: bool
-) -> list[HandIn]:
+def hand_ins(view: View, owned: Sequence[tuple[Found, Owner]], receipts: Receipts, insists: bool) -> list[HandIn]:
     """The pieces of one assignment go together, unless different things are known of them."""
+    sheet = view.sheet
     told: dict[tuple[str, ...], set[int]] = defaultdict(set)
     versions: dict[tuple[str, ...], set[Origin]] = defaultdict(set)
     for found, owner in owned:
@@ -65,9 +65,7 @@ def hand_ins(
         versions[owner.assignments].update(versions_in(sheet, found.piece.file))
     alone, together = list[HandIn](), defaultdict[tuple[HandIn, bool], list[Piece]](list)
     for found, owner in owned:
-        # A photo or a greeting belongs to the issue of the answers beside it.
-        if not found.issue and found.piece.file.is_empty and len(told[owner.assignments]) == 1:
-            found = replace(found, issue=min(told[owner.assignments]))
+        found = replace(found, issue=found.issue or _issue_beside(view, found.piece, owner, told[owner.assignments]))
         for hand_in in _hand_ins_of(sheet, found, owner, insists):
             hand_in = _of_version(sheet, hand_in, versions[owner.assignments])
             stamped = receipts.stamped(hand_in, found.row.time_as_typed if found.row else "")
@@ -79,6 +77,33 @@ def hand_ins(
     return [
         *sorted(joined, key=lambda each: (-each.issue, each.received.timestamp() if each.received else 0)),
         *_bound(sheet, alone),
+    ]
+
+
+def _issue_beside(view: View, piece: Piece, owner: Owner, told: set[int]) -> int | None:
+    """A photo, a greeting or a proof belongs to the issue of the answers that it comes with, or adds to."""
+    sheet, file = view.sheet, piece.file
+    issues = told or {each for assignment in owner.assignments for each in _issues_added_to(view, piece, assignment)}
+    if len(issues) != 1 or sheet.issued.issue == 1:
+        return None
+
+    def is_same_text(key: str) -> bool:
+        """It has been read by today's keys."""
+        slot, then = sheet.slots.by_key[key], sheet.issue(min(issues)).exercises
+        was = then[slot.number - 1 : slot.number]
+        return slot.is_by_hand and [each.id for each in was] == [sheet.items[slot.number - 1].id]
+
+    return min(issues) if all(map(is_same_text, (*file.answers, *file.doubts))) else None
+
+
+def _issues_added_to(view: View, piece: Piece, assignment: str) -> list[int]:
+    """At most one: that under which the piece counts already, or else that of the last hand-in."""
+    counted = [event.fact for event in view.standing(assignment).counted]
+    known = [each for each in counted if piece.source.content in each.contents and not each.is_unsure]
+    return [
+        each.issue
+        for each in (known or counted)[-1:]
+        if not each.is_unsure and any(slot.is_by_hand for slot in view.sheet.slots_of(each.issue).by_key.values())
     ]
 
 
@@ -134,14 +159,18 @@ def _hand_ins_of(sheet: IssuedSheet, found: Found, owner: Owner, insists: bool) 
 
 
 def _unsure(sheet: IssuedSheet, piece: Piece, assignment: str, issues: Sequence[int]) -> dict[str, Doubt]:
-    """The parts whose keys have not always stood for the same exercise."""
+    """The parts whose keys have not always stood for the same exercise. A photo has no keys, so no move bears on it."""
     if len(issues) < 2:
         return {}
     file = piece.file
     variants = [[(task.stored, task.notation) for task in sheet.tasks(Origin(n, assignment))] for n in issues]
+
+    def has_changed(number: int) -> bool:
+        place = slice(None) if piece.unread and file.is_empty else slice(number - 1, number)
+        return any(variants[-1][number - 1] not in each[place] for each in variants)
+
     return {
         key: Doubt("which-issue")
         for key, slot in sheet.slots.by_key.items()
-        if (file.covers is None or key in file.covers)
-        and any(each[slot.number - 1 : slot.number] != [variants[-1][slot.number - 1]] for each in variants)
+        if (file.covers is None or key in file.covers) and has_changed(slot.number)
     }

@@ -54,7 +54,7 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
         notices += about_rows
     owned = [(each, owners.named(student, each) if student else owners.of(each)) for each in found]
     owned, replaced = _latest_rows(sheet, owned)
-    arrived = hand_ins(sheet, owned, receipts, insists=bool(student))
+    arrived = hand_ins(view, owned, receipts, insists=bool(student))
     timed_rows = {each.piece.source.content for each in found if each.row and each.row.is_time_told}
     new_times = retimed(view, arrived, received, timed_rows)
     arrived, simulated = _apart_from_simulated(view, arrived)

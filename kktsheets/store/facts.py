@@ -65,6 +65,13 @@ class HandIn(Fact):
         return any(piece.file.is_simulated for piece in self.pieces)
 
     @property
+    def is_of_any_issue(self) -> bool:
+        """As a photo is that comes first and by itself: it has no answers, and nobody has said what it answers."""
+        files = [piece.file for piece in self.pieces]
+        is_told = self.was_told_issue or self.is_accepted or any(file.codes or file.issue for file in files)
+        return not (is_told or any(file.answers for file in files))
+
+    @property
     def is_paper(self) -> bool:
         return all(piece.source.page for piece in self.pieces)
 

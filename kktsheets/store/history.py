@@ -17,6 +17,7 @@ from graders.keys import Slots
 from kktsheets.store.submission import Origin, Piece, Source, Submission
 
 _CLEARLY = timedelta(hours=1)  # files of one download differ by less
+_SILENT = ("untouched", "no-column")  # doubts that arise because a file says nothing on a part
 
 
 def updated(
@@ -160,9 +161,7 @@ def _after(current: Submission, new: Submission, pieces: Sequence[Piece], slots:
     by_hand = {key for key, slot in slots.by_key.items() if slot.is_by_hand}
     is_only_text = all(key in by_hand for key in slots.by_key if new.texts(key)) and new.has_content
     kept = {key for key in slots.by_key.keys() - _covered(pieces, slots) if not new.texts(key)}
-    kept |= {
-        key for key in by_hand if not new.texts(key) and (key not in new.doubts or new.doubts[key].reason != "file")
-    }
+    kept |= {key for key in by_hand if not _may_answer(new, key)}
     kept |= {key for key in slots.by_key.keys() - by_hand if by_hand and is_only_text and current.texts(key)}
     answers = {**new.answers, **{key: text for key, text in current.answers.items() if key in kept}}
     # If the new file cannot be read, a tutor may want the earlier answers.
@@ -177,6 +176,11 @@ def _after(current: Submission, new: Submission, pieces: Sequence[Piece], slots:
     contents = {source.content for source in new.sources}
     sources = (*new.sources, *(source for source in earlier if source.content not in contents))
     return _ordered(Submission(new.origin, sources, answers, doubts), slots)
+
+
+def _may_answer(submission: Submission, key: str) -> bool:
+    doubt = submission.doubts.get(key)
+    return bool(submission.texts(key) or (doubt and doubt.reason not in _SILENT))
 
 
 def _holds_text(current: Submission, source: Source, by_hand: set[str]) -> bool:

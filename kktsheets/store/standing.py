@@ -60,7 +60,7 @@ def standing_of(sheet: IssuedSheet, events: Sequence[Event[Fact]], releases: Seq
         # A deduction must not cost what was handed in on time, unless a tutor says so.
         is_late = worth is None or (worth < share and bool(history) and not event.fact.is_accepted)
         has_time = deadline.is_extended and not deadline.is_missed(event.fact.received, event.fact.is_said_late)
-        if reason := _held_for(event, history, _seen_after(releases, counted, has_time), is_late):
+        if reason := _held_for(event, counted, _seen_after(releases, counted, has_time), is_late):
             held.append(Held(event, reason))
             continue
         counted.append(event)
@@ -93,7 +93,7 @@ def _worth(hand_in: HandIn, deadline: Deadline) -> Fraction | None:
 
 
 def _held_for(
-    event: Event[HandIn], history: Sequence[Submission], released_after: int | None, is_late: bool
+    event: Event[HandIn], counted: Sequence[Event[HandIn]], released_after: int | None, is_late: bool
 ) -> Basis | None:
     hand_in = event.fact
     if hand_in.is_accepted or hand_in.is_whole:
@@ -102,7 +102,8 @@ def _held_for(
         return hand_in.objection
     if released_after is not None and (hand_in.first_seen or event.number) > released_after:
         return "released"
-    if history and hand_in.issue < history[-1].origin.issue:
+    issues = [each.fact.issue for each in counted if not each.fact.is_of_any_issue]
+    if issues and hand_in.issue < issues[-1]:
         return "earlier-issue"
     return "late" if is_late else None
 

@@ -164,3 +164,35 @@ def test_latex_keeps_the_instructors_formulas(own):
     assert r"\(\max_\alpha \min_w L" in (folder / "exercise-2.tex").read_text(encoding="utf-8")
     subprocess.run(["pdflatex", "-halt-on-error", "solutions"], cwd=folder, check=True, capture_output=True)
     assert all(text in pdf_text(folder / "solutions.pdf") for text in ("Some Institute", "The secret is"))
+
+
+WIDTH, B, TEXT = "- kind: margin-width\n", "- kind: compute-b\n", "- {kind: text, text: Prove it., marks: 3}\n"
+PHOTO = {"1001/proof.jpg": b"\xff\xd8\xff photo"}
+
+
+def reissued(sheet, *exercises):
+    run("build", sheet.put("sheets/hw.yaml", "".join(["exercises:\n", *exercises])), "--reissue")
+
+
+@pytest.mark.parametrize(
+    ("now", "proof", "is_first", "marks", "basis"),
+    [
+        ((B, TEXT), PHOTO, False, "4?", "by-hand"),
+        ((B, TEXT), PHOTO, True, "4?", "by-hand"),
+        ((B, TEXT, WIDTH), PHOTO, False, "7?", "by-hand"),
+        ((WIDTH, B + "  difficulty: hard\n", TEXT), PHOTO, False, "7?", "by-hand"),
+        ((WIDTH, B + "  difficulty: hard\n", TEXT), PHOTO, True, "7?", "by-hand"),
+        ((WIDTH, B + "  difficulty: hard\n", TEXT), {"1001.txt": "3.answer = Fix w."}, False, "7?", "by-hand"),
+        ((B, TEXT), {"1001.txt": "3.answer = Fix w."}, False, "4?", "which-issue"),
+    ],
+    ids=["deleted", "deleted, photo first", "moved", "changed", "changed, photo first", "typed", "typed, deleted"],
+)
+def test_a_proof_adds_to_the_answers_to_an_earlier_issue(course, now, proof, is_first, marks, basis):
+    sheet = course.with_sheet(f"exercises:\n{WIDTH}{B}{TEXT}")
+    files = [({"a.txt": re.sub(r"3\.answer =.*", "3.answer =", sheet.key("1001"))}, "inbox"), (proof, "proofs")]
+    reissued(sheet, *now)
+    for each in files[::-1] if is_first else files:
+        sheet.grade(*each)
+    parts = sheet.results["1001"]["parts"]
+    assert (sheet.marks["1001"], parts[f"{now.index(TEXT) + 1}.answer"]["basis"]) == (marks, basis)
+    assert not sheet.results["1001"].get("waiting")
