@@ -120,9 +120,17 @@ class Request(Model):
     def worth(self) -> Worth | None:
         return self.marks
 
-    def inherits(self, name: str, successor: "Request") -> bool:
-        """Whether an adjustable option of the exercise that has replaced this one holds for answers to this one too."""
-        return name == "bonus"
+    def corrected_by(self, successor: "Request") -> "Request":
+        """With those adjustable options of the exercise that has replaced it that hold for answers to this one too."""
+        return self.with_options(successor, "bonus")
+
+    def is_at_odds_with(self, successor: "Request") -> bool:
+        """Whether the key of the exercise that has replaced it may or may not be a correction of its own."""
+        return False
+
+    def with_options(self, other: "Request", *names: str) -> "Request":
+        own = {name: value for name, value in self.as_set.items() if name not in names}
+        return self.model_validate(own | {name: value for name, value in other.as_set.items() if name in names})
 
     def texts(self) -> Iterator[tuple[str, Wording]]:
         """All that the instructor has written in Markdown, each with its key."""

@@ -23,7 +23,7 @@ Basis = Literal[
     "unreadable", "prose", "continued", "elsewhere", "depends", "fault", "copy", "changed",
     # to review, because of the file
     "twice", "two-files", "addendum", "stray", "date", "no-column", "file", "beside", "untouched", "reissued",
-    "which-issue",
+    "which-issue", "new-key",
     # to review, because the hand-in as a whole is held back
     "identity", "other-sheet", "earlier-issue", "released", "draft", "late",
 ]  # fmt: skip

@@ -38,7 +38,7 @@ def rescaled(earlier: Item, today: Item) -> Item:
     old, new = earlier.request, today.request
     if old.as_issued == new.as_issued:
         return today
-    request = old.model_copy(update={name: getattr(new, name) for name in new.adjustable if old.inherits(name, new)})
+    request = old.corrected_by(new)
     if list(earlier.marks) == list(today.marks):
         return replace(today, request=request)
     marks = earlier.marks if earlier.total == today.total else split(today.total, earlier.marks)

@@ -147,6 +147,8 @@ def undecided_case(sheet: IssuedSheet, assignment: str, submission: Submission) 
             key, old_key = f"{number}.{name}", f"{was}.{name}"
             if old_key in submission.doubts or not was:
                 doubts[key] = submission.doubts.get(old_key, Doubt("reissued"))
+            elif old_key in submission.answers and task.item.request.is_at_odds_with(today.item.request):
+                doubts[key] = Doubt("new-key", (submission.answers[old_key],))
             elif old_key in submission.answers:
                 answers[key] = submission.answers[old_key]
     is_unchanged = [task.stored for task in tasks] == [task.stored for task in variant.tasks]

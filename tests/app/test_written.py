@@ -196,3 +196,25 @@ def test_a_proof_adds_to_the_answers_to_an_earlier_issue(course, now, proof, is_
     parts = sheet.results["1001"]["parts"]
     assert (sheet.marks["1001"], parts[f"{now.index(TEXT) + 1}.answer"]["basis"]) == (marks, basis)
     assert not sheet.results["1001"].get("waiting")
+
+
+def test_corrections_reach_those_who_answered_an_earlier_issue(course):
+    def exercises(question, right, wrong, text, rubric):
+        choice = f"- {{kind: choice, text: {question}, right: [{right}], wrong: [{wrong}]}}\n"
+        return choice, f"- {{kind: text, text: {text}, solution: Solution {rubric}, rubric: {{All: {rubric}}}}}\n"
+
+    sheet = course.with_sheet("".join(["exercises:\n", *exercises("Pick", "Apple", "Pear, Plumm", "Proof", 1)]))
+    sheet.grade({"a.txt": with_proof(sheet, "1001", "Fix w.")})
+    run("review", sheet.sheet, typing="all\n\nq\n")
+    reissued(sheet, *exercises("Pick", "Apple", "Pear, Plum", "Prove it", 1))
+    for question, right, wrong, marks in [
+        ("Pick", "Apple", "Pear, Plum", 5),
+        ("Pick", "Pear", "Apple, Plum", 2),
+        ("Pick", "Plum", "Apple, Pear", "3?"),
+        ("Pick one", "Apple", "Pear, Plum", 5),
+        ("Pick no", "Pear, Plum", "Apple", "3?"),
+    ]:
+        reissued(sheet, *exercises(question, right, wrong, "Prove it", 3))
+        sheet.grade()
+        assert sheet.marks == {"1001": marks}
+    assert "key of this exercise have changed" in sheet.feedback("1001")

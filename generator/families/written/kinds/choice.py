@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property
 from random import Random
@@ -77,6 +78,40 @@ class ChoiceRequest(WrittenRequest):
     def as_issued(self) -> Json:
         """Which of the options hold, and why, can be corrected with no reissue."""
         return super().as_issued | {"options": [each.text for each in self.by_name.values()]}
+
+    def corrected_by(self, successor: Request) -> Request:
+        """Each option in its own words, with the side and the reason that it has today."""
+        if not isinstance(successor, ChoiceRequest):
+            return super().corrected_by(successor)
+        key = self._key_after(successor) or {}
+        sides = {side: [each.model_dump() for each in options] for side, options in key.items()}
+        return self.model_validate(self.with_options(successor, "bonus", "negative").as_set | sides)
+
+    def is_at_odds_with(self, successor: Request) -> bool:
+        return isinstance(successor, ChoiceRequest) and not self._key_after(successor)
+
+    def _key_after(self, successor: "ChoiceRequest") -> dict[str, list[Option]] | None:
+        """None where an option has changed sides along with its words or the question's: either may be the cause."""
+        key: dict[str, list[Option]] = {"right": [], "wrong": []}
+        for option in (*self.right, *self.wrong):
+            same, sides = successor.by_name.get(option.name), self._sides_in(successor, option)
+            if self._side(option) not in sides and not (same and successor.text == self.text):
+                return None
+            side = successor._side(same) if same else self._side(option)
+            key[side].append(Option(text=option.text, reason=(same or option).reason))
+        return key if all(key.values()) else None
+
+    def _sides_in(self, successor: "ChoiceRequest", option: Option) -> set[str]:
+        """Of the options that it may have become. One that has no heir keeps its own."""
+        if same := successor.by_name.get(option.name):
+            return {successor._side(same)}
+        new = [name for name in successor.by_name if name not in self.by_name]
+        is_related = len(new) < len(successor.by_name)
+        heirs = get_close_matches(option.name, new, 1) or (new if is_related else [])
+        return {successor._side(successor.by_name[name]) for name in heirs} or {self._side(option)}
+
+    def _side(self, option: Option) -> str:
+        return "right" if option in self.right else "wrong"
 
     def texts(self) -> Iterator[tuple[str, Wording]]:
         yield from (*super().texts(), ("text", self.text))

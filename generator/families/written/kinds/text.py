@@ -72,8 +72,9 @@ class TextRequest(WrittenRequest):
     def worth(self) -> Worth | None:
         return sum((max(each.marks, ZERO) for each in self.rubric), Fraction(0)) if self.rubric else self.marks
 
-    def inherits(self, name: str, successor: Request) -> bool:
-        return successor.kind == self.kind or super().inherits(name, successor)
+    def corrected_by(self, successor: Request) -> Request:
+        is_text = successor.kind == self.kind
+        return self.with_options(successor, *self.adjustable) if is_text else super().corrected_by(successor)
 
     def texts(self) -> Iterator[tuple[str, Wording]]:
         yield from super().texts()
