@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from kktsheets.course.paper import PageCode
 from kktsheets.intake.identity import NO_STUDENT
@@ -73,10 +74,29 @@ def holders(view: View, hand_in: HandIn) -> Iterator[HandIn]:
     return (each for each in found if each.assignment and origins <= {each.origin})
 
 
+def with_holders(view: View, new: Sequence[HandIn]) -> Iterator[HandIn]:
+    """Pages that a student's numbered copy lacks are theirs, unless some page of that copy is doubled."""
+    waiting = [each for each in (*new, *(event.fact for event in view.unowned)) if not each.assignment]
+    pages = Counter(code for each in waiting for code in codes_in(each))
+    doubled = {code.booklet for code, count in pages.items() if count > 1}
+    held_by = defaultdict(list)
+    for assignment in view.graded if pages else ():
+        codes = view.standing(assignment).codes
+        doubled |= {code.booklet for code in codes if code in pages}
+        for booklet in {code.booklet for code in codes if code.copy}:
+            held_by[booklet].append(assignment)
+    for hand_in in new:
+        own = codes_in(hand_in)[0].booklet if hand_in.why == NO_STUDENT else None
+        if own and own not in doubled and len(held_by[own]) == 1:
+            origin = view.sheet.origins[own[0]]
+            yield replace(hand_in, assignment=held_by[own][0], issue=origin.issue, variant=origin.assignment, why="")
+        else:
+            yield hand_in
+
+
 def clash(view: View, hand_in: HandIn, assignment: str) -> CannotRule | None:
     """Why these pages are unlikely to be of this student's exam."""
-    history = view.standing(assignment).history
-    theirs = [code for source in (history[-1].sources if history else ()) for code in source.codes]
+    theirs = view.standing(assignment).codes
     for new, old in ((new, old) for new in codes_in(hand_in) for old in theirs):
         if new.booklet != old.booklet or (not new.copy and new.page == old.page):
             text = f"{assignment} has {name_of(view.sheet, old)} already. If that was a slip, undo it first"

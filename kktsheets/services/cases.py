@@ -91,11 +91,12 @@ def case_of(sheet: IssuedSheet, assignment: str, standing: Standing) -> Case:
                 decisions[key] = latest.after(decisions.get(key))
     confirmed = {pair for event in standing.counted[-1:] for pair in event.fact.confirmed}
     is_settled = any(event.fact.is_accepted and event.fact.others for event in standing.counted[-1:])
+    waiting = [each.reason for each in standing.held if standing.history or each.reason == "late"]
     return replace(
         case,
         decisions=decisions,
         confirmed=[key for key in keys if (key.partition(".")[2], case.answers.get(key, "")) in confirmed],
-        waiting=[each.reason for each in standing.held if standing.history or each.reason == "late"],
+        waiting=[*waiting, "identity"] if standing.awaits_page else waiting,
         share=standing.share,
         is_simulated=standing.is_simulated,
         may_be_copy=case.may_be_copy and not is_settled,

@@ -20,7 +20,7 @@ from kktsheets.intake.uploads import uploads
 from kktsheets.lms.accounts import Accounts
 from kktsheets.lms.vetting import objection, uploaders, with_absentees
 from kktsheets.services.announcing import about_known, about_new
-from kktsheets.services.booklets import about_pages
+from kktsheets.services.booklets import about_pages, with_holders
 from kktsheets.store.facts import Batch, Decided, Fact, HandIn, Listed, Release, Ruling, Undo
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Source
@@ -194,6 +194,7 @@ def record(view: View, arrived: Sequence[HandIn], further: Sequence[Fact], names
             new.append(replace(with_known_time(view, unknown, settled), first_seen=first_seen(view, unknown)))
         else:
             notices += about_known(view, hand_in)
+    new = list(with_holders(view, new))
     known = f"; {len(arrived) - len(new)} had been recorded before" if len(arrived) > len(new) else ""
     summary = f"Recorded {counted(sum(bool(each.assignment) for each in new), 'new submission')}{known}"
     if not (new or further or settled):

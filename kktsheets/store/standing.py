@@ -9,6 +9,7 @@ from generator.exact.rational import ONE
 from graders.answer_file import Doubt
 from graders.verdict import Basis
 from kktsheets.course.deadline import Deadline
+from kktsheets.course.paper import PageCode
 from kktsheets.store.facts import Amendment, Decided, Event, Extension, Fact, HandIn, Release, Ruling, of_kind
 from kktsheets.store.history import updated, with_addenda
 from kktsheets.store.issued_sheet import IssuedSheet
@@ -33,6 +34,12 @@ class Standing:
     deadline: Deadline
     share: Fraction  # of the marks, after a deduction for lateness
     is_closed: bool  # answers are out to them, so whatever they hand in now waits for a tutor
+    awaits_page: bool = False  # one that their copy of an exam lacks is among those that have no student yet
+
+    @property
+    def codes(self) -> list[PageCode]:
+        """Of the pages that count."""
+        return [code for each in self.history[-1:] for source in each.sources for code in source.codes]
 
     @property
     def is_simulated(self) -> bool:

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import TypeVar
 
+from kktsheets.course.paper import PageCode
 from kktsheets.store.facts import Event, Excuse, Fact, HandIn, Listed, Query, Release, Reply, Ruling, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.standing import Standing, amended, standing_of
@@ -27,8 +29,19 @@ class View:
 
     def standing(self, assignment: str) -> Standing:
         if assignment not in self._standings:
-            self._standings[assignment] = standing_of(self.sheet, self.about(assignment), self._released(assignment))
+            standing = standing_of(self.sheet, self.about(assignment), self._released(assignment))
+            copies = {code.booklet for code in standing.codes if code.copy}
+            lacking = {code for copy in copies for code in self._unsorted.get(copy, ())}.difference(standing.codes)
+            self._standings[assignment] = replace(standing, awaits_page=bool(lacking))
         return self._standings[assignment]
+
+    @cached_property
+    def _unsorted(self) -> Mapping[tuple[str, int], list[PageCode]]:
+        """The pages that have no student yet, by their copies."""
+        found = defaultdict(list)
+        for code in (code for event in self.unowned for piece in event.fact.pieces for code in piece.source.codes):
+            found[code.booklet].append(code)
+        return found
 
     @cached_property
     def releases(self) -> list[Event[Release]]:

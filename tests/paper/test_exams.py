@@ -135,7 +135,15 @@ def test_a_copy_that_comes_in_several_stacks_stays_whole(exam):
         exam.grade({"stack.pdf": paper.through_the_copier([page])}, f"stack{n}")
     queue = desk(exam).get("desk/final/").submit("next").submit("rule", {"student": "1001"})
     assert "Missing, or without a readable code: page 3." in queue
-    exam.grade({"stack.pdf": paper.through_the_copier(copy(exam, 3)[2:])}, "last")
+    for part in ("1.w", "1.b", "2.answer"):
+        run("override", exam.sheet, "1001", part, "0", "--reason", "Nothing.")
+    assert exam.marks == {"1001": 0}
+    last = {"stack.pdf": paper.through_the_copier(copy(exam, 3)[2:])}
+    assert "to assign" not in exam.grade(last, "last")
+    assert (exam.marks, "Recorded 0 new" in exam.grade(last, "last")) == ({"1001": "0?"}, True)
+    run("undo", exam.sheet)
+    exam.grade({"stack.pdf": paper.through_the_copier([copy(exam, 3)[2], copy(exam, 3)[0].rotate(1)])}, "doubled")
+    assert exam.marks == {"1001": "0?"}
     case = desk(exam).get("desk/final/").submit("next")
     assert "are those of 1001" in case.submit("rule", {"student": "1002"})
     exam.edit("course.yaml", "secret:", "language: de\nsecret:")
