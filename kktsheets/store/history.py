@@ -165,7 +165,10 @@ def _after(current: Submission, new: Submission, pieces: Sequence[Piece], slots:
     kept |= {key for key in slots.by_key.keys() - by_hand if by_hand and is_only_text and current.texts(key)}
     answers = {**new.answers, **{key: text for key, text in current.answers.items() if key in kept}}
     # If the new file cannot be read, a tutor may want the earlier answers.
-    doubts = {key: Doubt("file", current.texts(key)) if d.reason == "file" else d for key, d in new.doubts.items()}
+    doubts = {
+        key: Doubt(d.reason, current.texts(key)) if d.reason == "file" or (key in by_hand and not d.texts) else d
+        for key, d in new.doubts.items()
+    }
     doubts = {key: doubt for key in slots.by_key if (doubt := (current.doubts if key in kept else doubts).get(key))}
     is_paper = any(piece.source.page for piece in pieces)  # whose pages may come in several stacks
     earlier = (
