@@ -4,13 +4,15 @@ from pathlib import Path
 
 from kktsheets.cli import console
 from kktsheets.course.folder import Sheet
-from kktsheets.services import building, examining, samples
+from kktsheets.services import building, examining, renaming, samples
 from kktsheets.services.issuing import Leave
 from kktsheets.system.notices import counted
 
 
-def build(path: Path, leave: Leave) -> None:
+def build(path: Path, leave: Leave, new_ids: bool = False) -> None:
     sheet = Sheet.open(path)
+    if new_ids:
+        console.tell(renaming.take_new_ids(sheet, console.WATCHER))
     built = building.build(sheet, leave, console.WATCHER)
     console.say(f"{sheet.name}: sheets for {counted(built.students, 'student')}, {built.made} of them made now.")
     console.tell(built.notices)

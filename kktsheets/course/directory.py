@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
 from generator.errors import InputError
@@ -29,8 +29,11 @@ def team_key(name: str) -> str:
 class Directory:
     """Finds a student by whatever identifies exactly one."""
 
-    def __init__(self, students: Iterable[Student]) -> None:
-        self.students = {student.id: student for student in students}
+    def __init__(
+        self, students: Iterable[Student], by_earlier_id: Mapping[str, str] | None = None, left: Collection[str] = ()
+    ) -> None:
+        """Who has `left` the roster gives way to one who is on it with the same address or login."""
+        self.students, self._left = {student.id: student for student in students}, left
         self._index: dict[tuple[str, str], list[str]] = defaultdict(list)
         for s in self.students.values():
             ways = {
@@ -46,9 +49,13 @@ class Directory:
             for way, value in ways.items():
                 if value:
                     self._index[way, folded(value)].append(s.id)
+        for earlier, student in (by_earlier_id or {}).items():
+            self._index["earlier", canonical(earlier)].append(student)
 
     def by(self, way: str, value: str) -> str | None:
         found = self._index.get((way, folded(value)), [])
+        if way != "name":
+            found = [student for student in found if student not in self._left] or found
         return found[0] if len(found) == 1 else None
 
     def find(self, text: str) -> str | None:
@@ -56,6 +63,7 @@ class Directory:
             self.by("id", text)
             or self.by("loose", canonical(text))
             or self.by("alias", canonical(text))
+            or self.by("earlier", canonical(text))
             or self.by("email", text)
             or self.by("login", text)
         )

@@ -79,7 +79,8 @@ class Destination(ABC):
         """Whether the LMS has a grade that never came from here. Canvas has EX for the excused."""
         if not re.fullmatch(r"[\d.,]+", grade):
             return grade.upper() == "EX"
-        recorded = self.view.sheet.records.journal.marks_of(student)
+        sheet = self.view.sheet
+        recorded = (row for each in sheet.issued.ids_of(student) for row in sheet.records.journal.marks_of(each))
         ours = {self.scaled(marks, maximum) for _, _, marks in recorded if marks is not None}
         return float(rational(grade)) not in {*ours, *(min(each, float(maximum)) for each in ours)}
 

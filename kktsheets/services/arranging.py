@@ -49,7 +49,11 @@ def move(sheet: IssuedSheet, who: str, to: str | None, watcher: Watcher = UNWATC
         raise InputError(f"{student} is {f'in {move.was}' if move.was else 'alone'} already")
     after = carry_out(sheet, move, watcher)
     number = sheet.records.journal.append(move)
-    return *_on_moving(View(after), student, move.was or student), *prune(after), Notice(f"This is event {number}.")
+    return (
+        *_on_moving(View(after), student, move.was or after.issued.alone(student)),
+        *prune(after),
+        Notice(f"This is event {number}."),
+    )
 
 
 def carry_out(sheet: IssuedSheet, move: Move, watcher: Watcher = UNWATCHED) -> IssuedSheet:

@@ -113,7 +113,8 @@ def with_candidates(sheet: IssuedSheet, watcher: Watcher = UNWATCHED, dry_run: b
         issued, known = open_issued(sheet).issued, {each.fact.assignment for each in sheet.records.journal.events()}
         issued = enrolled(issued, load_roster(sheet.course))
         issued = replace(
-            issued, people={s: each for s, each in issued.people.items() if s in known or s in issued.roster}
+            issued,
+            people={s: each for s, each in issued.people.items() if issued.alone(s) in known or s in issued.roster},
         )
         if not dry_run:
             locked.save(issued)

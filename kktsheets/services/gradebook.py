@@ -15,7 +15,7 @@ from kktsheets.course.student import Student
 from kktsheets.intake.other_marks import other_marks
 from kktsheets.output.gradebook import write_gradebook
 from kktsheets.services.assessing import assess
-from kktsheets.services.safeguards import check_class
+from kktsheets.services.safeguards import check_class, check_ids
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.journal import Recorded
 from kktsheets.store.opening import all_issued
@@ -46,6 +46,7 @@ def gradebook(
     roster, notices = load_roster(course), list[Notice]()
     homework = (sheet for sheet in all_issued(course) if not sheet.issued.is_exam)
     sheets = [column for sheet in homework if (column := _column(sheet, notices, watcher))]
+    check_ids(course, roster)
     check_class(course, roster)
     if made_up := [each.name for each in sheets if each.is_simulated]:
         sheets = [each for each in sheets if not each.is_simulated] or sheets

@@ -72,7 +72,10 @@ def publish(view: View, locked: Locked, watcher: Watcher) -> Graded:
     write(sheet.out / "report.html", report(view, results))
     write(sheet.out / "grades.csv", csv_bytes(grade_rows(view, results)))
     before, now = sheet.records.journal.marks(), {student: recorded(result) for student, result in results.items()}
-    notices = [*moved(before, results), *prune(sheet, results)]
+    notices = [
+        *moved({sheet.issued.today(student): each for student, each in before.items()}, results),
+        *prune(sheet, results),
+    ]
     if changed := {student: now.get(student) for student in (*before, *now) if before.get(student) != now.get(student)}:
         notices += remove_gradebook(sheet.course)
         sheet.records.journal.record_marks(changed, view.last)

@@ -21,7 +21,7 @@ from kktsheets.course.roster import load_roster, on_worksheets
 from kktsheets.course.student import Student
 from kktsheets.services import teams
 from kktsheets.services.proofreading import check_texts
-from kktsheets.services.safeguards import check_course, with_private_secret
+from kktsheets.services.safeguards import check_course, check_ids, with_private_secret
 from kktsheets.store.facts import Issue
 from kktsheets.store.issued import Entry, Issued, as_texts
 from kktsheets.store.issued_sheet import IssuedSheet
@@ -71,6 +71,7 @@ def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()
         )
     check_texts(sheet)
     if not leave.anyway:
+        check_ids(sheet.course, roster, old)
         check_course(sheet, roster, is_new=old is None)
     sheet, notices = with_private_secret(sheet)
     issued = _in_teams(
@@ -134,14 +135,19 @@ def enrolled(issued: Issued, roster: Sequence[Student]) -> Issued:
     """A student keeps the spelling of their id under which they were first issued."""
     spellings = {canonical(student): student for student in issued.people}
     known = {s.id if s.id in issued.people else spellings.get(canonical(s.id), s.id): s.record() for s in roster}
-    return replace(issued, roster=list(known), people={**issued.people, **known})
+    # An id that was a slip for one student may be the true one of another, who must not get the first one's work.
+    apart = {
+        student: [f"{student} (2)"] for student in known if student in issued.loners and student not in issued.people
+    }
+    people = {**issued.people, **known}
+    return replace(issued, roster=list(known), people=people, earlier_ids={**issued.earlier_ids, **apart})
 
 
 def _in_teams(sheet: Sheet, records: Records, issued: Issued, old: Issued | None, leave: Leave) -> Issued:
     listed, new = teams.on_roster(sheet, issued), issued.people.keys() - (old.people if old else ())
     if not (leave.anyway or (old and not leave.new_teams)):
         teams.check_names(issued, listed)
-    if clash := new & {*issued.codes, *issued.teams.values()}:
+    if clash := set(map(issued.alone, new)) & {*issued.codes, *issued.teams.values()}:
         raise InputError(f"the id {min(clash)} is the name of a team on this sheet")
     handed_in = records.journal.with_real_hand_ins() if listed or leave.new_teams else []
     if not leave.new_teams:

@@ -8,7 +8,7 @@ from itertools import permutations
 
 from generator.errors import InputError
 from generator.registry import KINDS
-from kktsheets.course.directory import canonical
+from kktsheets.course.directory import Directory, canonical, name_key
 from kktsheets.course.folder import Course, Sheet
 from kktsheets.course.student import Student
 from kktsheets.store.facts import Issue, of_kind
@@ -17,7 +17,7 @@ from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.opening import file_of
 from kktsheets.store.records import Records
 from kktsheets.system.files import decode
-from kktsheets.system.notices import Notice, warning
+from kktsheets.system.notices import Notice, some, warning
 
 _KNOWN_SECRET = "demo"  # every demo of the first release has it
 
@@ -62,11 +62,8 @@ def check_class(course: Course, roster: Sequence[Student]) -> None:
     }
     if not gone:
         return
-    built = [
-        (event.time, each.name, each) for each in everything for event in of_kind(Issue, each.journal.events(about=""))
-    ]
     issues = {each.name: Issued.load(each.issued_path()) for each in everything if handed_in[each.name]}
-    last = Issued.load(max(built, key=lambda row: row[:2])[2].issued_path())
+    last = last_built(course)[0]
     members = (each for name, issued in issues.items() for a in handed_in[name] for each in issued.members(a))
     active = set(map(canonical, members)) & set(map(canonical, last.roster))
     if 2 * len(active - enrolled) > len(active):
@@ -74,6 +71,44 @@ def check_class(course: Course, roster: Sequence[Student]) -> None:
             f"{len(active - enrolled)} of the {len(active)} students who have handed in are no longer on the roster.\n"
             f"For a new year, start a new course: kktsheets init NEW --from {course.root}\n"
             "If this is still the same class, mend the roster's ids, or build with --anyway."
+        )
+
+
+def last_built(course: Course) -> list[Issued]:
+    """The sheet that has the latest roster, if there is any."""
+    events = ((event, each) for each in Records.all(course) for event in of_kind(Issue, each.journal.events(about="")))
+    built = sorted(events, key=lambda pair: (pair[0].time, pair[1].name))
+    return [Issued.load(records.issued_path()) for _, records in built[-1:]]
+
+
+def new_ids(roster: Sequence[Student], issued: Issued, is_latest: bool = True) -> dict[str, str]:
+    """Of those who are off the roster, where someone is on it with their address or login.
+
+    A name tells only if the one has just left and the other has just come.
+    """
+    enrolled = {canonical(student.id) for student in roster}
+    if not (gone := [issued.person(student) for student in issued.people if canonical(student) not in enrolled]):
+        return {}
+    today, known = Directory(roster), set(map(canonical, issued.people))
+    newcomers = Directory(student for student in roster if canonical(student.id) not in known)
+
+    def likeness(old: Student) -> str | None:
+        same = today.by("email", old.email) or today.by("login", old.login) or today.by("canvas", old.canvas)
+        namesake = newcomers.by("name", name_key(old.name)) if is_latest and old.id in issued.roster else None
+        return same or today.find(old.id) or namesake
+
+    return {old.id: new for old in gone if (new := likeness(old))}
+
+
+def check_ids(course: Course, roster: Sequence[Student], own: Issued | None = None) -> None:
+    """Under a corrected id, a student would lose their sheets and marks."""
+    sheets = [*last_built(course), *filter(None, [own])]
+    found = ((old, new) for each in sheets for old, new in new_ids(roster, each).items() if old in each.roster)
+    if pairs := [f"{old} → {new}" for old, new in dict.fromkeys(found)]:
+        raise InputError(
+            f"The roster seems to have new ids for students it had before: {some(pairs)}.\n"
+            "If they are the same people, build any sheet with --new-ids: they keep their exercises and marks on all.\n"
+            "If they are not, build with --anyway."
         )
 
 

@@ -75,6 +75,8 @@ class Issued:
     former: Mapping[str, Sequence[str]] = field(default_factory=dict)  # who has left each team
     versions: Mapping[str, str] = field(default_factory=dict)  # of an exam, each with its letter; the last is today's
     copies: int = 0  # of an exam, as last asked for
+    # Of each student whose id was corrected, the earlier ones. The first names their assignment when they work alone.
+    earlier_ids: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @cached_property
     def is_exam(self) -> bool:
@@ -94,7 +96,28 @@ class Issued:
         return self.variants[assignment]
 
     def assignment_of(self, student: str) -> str:
-        return self.teams.get(student, student)
+        return self.teams.get(student) or self.alone(student)
+
+    def alone(self, student: str) -> str:
+        """Their assignment if they are in no team."""
+        return self.earlier_ids.get(student, [student])[0]
+
+    def ids_of(self, student: str) -> list[str]:
+        """All under which the records may know them."""
+        return [*dict.fromkeys((*self.earlier_ids.get(student, ()), student))]
+
+    @cached_property
+    def todays_ids(self) -> Mapping[str, str]:
+        """By the earlier ones that nobody has now."""
+        return {old: new for new, earlier in self.earlier_ids.items() for old in earlier if old not in self.people}
+
+    def today(self, student: str) -> str:
+        return self.todays_ids.get(student, student)
+
+    @cached_property
+    def loners(self) -> Mapping[str, str]:
+        """Each student, by the assignment that they have if they are in no team."""
+        return {self.alone(student): student for student in self.people}
 
     @cached_property
     def assignments(self) -> Mapping[str, Sequence[str]]:
@@ -108,7 +131,7 @@ class Issued:
         return self.assignments.get(assignment, ())
 
     def is_team(self, assignment: str) -> bool:
-        return assignment not in self.people
+        return assignment not in self.loners
 
     def person(self, student: str) -> Student:
         return Student(student, **self.people[student])
@@ -119,7 +142,9 @@ class Issued:
         # Scripts find a student's exercises under their id, be they a team's or not.
         having = () if self.is_exam else self.people
         content["students"] = {student: self.variant(self.assignment_of(student)) for student in having}
-        content["variants"] = {a: each for a, each in self.variants.items() if self.is_team(a) or a in self.teams}
+        content["variants"] = {
+            a: each for a, each in self.variants.items() if a not in self.people or self.assignment_of(a) != a
+        }
         return json_lines({"format": FORMAT, **content}).encode(errors="replace")
 
     @staticmethod

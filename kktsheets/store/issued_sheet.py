@@ -71,11 +71,12 @@ class IssuedSheet(Sheet):
         today: dict[str, Student] = {}
         with suppress(InputError):
             today = {canonical(student.id): student for student in load_roster(self.course)}
-        people = ((student, today.get(canonical(student))) for student in self.issued.people)
-        return Directory(
-            replace(now or self.issued.person(student), id=student, team=self.issued.teams.get(student, ""))
-            for student, now in people
+        people = (
+            replace(today.get(canonical(s)) or self.issued.person(s), id=s, team=self.issued.teams.get(s, ""))
+            for s in self.issued.people
         )
+        left = {student for student in self.issued.people if canonical(student) not in today}
+        return Directory(people, self.issued.todays_ids, left)
 
     def assignment_for(self, who: str) -> str:
         return self.issued.assignment_of(self.directory.require(who))
@@ -84,7 +85,11 @@ class IssuedSheet(Sheet):
         """Of one that nobody has now, those who had it."""
         if assignment in self.issued.versions:
             return (Student(assignment),)
-        ids = self.issued.members(assignment) or self.issued.former.get(assignment) or [assignment]
+        ids = (
+            self.issued.members(assignment)
+            or self.issued.former.get(assignment)
+            or [self.issued.loners.get(assignment, assignment)]
+        )
         return tuple(self.directory.students[student] for student in ids)
 
     def holder(self, assignment: str) -> Student:

@@ -74,14 +74,14 @@ class View:
     @cached_property
     def absent(self) -> set[str]:
         """Those on the roster who take no part in the LMS's assignment, such as teachers."""
-        return set(next((each.absent for each in reversed(self.lists()) if each.absent is not None), ()))
+        last = next((each.absent for each in reversed(self.lists()) if each.absent is not None), ())
+        return set(map(self.sheet.issued.today, last))
 
     @cached_property
     def excused(self) -> dict[str, str]:
         """Each with the reason."""
-        return {
-            student: each.fact.reason for each in of_kind(Excuse, self._about[None]) for student in each.fact.students
-        }
+        excuses = (event.fact for event in of_kind(Excuse, self._about[None]))
+        return {self.sheet.issued.today(student): each.reason for each in excuses for student in each.students}
 
     @cached_property
     def hand_ins(self) -> list[Event[HandIn]]:

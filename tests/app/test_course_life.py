@@ -12,7 +12,7 @@ import xlsxwriter
 
 from generator.registry import KINDS
 from kktsheets.course.folder import Course as Folder
-from tests.support.app import Course, run
+from tests.support.app import Course, exported, run
 
 SHEET = "sheets/week01.yaml"
 KKT = "  - kind: check-kkt\n"
@@ -193,3 +193,29 @@ def test_build_says_which_worksheet_is_the_roster(course):
         for student in ("1001", "1002"):
             workbook.add_worksheet().write_column(0, 0, ["id", student])
     assert "only worksheet 1 is the roster. If worksheet 2 has" in run("build", course.sheet)
+
+
+@pytest.mark.parametrize("was_split", [False, True])
+def test_a_student_whose_id_is_corrected_keeps_all_that_is_theirs(course, was_split):
+    first, second = (course.with_sheet("exercises: [{kind: compute-b}]", name) for name in ("a", "b"))
+    first.grade({"a.txt": first.key("1003", b="17")})
+    run("excuse", course.sheet, "1003", "--reason", "Ill")
+    printed, answers = second.key("1003"), second.answers("1003")
+    worksheet = course.put("w.csv", "Identifier,Email address,Grade\nParticipant 7,student3@example.org,2\n")
+    course.edit("roster.csv", "1003", "1030")
+    for command in (("build", second.sheet), ("gradebook", course.root)):
+        assert "1003 → 1030" in run(*command, status=2)
+    if was_split:
+        run("build", first.sheet, "--anyway")
+    assert "missing" not in run("build", second.sheet, "--new-ids")
+    assert (second.answers("1030"), (second.out / "handout" / "1003").exists()) == (answers, False)
+    second.grade({"b.txt": printed}, "later")
+    run("override", first.sheet, "1030", "1.b", "1", "--reason", "Half")
+    assert {s: row["total"] for s, row in course.gradebook().items()} == {"1001": "0", "1002": "0", "1030": "7"}
+    assert "Left alone" not in run("export", first.sheet, "--to", "moodle", "--lms-file", worksheet)
+    assert exported(first, "moodle", "grades.csv")[1][2] == "3"
+    assert "1030" not in course.grade().partition("Missing")[2].partition("\n")[0]
+    course.edit("roster.csv", "group\n", "group\n1003,Another,,\n")
+    run("build", first.sheet)
+    first.grade({"c.txt": first.key("1003")}, "another")
+    assert first.marks == {"1030": 3, "1003": 4}

@@ -131,3 +131,10 @@ def test_new_teams_are_without_those_who_have_left(teamed):
     assert "Sample Student 2" not in teamed.handout("1001")
     teamed.grade({"a.txt": teamed.key("1001")})
     assert teamed.marks == {"1001": 7}
+
+
+def test_a_corrected_id_stays_in_its_team(teamed):
+    teamed.grade({"a.txt": teamed.key("1001")})
+    teamed.edit("roster.csv", "1002,Sample Student 2,student2@", "1020,Sample Student 2,other@")
+    run("build", teamed.sheet, "--new-ids")
+    assert teamed.marks == {"1001": 7, "1020": 7}

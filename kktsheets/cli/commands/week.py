@@ -37,6 +37,7 @@ def build(
     ] = False,
     anyway: Annotated[bool, Option("--anyway", help="Go on, though the roster or the name looks like a slip.")] = False,
     new_teams: Annotated[bool, Option("--new-teams", help="Take the teams from today's roster.")] = False,
+    new_ids: Annotated[bool, Option("--new-ids", help="Take corrected ids from the roster, on all sheets.")] = False,
     preview: Annotated[bool, Option("--preview", help="Make a few samples with solutions, and issue nothing.")] = False,
 ) -> None:
     """Make each student's sheet, answer file, worked solution and key."""
@@ -49,7 +50,7 @@ def build(
     if preview:
         build.preview(sheet)
     else:
-        build.build(sheet, Leave(reissue, anyway, new_teams))
+        build.build(sheet, Leave(reissue, anyway, new_teams), new_ids)
 
 
 @first()

@@ -1,0 +1,90 @@
+"""An id that is corrected in the roster. The student keeps their exercises, team, hand-ins and marks on every sheet."""
+
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from generator.errors import InputError
+from kktsheets.course.directory import canonical
+from kktsheets.course.folder import Sheet
+from kktsheets.course.roster import load_roster
+from kktsheets.output.documents import handout_paths
+from kktsheets.output.exports import prune
+from kktsheets.services.building import make_handouts
+from kktsheets.services.grading import regrade
+from kktsheets.services.safeguards import last_built, new_ids
+from kktsheets.store.facts import Issue
+from kktsheets.store.issued import Issued
+from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.opening import all_issued
+from kktsheets.store.view import View
+from kktsheets.system.notices import UNWATCHED, Notice, Watcher, some
+
+T = TypeVar("T")
+
+
+def take_new_ids(built: Sheet, watcher: Watcher = UNWATCHED) -> list[Notice]:
+    course = built.course
+    roster, sheets = load_roster(course), list(all_issued(course))
+    pairs = {old: new for each in sheets for old, new in new_ids(roster, each.issued, each.name == built.name).items()}
+    pairs |= {old: new for each in last_built(course) for old, new in new_ids(roster, each).items()}
+    by_key = {canonical(old): new for old, new in pairs.items()}
+    # All are planned before any is changed, so that a refusal leaves the course whole.
+    plans = [(sheet, dict(_plan(sheet, by_key))) for sheet in sheets]
+    notices = [notice for sheet, plan in plans if plan for notice in _carry_out(sheet, plan, watcher)]
+    return notices or [Notice("No student has a new id.")]
+
+
+def _plan(sheet: IssuedSheet, pairs: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Where a sheet was issued under both ids, the one with work on it stays."""
+    issued, view = sheet.issued, View(sheet)
+    spellings = {canonical(student): student for student in issued.people}
+    for old, new in ((old, pairs[key]) for key, old in spellings.items() if key in pairs):
+        twin = spellings.get(canonical(new))
+        if not twin or issued.assignment_of(twin) not in view.graded:
+            yield old, twin or new
+        elif issued.assignment_of(old) == issued.assignment_of(twin):
+            yield old, twin
+        elif issued.assignment_of(old) in view.graded:
+            raise InputError(
+                f"{sheet.name} has hand-ins of both {old} and {twin}. Withdraw those of one, with `log` and `undo`"
+            )
+
+
+def _carry_out(sheet: IssuedSheet, plan: Mapping[str, str], watcher: Watcher) -> Iterator[Notice]:
+    said = some([f"{old} is now {new}" for old, new in plan.items()])
+    with sheet.records.locked("issuing", watcher) as locked:
+        issued = Issued.load(sheet.records.issued_path())
+        for old, new in plan.items():
+            issued = _renamed(issued, old, new)
+            paths = handout_paths(sheet, old)
+            shutil.rmtree(paths.sheet.parent, ignore_errors=True)
+            for path in (paths.solution, paths.key):
+                path.unlink(missing_ok=True)
+        locked.save(issued)
+        sheet = IssuedSheet(sheet.course, sheet.path, sheet.settings, sheet.records, issued)
+        sheet.records.journal.append(Issue(issued.issue, said))
+        if sheet.path.exists() and not issued.is_exam:
+            make_handouts(sheet, locked, watcher)
+    yield Notice(f"{sheet.name}: {said}.")
+    yield from prune(sheet)
+    if View(sheet).graded:
+        yield from regrade(sheet, watcher).notices
+
+
+def _renamed(issued: Issued, old: str, new: str) -> Issued:
+    def moved(by_student: Mapping[str, T]) -> dict[str, T]:
+        return {new if s == old else s: each for s, each in by_student.items() if s != new}
+
+    def listed(students: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(new if student == old else student for student in students))
+
+    return replace(
+        issued,
+        roster=listed(issued.roster),
+        people=moved(issued.people),
+        teams=moved(issued.teams),
+        former={team: listed(students) for team, students in issued.former.items()},
+        earlier_ids=moved(issued.earlier_ids) | {new: issued.ids_of(old)},
+    )
