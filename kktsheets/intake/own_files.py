@@ -1,6 +1,5 @@
 """What kktsheets itself has written is never taken for answers, wherever it lies."""
 
-import os
 import re
 from pathlib import Path
 
@@ -18,12 +17,17 @@ def is_in_course(course: Course, file: Path, given: Path) -> bool:
     """Anything under an out/ or a copy of one, and the course's own files if its whole folder is passed."""
     if any(folder.name == "out" and (folder.parent / "course.yaml").is_file() for folder in file.parents):
         return True
-    if file.is_relative_to((course.root / "out").resolve()) or any(
-        os.path.exists(each / ".handouts.json") for each in file.parents[:3]
-    ):
+    if file.is_relative_to((course.root / "out").resolve()) or any(_is_out(each) for each in file.parents[:3]):
         return True
     is_within = course.root.is_relative_to(given) and file.is_relative_to(course.root)
     return is_within and bool(_COURSE_FILES.fullmatch(file.relative_to(course.root).as_posix()))
+
+
+def _is_out(folder: Path) -> bool:
+    try:
+        return (folder / ".handouts.json").exists()
+    except PermissionError:  # its files are refused one by one
+        return False
 
 
 def is_own_output(name: str, data: bytes) -> bool:

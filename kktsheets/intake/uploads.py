@@ -59,10 +59,14 @@ def _files_under(top: Path) -> list[Path]:
     """With the links to folders, which are not followed, and the folders that cannot be opened."""
     if not top.is_dir():
         return [top]
-    found = list[Path]()
-    for folder, folders, files in os.walk(top, onerror=lambda error: found.append(Path(error.filename))):
-        links = [name for name in folders if os.path.islink(Path(folder, name))]
-        found += [Path(folder, name) for name in (*files, *links)]
+    found, folders = list[Path](), [top]
+    for folder in folders:  # which grows as they turn up
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    (folders if entry.is_dir(follow_symlinks=False) else found).append(Path(entry.path))
+        except OSError:
+            found.append(folder)
     return sorted(found)
 
 

@@ -327,7 +327,7 @@ def test_a_linked_folder_is_not_passed_over_in_silence(course):
 
 def test_a_folder_that_cannot_be_opened_is_not_passed_over(course, monkeypatch):
     def scandir(path, real=os.scandir):
-        if str(path).endswith(os.path.join("inbox", "1002")):
+        if path == (course.root / "inbox" / "1002").resolve():
             raise PermissionError(13, "Permission denied", path)
         return real(path)
 
