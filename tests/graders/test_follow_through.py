@@ -70,7 +70,7 @@ def test_feedback_says_which_other_answers_a_check_takes_in():
 
 
 def test_a_nought_does_not_follow_from_an_answer_other_than_the_guess_before_it():
-    ex = exercise("solve-svm", ([(-2, -3), (2, 3), (4, 0), (5, 6), (-3, -5)], [-1, 1, 1, 1, -1]))
+    ex = exercise("solve-svm", ([(-2, -3), (2, 3), (1, 2), (5, 6), (-3, -5)], [-1, 1, 1, 1, -1]))
     assert outcome(ex, margin_points="1, 2", b="0") == FOLLOWS
     assert outcome(ex, margin_points="1, 2", w="(1, 0)", b="0") == WRONG
 
