@@ -18,7 +18,7 @@ from kktsheets.intake.documents import Document, read_document
 from kktsheets.intake.sheet_signs import foreign, origins
 from kktsheets.output.documents import sheet_pdf, whose
 from kktsheets.services.receiving import withdraw_simulated
-from kktsheets.store.facts import HandIn
+from kktsheets.store.facts import HandIn, Ruling, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.portal.drafts import Attachment, Draft
 from kktsheets.store.submission import Piece, Source
@@ -171,7 +171,12 @@ def hand_in(draft: Draft, author: str, version: str, received: datetime) -> int:
         replace(each, source=replace(each.source, time=received.isoformat())) for each in (own, *shown.pieces)
     )
     earlier = [event for event in view.hand_ins if event.fact.assignment]
-    if earlier and earlier[-1].fact.contents == {piece.source.content for piece in pieces}:
+    ruled = {event.fact.on for event in of_kind(Ruling, view.events)}
+    if (
+        earlier
+        and earlier[-1].number not in ruled
+        and earlier[-1].fact.contents == {piece.source.content for piece in pieces}
+    ):
         return earlier[-1].number  # sent twice
     if len(earlier) >= MAX_HAND_INS:
         raise Refused("full")

@@ -182,6 +182,16 @@ def test_a_student_sees_what_became_of_a_late_hand_in(portal, hw):
     assert ("Your hand-in of" in sheet.follow(""), "has accepted it" in receipt.follow("")) == (False, True)
 
 
+def test_answers_that_were_rejected_can_be_handed_in_again_with_more_time(portal, hw):
+    hw.edit("sheets/hw.yaml", "exercises:", f"due: {in_hours(-1)}\nexercises:")
+    portal.enter("1001").hand_in(typed(hw, "1001"))
+    portal.enter("Tutor A").case("1001").submit("rule", {"do": "reject"})
+    run("extend", hw.sheet, "1001", in_hours(1))
+    portal.enter("1001").hand_in(typed(hw, "1001"))
+    hw.grade()
+    assert hw.marks["1001"] == 6
+
+
 def test_the_log_is_in_the_courses_time(portal, hw):
     hw.edit("course.yaml", "secret:", "timezone: Asia/Tokyo\nsecret:")
     receipt = portal.enter("1001").hand_in({"2.b": "1"})
