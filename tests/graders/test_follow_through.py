@@ -15,6 +15,7 @@ PAIR = exercise("solve-svm", ([(0, 0), (2, 3), (6, 6), (-4, -3)], [-1, 1, 1, -1]
 def test_a_mistake_in_the_last_step_keeps_its_share_after_an_earlier_slip():
     assert outcome(PLANE, w="(5/3, 1/3)", b="-8/3") == FOLLOWS
     twice = verdict(PLANE, w="(5/3, 1/3)", b="8/3")
+    assert (twice.reading.value, verdict(PLANE, w="(5/3, 1/3)", b="2.67").exact) == F("8/3 8/3")
     assert (twice.share, twice.mistakes, twice.follows) == (F("1/2"), ("b-sign-reversed",), ("w",))
     assert "but for this mistake, it follows correctly from your answer to (a)" in feedback(
         PLANE, w="(5/3, 1/3)", b="8/3"
@@ -123,3 +124,9 @@ def test_just_enough_equations_give_what_follows():
 def test_a_width_in_the_other_convention_after_a_slip_outweighs_a_coincidence():
     ex = exercise("solve-svm", ([(1, 7), (0, 0), (5, 9)], [-1, 1, -1]), notation=notation_from({"margin": "half"}))
     assert outcome(ex, w="(-1, -7)", width="2/sqrt(50)") == HALF  # which is the true ‖w‖, too
+
+
+def test_a_number_follows_from_the_sound_answers_alone():
+    ex = exercise("solve-svm", ([(1, 0), (3, 2), (4, 0), (6, 4), (-1, 1)], [-1, 1, 1, 1, -1]))
+    found = verdict(ex, margin_points="1, 2, 3, 4", w="(1, 0)", b="-13/3")
+    assert (found.share, found.follows) == (1, ("margin_points",))
