@@ -9,7 +9,8 @@ from generator.values import Points
 from graders.reading.values import Refusal
 
 _FILLERS = """and und sowie only just nur are is sind ist hold holds gelten gilt true right correct richtig wahr korrekt
-    option options optionen answer answers antwort antworten aussage aussagen statement statements the die"""
+    option options optionen answer answers antwort antworten aussage aussagen statement statements the die
+    stimmen"""
 _ASIDES = re.compile(
     r"\b(?:i (?:think|believe|would say)|in my opinion|ich (?:denke|glaube)|meiner meinung nach|geraten|guessed"
     r"|(?<=are )(?:all|both)(?= (?:true|correct|false|wrong))|(?<=sind )(?:alle|beide)(?= (?:wahr|richtig|falsch)))\b"

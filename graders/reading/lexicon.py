@@ -139,7 +139,7 @@ FILLERS = {
         nochmal würde sagen tippe gemessen angenommen erreicht zählt zählen kam komm drauf drin rum lt hinweis ausgabe
         mittel gemittelt symbolisch gezeichnet zeichnen klein groß schmal komisch quasi gehen geht ging bei_mir
         bei_uns selber gleichheit zugehörig entsprechende jeweilig erwartet nichtnegativ nicht_negativ danke bitte
-        analog winkelhalbierende""",
+        analog winkelhalbierende verläuft""",
 }
 
 # Words that are mathematics where they stand beside it.

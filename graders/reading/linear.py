@@ -21,7 +21,9 @@ from graders.reading.values import Number, Reading, Refusal
 
 _HARMLESS = ("article", "so", "yields", "and", "is", "for", "answer", "item", "items", "about")
 # The fillers that leave no doubt. Others may: `between (0, 0) and (2, 2)`.
-_PLAIN = re.compile(r"line|gerade|equation|gleichung|constraints?|through|durch|goes|passes|geht|lautet|i|ich|we|wir")
+_PLAIN = re.compile(
+    r"line|gerade|equation|gleichung|constraints?|through|durch|goes|passes|geht|verläuft|it|sie|lautet|i|ich|we|wir"
+)
 _WEIGHTY = ("changes", "except", "but", "not", "none", "or", "regret", "rest", "reference", "before")
 _BULLET = re.compile(r"(?m)^\s*[-–—] ")  # or a minus
 

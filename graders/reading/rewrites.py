@@ -236,7 +236,10 @@ SYMBOLS = (
     Rewrite("R's assignment", r" <- ", " = ", ("a <- 1", "a = 1")),
     Rewrite("what is maximised over", r"\b(max|min) *_(?:\{[^{}]*\}|\w)", r"\1 ", ("max_α W", "max  W")),
     Rewrite(
-        "number of places", r"(?i)\(?(?:\b(?:to|auf) )?\b\d ?(?:d\.? ?p|s\.? ?f)\b\.?\)?", "", ("0.25 (2dp)", "0.25 ")
+        "number of places",
+        r"(?i)\(?(?:\b(?:to|auf) )?\b\d ?(?:d\.? ?p|s\.? ?f|decimal places|nachkommastellen)\b\.?\)?",
+        "",
+        ("0.25 (2dp)", "0.25 "),
     ),
     Rewrite("counting from one", r"\b1-(?:based|indexed|basiert|indiziert)\b", "", ("[2] # 1-based", "[2] # ")),
     Rewrite("arrow", r"<?(?:=+|-+)>", "→", ("a => b", "a → b")),

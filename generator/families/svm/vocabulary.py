@@ -54,6 +54,10 @@ _NOUNS = {
         komplementärbedingung schlupfbedingung compl kompl comp komp cs""",
 }
 
+# A step on the way to a value that is such a norm: `‖(-6, 7)‖² = 85`.
+_BARS = r"(?:‖|\|\||\\\||\\[lr]?Vert)"
+ANY_SQUARED_NORM = (rf"{_BARS}[^‖|=]{{1,80}}?{_BARS} ?(?:²|\^2|\^\{{2\}}|\*\*2) ?=", "")
+
 VOCABULARY = Vocabulary(
     letters={"α": "a alpha alfa λ lambda lamda lambd lmbda lmbd lmb lamb lam μ mu", "ξ": "ksi", "b": "w0"},
     indexed_letters={"α": "l al", "ξ": "xi"},

@@ -14,7 +14,7 @@ from generator.families.svm.concepts.working import facts
 from generator.families.svm.kind import Level, SvmKind
 from generator.families.svm.problem import Conventions
 from generator.families.svm.sampler import Shape
-from generator.families.svm.vocabulary import VOCABULARY
+from generator.families.svm.vocabulary import ANY_SQUARED_NORM, VOCABULARY
 from generator.options import Difficulty, Notation
 from generator.part import Part
 from generator.values import Extended, Json, Points
@@ -84,7 +84,7 @@ _REST = (
         "q_form",
         "scalar",
         1,
-        Naming(("vqv", "v,qv", "v'qv", "‖u‖^2"), "vqv"),
+        Naming(("vqv", "v,qv", "v'qv", "‖u‖^2"), "vqv", respellings=(ANY_SQUARED_NORM,)),
         lambda ex: quadratic_form(ex, ex.posed.v),
         (answers.form_labels_dropped, answers.form_diagonal_only),
     ),

@@ -20,6 +20,7 @@ from generator.families.svm.smo.options import SmoRequest
 from generator.families.svm.smo.sampler import Shape, steps, steps_on
 from generator.families.svm.smo.step import Step
 from generator.families.svm.smo.vocabulary import BOUNDS, multiplier
+from generator.families.svm.vocabulary import ANY_SQUARED_NORM
 from generator.options import Difficulty, Notation, Request
 from generator.part import AnyPart, Part, Round, mistake
 from generator.stored import as_texts, matrix_from, vector_from
@@ -101,7 +102,7 @@ _ETA = Part[Step, Real](
     "eta",
     "scalar",
     0.5,
-    Naming(("η",), "η"),
+    Naming(("η",), "η", respellings=(ANY_SQUARED_NORM,)),
     lambda ex: ex.eta,
     (mistakes.eta_cross_term_once, mistakes.eta_cross_term_added, mistakes.eta_sign_reversed),
     eases=_is_trivial,
