@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import combinations
 from math import trunc
 
-from generator.exact.rational import HALF, ONE, ZERO
+from generator.exact.rational import HALF, ONE
 from generator.exact.surd import Real, Surd, approximation, as_float
 from generator.exercise import AnyExercise
 from generator.part import AnyPart
@@ -75,14 +76,16 @@ class Premises:
 
 
 def premises(typed: Comparison, verdicts: Mapping[str, Verdict], names: Iterable[str]) -> Iterator[Premises]:
-    """The answers to these parts: first only the sound ones, then also the forbidden, then all."""
-    # Rounding can move a number, but is no ground for naming other points or conditions.
+    """The answers to these parts, with more and more of those that are off: one may be a typo that was never used."""
     exercise, part, is_set = typed.exercise, typed.part, typed.form.is_set
+    # Rounding can move a number, but is no ground for naming other points or conditions.
     earlier = {n: v for n in names if (v := verdicts.get(n)) and v.reading and not (is_set and v.only_rounded)}
+    everything = Premises(exercise, part, earlier)
     # A number that fits shows which of them it came from. A set, a nought or a one may fit by luck.
-    footings = {ONE, *(verdict.footing for verdict in earlier.values())}
-    for least in [ZERO] if is_set or typed.value in (0, 1, -1) else sorted(footings, reverse=True):
-        yield Premises(exercise, part, {name: v for name, v in earlier.items() if v.footing >= least})
+    causes = () if is_set or typed.value in (0, 1, -1) else everything.causes
+    for unused in (each for count in range(len(causes), 0, -1) for each in combinations(causes, count)):
+        yield Premises(exercise, part, {name: verdict for name, verdict in earlier.items() if name not in unused})
+    yield everything
 
 
 def following(exercise: AnyExercise, part: AnyPart, versions: Iterable[Mapping[str, Value]]) -> list[Value]:

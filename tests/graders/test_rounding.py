@@ -50,7 +50,7 @@ def test_only_two_places_are_taken_for_a_simple_fraction():
         (W, "-1.7", ("partial", "1/2", "coarse", ())),
         (W, "-1.81", ("wrong", "0", "wrong", ())),
         ("(0.67, 0.33)", "-1.78", ("follow-through", "1", "follows", ("w",))),
-        ("(0.67, 0.33)", "-1.8", ("partial", "1/2", "coarse", ("w",))),
+        ("(0.67, 0.33)", "-1.8", ("partial", "1/2", "carried", ())),
         ("(0.7, 0.3)", "-1.78", ("follow-through", "1", "carried", ())),
         ("(0.7, 0.3)", "-1.8", ("follow-through", "1", "carried", ())),
         ("(0.7, 0.3)", "-1.7", ("partial", "1/2", "coarse", ())),  # one place is never enough
