@@ -1,11 +1,14 @@
 """Marking rule 4: whether a wrong answer is an attempt that one can go on from, or an invention that saves the work."""
 
+import re
 from fractions import Fraction
 
 from generator.exact.rational import HALF, ONE, ZERO
 from graders.compare import Comparison
 from graders.forms.effort import is_unit
 from graders.verdict import Verdict
+
+_WORKING = re.compile(r"[\d)] ?[-+−*·:] ?\(?[-−]?\d[^=]{0,80}=")
 
 
 def footing(typed: Comparison, verdict: Verdict) -> Fraction:
@@ -21,7 +24,14 @@ def footing(typed: Comparison, verdict: Verdict) -> Fraction:
 def _is_attempt(typed: Comparison, verdict: Verdict) -> bool:
     if is_unit(typed.value):
         return False
-    if verdict.mistakes or verdict.basis == "one-slip":
+    if verdict.share and (verdict.mistakes or verdict.basis == "one-slip"):
         return True
     eases = typed.part.eases(typed.exercise.instance, typed.value)
-    return typed.form.is_attempt(typed) if eases is None else not eases
+    if eases is None:
+        return bool(verdict.mistakes) or typed.form.is_attempt(typed)
+    return not eases
+
+
+def shows_working(typed: str) -> bool:
+    """`(5 - 2)/(3 - 1) = 3/2` is no invention, however round its result."""
+    return bool(_WORKING.search(typed))

@@ -8,6 +8,7 @@ from generator.exact.rational import ONE
 from generator.exercise import AnyExercise
 from generator.part import AnyPart
 from generator.values import Own
+from graders.attempt import shows_working
 from graders.compare import Comparison
 from graders.credit import without_luck
 from graders.diagnosis import diagnosed
@@ -89,13 +90,15 @@ def _unless_in_doubt(
     read: Mapping[str, Reading | Exception | None],
     verdicts: Verdicts,
 ) -> Verdict:
-    """Marking rule 6: a blank that is answered in another box, or marks lost to prose or to a further line."""
+    """Marking rule 6: a blank answered in another box, or marks lost to prose, a further line or a round number."""
     part = verdict.part
     if verdict.status == "blank":
         elsewhere = any(set(part.naming.names[:1]) & reading.mentions for reading in _readings(read).values())
         return Verdict(part, "review", "elsewhere") if elsewhere else verdict
     if verdict.share == 1 or verdict.status == "review":
         return verdict
+    if verdict.basis == "no-attempt" and any(shows_working(verdicts[name].typed) for name in verdict.follows):
+        return Verdict(part, "review", "working", reading=verdict.reading, follows=verdict.follows)
     lines = typed.strip().splitlines()[:_MOST_LINES]
     for count in range(1, len(lines)):
         start = read_part(exercise, part, "\n".join(lines[:count]), _readings(read))

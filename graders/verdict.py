@@ -20,7 +20,7 @@ Basis = Literal[
     # ordinary work for a tutor
     "by-hand",
     # to review, because of the answer
-    "unreadable", "prose", "continued", "elsewhere", "depends", "fault", "copy", "changed",
+    "unreadable", "prose", "continued", "elsewhere", "working", "depends", "fault", "copy", "changed",
     # to review, because of the file
     "twice", "two-files", "addendum", "stray", "date", "no-column", "file", "beside", "untouched", "reissued",
     "which-issue", "new-key",

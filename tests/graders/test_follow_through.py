@@ -5,7 +5,7 @@ import pytest
 from generator.exact.linear import solved_by_hand
 from generator.registry import notation_from
 from graders.judge import judge
-from tests.support.examples import F, drawn, exercise, spelled
+from tests.support.examples import DIFFICULTIES, F, drawn, exercise, spelled
 from tests.support.marking import FAR, FOLLOWS, HALF, WRONG, feedback, outcome, verdict
 
 PLANE = exercise("compute-b", FAR)  # w = (2/3, 1/3), b = -5/3
@@ -130,3 +130,41 @@ def test_a_number_follows_from_the_sound_answers_alone():
     ex = exercise("solve-svm", ([(1, 0), (3, 2), (4, 0), (6, 4), (-1, 1)], [-1, 1, 1, 1, -1]))
     found = verdict(ex, margin_points="1, 2, 3, 4", w="(1, 0)", b="-13/3")
     assert (found.share, found.follows) == (1, ("margin_points",))
+
+
+def test_a_typo_that_was_never_used_does_not_spoil_what_follows():
+    ex = exercise("solve-svm", FAR)
+    found = verdict(ex, margin_points="1, 2, 4", w="(5/3, 1/3)", b="-17/3")  # by the third point
+    assert (found.share, found.follows) == (1, ("w",))
+    (ex,) = drawn("kernel", 1)
+    alpha, b = ex.instance.alpha, ex.instance.solution.b
+    function = ex.key(ex.parts[-1]) - 2 * b
+    halved = spelled(ex, part(ex, "alpha"), tuple(a / 2 for a in alpha))
+    assert outcome(ex, alpha=halved, b=str(-b), decision_function=spelled(ex, ex.parts[-1], function)) == FOLLOWS
+
+
+def test_a_round_number_with_its_working_is_left_to_a_tutor():
+    ex = drawn("margin-width", 1)[0]
+    assert verdict(ex, norm_w_squared="4", width="1").basis == "no-attempt"
+    assert verdict(ex, norm_w_squared="1/3 + 5/3 + 2 = 4", width="1").basis == "working"
+    assert "a tutor will decide" in feedback(ex, norm_w_squared="1/3 + 5/3 + 2 = 4", width="1")
+
+
+def test_nothing_follows_from_passing_over_the_constraints():
+    for ex in drawn("kkt-solve", 4):
+        (free,) = (c for case, c in ex.instance.cases if not case)
+        x = spelled(ex, part(ex, "x"), tuple(free.x))
+        assert outcome(ex, x=x, value=str(ex.instance.program.f(free.x))) == WRONG
+
+
+def test_the_alpha_from_before_a_change_is_copied_whatever_it_follows_from():
+    for ex in drawn("what-if", 4):
+        (w,) = part(ex, "w").mistakes[1].yields(ex.instance)  # scaled with the points
+        old = spelled(ex, part(ex, "alpha"), ex.instance.posed.before.alpha)
+        assert outcome(ex, w=spelled(ex, part(ex, "w"), w), alpha=old) == WRONG
+
+
+@pytest.mark.parametrize("text", ["v^T Q v = ||(-6, 7)||^2 = 85", r"$v^\top Q v = \|\sum_i v_i y_i x_i\|^2 = 85$"])
+def test_a_norm_on_the_way_to_the_quadratic_form_is_working(text):
+    ex = next(ex for level in DIFFICULTIES for ex in drawn("concepts", 1, level) if "q_form" in ex.marks)
+    assert verdict(ex, q_form=text).reading.value == 85

@@ -88,6 +88,7 @@ PARTS = (
         (free_minimum_given, point_of_a_wrong_case),
         is_unique=lambda ex: ex.has_one_point,
         others=lambda ex, typed: ex.all_points.within(typed),
+        eases=lambda ex, x: True if x in free_minimum_given.yields(ex) else None,
         conditions=(STATIONARITY, PRIMAL, SLACKNESS),
         sees=("x", "lambda", "mu"),
         symbol="x_{0}",

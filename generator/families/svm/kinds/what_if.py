@@ -122,7 +122,8 @@ class WhatIfKind(SvmKind[Change]):
 
 def _alpha_from_w(ex: Changed, own: Own) -> Iterator[Reals]:
     if ex.problem.C is None:
-        yield from alpha_from_active_points(ex, own)
+        # The old α can be copied from the sheet, whatever it follows from.
+        yield from (each for each in alpha_from_active_points(ex, own) if each != ex.posed.before.alpha)
 
 
 def _b_from_w(ex: Changed, own: Own) -> Iterator[Real]:
