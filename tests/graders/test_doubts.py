@@ -72,3 +72,47 @@ def test_a_choice_is_counted(right, wrong, status, share):
     (found,) = judge(choice, {"answer": ", ".join("ABCD"[i - 1] for i in ticked)})
     assert (found.part.name, found.status, found.basis, found.share) == ("answer", status, "counted", F(share))
     assert (found.reading.value, found.off) == (set(ticked), ())
+
+
+def test_a_typed_proof_waits_and_an_empty_one_is_blank():
+    proof = make_exercise(request("text", text="Prove it.", marks=2), USUAL, b"")
+    found = [judge(proof, answers)[0] for answers in ({"answer": "By convexity."}, {})]
+    assert [(v.part.name, v.status, v.basis, v.typed) for v in found] == [
+        ("answer", "review", "by-hand", "By convexity."),
+        ("answer", "blank", "blank", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        ({"b": "w = (2/3, 1/3), b = -5/3"}, ["review elsewhere", "correct exact"]),
+        ({"b": "-5/3\n* 2"}, ["blank blank", "review continued"]),
+        ({"w": "(5/3, 1/3)", "b": "-8/3\n* 2"}, ["partial one-slip", "review continued"]),
+        ({"b": "7\n* 2"}, ["blank blank", "wrong wrong"]),
+        ({"b": "-5\n/ 3"}, ["blank blank", "correct exact"]),
+        ({"b": "the other convention gives 7"}, ["blank blank", "review prose"]),
+        ({"b": "the other convention gives 6/5√5"}, ["blank blank", "review prose"]),
+        ({"b": "6/5√5"}, ["blank blank", "wrong any-reading"]),
+        ({"w": "(1, 2) or (3, 4)", "b": "7"}, ["review unreadable", "review depends"]),
+        ({"w": "(1, 2) or (3, 4)", "b": "3 or 4"}, ["review unreadable", "review unreadable"]),
+        ({"w": "(1, 2) or (3, 4)", "b": "-5/3"}, ["review unreadable", "correct exact"]),
+        ({"w": "(1, 2) or (3, 4)"}, ["review unreadable", "blank blank"]),
+    ],
+)
+def test_why_a_part_waits(answers, expected):
+    found = judge(PLANE, answers)
+    assert [f"{each.status} {each.basis}" for each in found] == expected
+    assert [each.part.name for each in found] == ["w", "b"]
+    assert all(each.unreadable for each in found if each.basis == "unreadable")
+    assert all(each.reading or each.unreadable for each in found if each.basis == "prose")
+
+
+def test_an_answer_may_refer_to_an_earlier_one():
+    ex = exercise("support-vectors", FAR)
+    assert verdict(ex, margin_points="1, 2, 3", support_vectors="same as (a)").reading.value == {1, 2, 3}
+
+
+def test_a_comment_goes_with_a_retyping_and_only_doubts_have_evidence():
+    w, b = mark([PLANE], SLIP, {}, {"1.w": Decision("(2/3, 1/3)", None, "Write more clearly.")})[0]
+    assert (w.verdict.share, w.verdict.remark, w.evidence, b.evidence) == (1, "Write more clearly.", None, None)

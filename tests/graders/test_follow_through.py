@@ -4,6 +4,7 @@ import pytest
 
 from generator.exact.linear import solved_by_hand
 from generator.registry import notation_from
+from generator.values import Own
 from graders.judge import judge
 from tests.support.examples import DIFFICULTIES, F, drawn, exercise, spelled
 from tests.support.marking import FAR, FOLLOWS, HALF, WRONG, feedback, outcome, verdict
@@ -168,3 +169,17 @@ def test_the_alpha_from_before_a_change_is_copied_whatever_it_follows_from():
 def test_a_norm_on_the_way_to_the_quadratic_form_is_working(text):
     ex = next(ex for level in DIFFICULTIES for ex in drawn("concepts", 1, level) if "q_form" in ex.marks)
     assert verdict(ex, q_form=text).reading.value == 85
+
+
+def test_what_follows_from_an_invention_is_no_attempt_either():
+    ex = exercise("solve-svm", FAR)
+    found = judge(ex, {"w": "(1, 0)", "b": "-3"})
+    assert [(each.basis, each.footing) for each in found[1:3]] == [("wrong", 0), ("no-attempt", 0)]
+
+
+def test_a_forbidden_value_earns_half_though_it_follows():
+    ex = exercise("solve-svm", FAR)
+    follows = next(part(ex, "alpha").follow(ex.instance, Own({"w": F("-1/7 5/7")})))
+    assert min(follows) < 0
+    found = verdict(ex, w="(-1/7, 5/7)", alpha=spelled(ex, part(ex, "alpha"), follows))
+    assert (found.status, found.share, found.footing) == ("follow-through", F("1/2"), F("1/2"))

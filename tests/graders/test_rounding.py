@@ -97,3 +97,10 @@ def test_feedback_says_when_a_decimal_was_taken_for_its_fraction():
     assert outcome(DISTANT, w="(0.67, 0.33)") == CORRECT
     assert said in feedback(DISTANT, w="(0.67, 0.33)", b="7")
     assert said not in feedback(DISTANT, w=W, b="7")
+
+
+def test_carried_rounding_is_charged_once_too():
+    ex = exercise("solve-svm", ([(0, 0), (2, -2), (5, -5)], [-1, 1, 1]))  # w = (1/2, -1/2), width 2.828
+    assert verdict(ex, w="(0.51, -0.51)").basis == "carried"
+    assert outcome(ex, w="(0.51, -0.51)", alpha="(0.26, 0.26, 0)") == FOLLOWS
+    assert not verdict(ex, w="(0.51, -0.51)").violations
