@@ -87,9 +87,9 @@ def test_a_typed_proof_waits_and_an_empty_one_is_blank():
     ("answers", "expected"),
     [
         ({"b": "w = (2/3, 1/3), b = -5/3"}, ["review elsewhere", "correct exact"]),
-        ({"b": "-5/3\n* 2"}, ["blank blank", "review continued"]),
-        ({"w": "(5/3, 1/3)", "b": "-8/3\n* 2"}, ["partial one-slip", "review continued"]),
-        ({"b": "7\n* 2"}, ["blank blank", "wrong wrong"]),
+        ({"b": "-5/3\n/ 2"}, ["blank blank", "review continued"]),
+        ({"w": "(5/3, 1/3)", "b": "-8/3\n/ 2"}, ["partial one-slip", "review continued"]),
+        ({"b": "7\n/ 2"}, ["blank blank", "wrong wrong"]),
         ({"b": "-5\n/ 3"}, ["blank blank", "correct exact"]),
         ({"b": "the other convention gives 7"}, ["blank blank", "review prose"]),
         ({"b": "the other convention gives 6/5√5"}, ["blank blank", "review prose"]),
