@@ -9,6 +9,7 @@ Say how sure that is:               certainty
 import re
 from dataclasses import replace
 
+from generator.exact.rational import ZERO
 from graders.reading.blanks import is_blank
 from graders.reading.certainty import is_loose
 from graders.reading.clauses import Clause, clauses
@@ -19,6 +20,7 @@ from graders.reading.infinity import read_infinity, speaks_of_infinity
 from graders.reading.letters import read_letters
 from graders.reading.limits import MAX_LENGTH, check_limits, check_traps
 from graders.reading.lines import read_line
+from graders.reading.numbers import reading_of
 from graders.reading.own_names import copied, with_usual_names
 from graders.reading.points import read_points
 from graders.reading.question import SETS, WRITTEN, Earlier, Question, Sort
@@ -26,10 +28,12 @@ from graders.reading.references import references
 from graders.reading.results import check_not_retracted
 from graders.reading.rewrites import respelled
 from graders.reading.short_cut import as_recommended
-from graders.reading.values import OverLimit, Reading, Refusal, UnreadableAnswer
+from graders.reading.values import Number, OverLimit, Reading, Refusal, UnreadableAnswer
 from graders.reading.yes_no import read_yes_no
 
 __all__ = ["Earlier", "Question", "Reading", "Sort", "UnreadableAnswer", "is_blank", "read"]
+
+_ZERO_VECTOR = re.compile(r"(?i)0|(the )?zero vector|(der )?nullvektor")
 
 
 def read(text: str, question: Question) -> Reading:
@@ -57,6 +61,8 @@ def _readings(typed: str, question: Question) -> list[Reading]:
         return [Reading(typed if question.sort is Sort.TEXT else read_letters(typed, question.size or 26))]
     if question.naming.unbounded and speaks_of_infinity(typed):
         return [Reading(read_infinity(typed, question.naming.unbounded))]
+    if question.sort is Sort.VECTOR and question.names and question.size and _ZERO_VECTOR.fullmatch(typed.strip()):
+        return [reading_of((Number(ZERO),) * question.size, question)]
     text = typed
     for pattern, meaning in question.naming.respellings:
         is_taken = any(re.fullmatch(pattern, name) for name, _ in question.renamed)  # by the instructor

@@ -26,7 +26,9 @@ def read_letters(text: str, size: int) -> Points:
     letters, lowered = ascii_lowercase[:size], _ASIDES.sub(" ", _MARKUP.sub(" ", text.casefold()))
     if (judged := _each_judged(lowered, letters)) is not None:
         return judged
-    if excepted := re.fullmatch(r"\s*(?:all (?:but|except)(?: for)?|alle (?:ausser|bis auf)) (.+)", lowered):
+    if excepted := re.fullmatch(
+        r"\s*(?:all (?:of them )?(?:but|except)(?: for)?|alle (?:ausser|bis auf)) (.+)", lowered
+    ):
         return frozenset(range(1, size + 1)) - read_letters(excepted[1], size)
     if article := re.search("[A-Z].* (?:is|are) (a) [a-z]{4}", text):
         raise Refusal("letters", text, article.start(1))

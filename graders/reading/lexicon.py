@@ -46,7 +46,7 @@ KINDS = {
     "yes": "yes true ja wahr ✓ ✔ ✅ ☑",
     "no": "no false nope nein ✗ ✘ ❌ ✖",
     "then": "then and_then next dann und_dann danach",
-    "about": "about approx approximately roughly around abt ca circa etwa ungefähr rund",
+    "about": "about approx approximately roughly around abt ca circa etwa ungefähr rund rd",
     "is": "is are equals equal_to is_equal_to has_to_equal must_equal ist sind gleich ist_gleich beträgt",
     "last": "last final letzte",
     "step": "step schritt",
@@ -139,7 +139,7 @@ FILLERS = {
         nochmal würde sagen tippe gemessen angenommen erreicht zählt zählen kam komm drauf drin rum lt hinweis ausgabe
         mittel gemittelt symbolisch gezeichnet zeichnen klein groß schmal komisch quasi gehen geht ging bei_mir
         bei_uns selber gleichheit zugehörig entsprechende jeweilig erwartet nichtnegativ nicht_negativ danke bitte
-        analog winkelhalbierende verläuft""",
+        rd analog winkelhalbierende verläuft""",
 }
 
 # Words that are mathematics where they stand beside it.

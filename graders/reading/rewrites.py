@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
+from graders.reading import lexicon
 from graders.reading.tables import TABLE, as_lines
 
 
@@ -142,6 +143,7 @@ LATEX = (
         lambda m: m[2].replace("&", " "),
         ("\\begin{align}w&=1\\end{align}", "w =1"),
     ),
+    Rewrite("decimal comma drawn close", r"(?<=\d),\\!(?=\d)", ".", ("0,\\!42", "0.42")),
     Rewrite("spacing and delimiters", r"\\(?!\[[A-Z][a-z]+\])[()\[\],;:! ]", " ", ("\\(1\\,\\)", " 1  ")),
     Rewrite("escaped character", r"\\([{}%#&_])", r"\1", ("\\{1\\}", "{1}")),
     Rewrite("double bar", r"\\\|", "‖", ("\\|w\\|", "‖w‖")),
@@ -160,12 +162,27 @@ LATEX = (
     ),
 )
 
+# After a dash, these make it a minus.
+_VALUE_WORDS = "|".join(" ".join((lexicon.PREFIX["√"], *lexicon.NUMBERS[1:])).split()).replace("_", " ")
+_VALUE = rf"(?:[^\W\d_]{{4,}} ?)?[\d√⊘(]|(?i:{_VALUE_WORDS})(?![^\W\d_])"
+
 MARKUP = (
     Rewrite("bold", r"(?<![\w)\]*])\*\*(?=\S)((?:(?!\*\*).)+?)(?<=\S)\*\*(?!\d)", r"\1", ("= **0.9**", "= 0.9")),
     Rewrite("italics", r"(?<![^\s(])([*_])(?=\(?[^\W\d_]{2})([^*\n]+?)(?<=\S)\1(?!\w)", r"\2", ("*only* 1", "only 1")),
     Rewrite("table", TABLE, as_lines, ("| i | a |\n|---|---|\n| 1 | 5 |\n| 2 | 7 |", "#1: a = 5\n#2: a = 7")),
     Rewrite("heading or quotation", r"(?m)^ *(?:#{2,6}|>) ", "", ("### Result", "Result")),
-    Rewrite("bullet", r"(?m)^ *(?:[*•◦▪] +|•|- +(?=[^\W\d_]{4,}\b|[∂∇#✅❌✓✗]|[^-+*/=\n]+:))", "", ("* x1", "x1")),
+    Rewrite(
+        "bullet",
+        rf"(?m)^ *(?:[*•◦▪] +|•|- +(?! |{_VALUE})(?=[^\W\d_]{{4,}}\b|[∂∇#✅❌✓✗]|[^-+*/=\n]+:))",
+        "",
+        ("* x1", "x1"),
+    ),
+    Rewrite(
+        "dashes before numbered entries",
+        r"(?m)(?:^ *- +\d+: .*(?:\n|\Z)){2,}",
+        lambda m: re.sub(r"(?m)^ *- +", "", m[0]),
+        ("- 1: 5\n- 2: 7", "1: 5\n2: 7"),
+    ),
     Rewrite(
         "dashes before names",
         r"(?m)(?:^ *- +[^\W\d][^-+*/=\n]*(?:=.*)?(?:\n|\Z)){2,}",

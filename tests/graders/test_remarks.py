@@ -124,3 +124,25 @@ def test_blanks(text):
 @pytest.mark.parametrize("text", ["keine", "-", "0", "sorry, none", "did not get 0"])
 def test_what_may_be_an_answer_is_not_blank(text):
     assert not is_blank(text, Sort.CONDITIONS)
+
+
+@pytest.mark.parametrize("dash", ["-", "–", "−"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1:48",
+        "1 : 48",
+        "8:√58",
+        "sqrt(5)/2",
+        "Wurzel 5",
+        "Wurzel aus 5",
+        "etwa 0,5",
+        "Rational(1, 2)",
+        "drei",
+        " 1:48",
+        "ca. 0,5",
+        "(1+2):4",
+    ],
+)
+def test_a_dash_before_a_value_is_never_a_bullet(dash, text):
+    assert read(f"{dash} {text}", "scalar").value == -read(text, "scalar").value

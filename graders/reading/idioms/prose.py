@@ -80,6 +80,8 @@ def dash(p: Place) -> Replacement:
     """`x3 - on the margin`, and `Ergebnis - -2`"""
     if p[0].text == "-" and p[1].text in ("+", "-") and p[1].spaced and p[-1].type not in MATHS:
         return ([], 1) if starts_value(p[2]) and not p[2].spaced else None
+    if p[0].text == "-" and "about" in p[1] and p[-1].type in ("edge", "colon", "relation"):
+        return [p[0]], 2  # `- ca. 0,5`
     is_dash = p[0].text == "-" and p[1].type == "word" and p[1].spaced and not will_start_value(p[1])
     return ([p[0].turned("separator", ";")], 1) if is_dash else None
 
