@@ -8,7 +8,8 @@ from graders.compare import Comparison
 from graders.forms.effort import is_unit
 from graders.verdict import Verdict
 
-_WORKING = re.compile(r"[\d)] ?[-+−*·:] ?\(?[-−]?\d[^=]{0,80}=")
+_WORKING = re.compile(r"[\d)] ?[-+−*·:/] ?\(?[-−]?\d[^=,;]{0,80}=")
+_WORD, _FEW_WORDS = re.compile(r"[^\W\d_]{3,}"), 3
 
 
 def footing(typed: Comparison, verdict: Verdict) -> Fraction:
@@ -22,7 +23,7 @@ def footing(typed: Comparison, verdict: Verdict) -> Fraction:
 
 
 def _is_attempt(typed: Comparison, verdict: Verdict) -> bool:
-    if is_unit(typed.value):
+    if is_unit(typed.value) and not is_unit(typed.key):
         return False
     if verdict.share and (verdict.mistakes or verdict.basis == "one-slip"):
         return True
@@ -33,5 +34,5 @@ def _is_attempt(typed: Comparison, verdict: Verdict) -> bool:
 
 
 def shows_working(typed: str) -> bool:
-    """`(5 - 2)/(3 - 1) = 3/2` is no invention, however round its result."""
-    return bool(_WORKING.search(typed))
+    """`(5 - 2)/(3 - 1) = 3/2` is no invention, however round its result; nor is one that is reasoned in words."""
+    return bool(_WORKING.search(typed)) or len(set(_WORD.findall(typed))) > _FEW_WORDS

@@ -5,6 +5,7 @@ import pytest
 from generator.exact.linear import solved_by_hand
 from generator.registry import notation_from
 from generator.values import Own
+from graders.attempt import shows_working
 from graders.judge import judge
 from tests.support.examples import DIFFICULTIES, F, drawn, exercise, spelled
 from tests.support.marking import FAR, FOLLOWS, HALF, WRONG, feedback, outcome, verdict
@@ -183,3 +184,30 @@ def test_a_forbidden_value_earns_half_though_it_follows():
     assert min(follows) < 0
     found = verdict(ex, w="(-1/7, 5/7)", alpha=spelled(ex, part(ex, "alpha"), follows))
     assert (found.status, found.share, found.footing) == ("follow-through", F("1/2"), F("1/2"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_working"),
+    [
+        ("-10/4 = -5/2", True),
+        ("Aus g1 und h folgt x3 = -4, damit x = (1; -2; -4)", True),
+        ("x1 = 1/2, x2 = 1/2", False),
+        ("alpha1 = 1, alpha2 = 1, sonst 0", False),
+    ],
+)
+def test_what_counts_as_working(typed, is_working):
+    assert shows_working(typed) == is_working
+
+
+def test_the_minimum_without_any_constraint_leads_to_nothing():
+    for ex in drawn("kkt-solve", 4, "hard"):
+        *_, bare = part(ex, "x").mistakes[0].yields(ex.instance)
+        assert [slope(bare) for slope in ex.instance.program.gradient] == [0, 0, 0]
+        assert outcome(ex, x=spelled(ex, part(ex, "x"), bare), mu="0") == WRONG
+
+
+def test_a_lone_nought_is_the_zero_vector_and_signs_need_no_commas():
+    assert verdict(PLANE, w="Nullvektor").reading.value == verdict(PLANE, w="0").reading.value == (0, 0)
+    (ex,) = drawn("classify", 1)
+    classes = ex.key(part(ex, "classes"))
+    assert outcome(ex, classes="".join("+" if each > 0 else "-" for each in classes)) == ("correct", 1)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from generator.exact.rational import QUARTER, ZERO
 from generator.exact.surd import Real
 from generator.exact.vectors import Reals, as_fractions, numbered
-from generator.families.program.cases import multipliers_by_hand
+from generator.families.program.cases import multipliers_by_hand, stationary_for
 from generator.families.program.conditions import PRIMAL, SLACKNESS, STATIONARITY, Candidate, violations
 from generator.families.program.instance import Solved
 from generator.families.program.kind import ProgramKind
@@ -38,7 +38,11 @@ def inactive_taken_as_active(ex: Solved) -> Iterator[Points]:
 
 @mistake()
 def free_minimum_given(ex: Solved) -> Iterator[Reals]:
-    return (tuple(c.x) for active, c in _wrong_cases(ex) if not active)
+    """Without the inequalities, or without any constraint."""
+    yield from (tuple(c.x) for active, c in _wrong_cases(ex) if not active)
+    bare = stationary_for(replace(ex.program, constraints=()), Points()) if ex.program.h else None
+    if bare and not _is_optimal(ex, tuple(bare.x)):
+        yield tuple(bare.x)
 
 
 @mistake(QUARTER)
@@ -48,7 +52,7 @@ def point_of_a_wrong_case(ex: Solved) -> Iterator[Reals]:
 
 @mistake()
 def value_of_the_free_minimum(ex: Solved) -> Iterator[Real]:
-    return (ex.program.f(c.x) for active, c in _wrong_cases(ex) if not active)
+    return map(ex.program.f, free_minimum_given.yields(ex))
 
 
 def _from_own(ex: Solved, own: Own) -> Iterator[Candidate[Fraction]]:

@@ -91,7 +91,7 @@ PARTS = (
         "classes",
         "vector",
         1,
-        Naming(("class", "y", "class(z)", "class(f(z))"), signs=True),
+        Naming(("class", "y", "class(z)", "class(f(z))"), signs=True, respellings=((r"(?<=[-+])(?=[-+]+\s*$)", ", "),)),
         lambda ex: signs(f_values(ex)),
         needs=("f",),
         follow=_classes_from_own,

@@ -110,9 +110,11 @@ def _margin(name: str, label: int) -> Part[Solved, Equations]:
         return _wrong([_facing_plus(ex, in_whole_numbers(f(ex))) - label], f(ex) - label)
 
     def touching(ex: Solved, own: Own) -> Iterator[Equations]:
-        """The parallel to one's own boundary through the class's foremost point, or f = ±1 with one's own b."""
+        """Parallel to one's own boundary: through the foremost point or a support vector, or rightly far off."""
         line = _facing_plus(ex, own.get("boundary", (f(ex),))[0])
         yield (line - label * min(label * line.at(AXES, x) for x in _class(ex, label)),)
+        for s in (s for s in ex.support if ex.problem.labels[s - 1] == label):
+            yield (line - line.at(AXES, ex.problem.points[s - 1]),)
         shifted = f(ex) - f(ex).at(AXES, _foot(line))
         if in_whole_numbers(shifted) == in_whole_numbers(line):
             yield (shifted - label,)
