@@ -92,7 +92,7 @@ class Accounts:
         for listed in view.lists():
             if listed.stored and (found := lms_list(listed.stored, view.sheet.records.read(listed.stored))):
                 accounts.learn(*found)
-            accounts.places[listed.lms] |= {view.sheet.issued.today(s): place for s, place in listed.places.items()}
+            accounts.places[listed.lms] |= {view.sheet.issued.bearer(s): place for s, place in listed.places.items()}
             accounts.ilias_folder = listed.folder or accounts.ilias_folder
         return accounts
 

@@ -25,7 +25,7 @@ class Ilias(Destination):
         places, folder = {}, None
         for name in zipfile.ZipFile(io.BytesIO(data)).namelist():
             if (account := self.accounts.uploader(name)) and (student := self.accounts.student(account)):
-                places[student], folder = account.place, name.split("/")[0]
+                places[self.view.sheet.issued.alone(student)], folder = account.place, name.split("/")[0]
         return Listed(self.lms, path.name, places=places, folder=folder)
 
     def prefixes(self) -> dict[str, str]:

@@ -69,4 +69,8 @@ def with_absentees(view: View, listed: Listed, table: Table) -> Listed:
     if not (own and all(each.student for each in own)) or any(map(stem.endswith, groups)):
         return listed
     absent = set(view.sheet.issued.roster) - {each.student for each in own}
-    return replace(listed, absent=tuple(sorted(absent))) if len(absent) < len(own) else listed
+    return (
+        replace(listed, absent=tuple(sorted(map(view.sheet.issued.alone, absent))))
+        if len(absent) < len(own)
+        else listed
+    )

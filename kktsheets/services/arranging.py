@@ -35,7 +35,7 @@ def excuse(sheet: IssuedSheet, who: str, reason: str) -> tuple[Notice, ...]:
         raise InputError("--reason must not be empty")
     student = sheet.directory.find(who)
     students = (student,) if student else tuple(sheet.issued.members(sheet.assignment_for(who)))
-    number = sheet.records.journal.append(Excuse(students, reason))
+    number = sheet.records.journal.append(Excuse(tuple(map(sheet.issued.alone, students)), reason))
     said = f"Excused {some(students)}: the gradebook leaves {sheet.name} out for them. This is event {number}."
     return Notice(said), *remove_gradebook(sheet.course)
 
@@ -48,7 +48,7 @@ def move(sheet: IssuedSheet, who: str, to: str | None, watcher: Watcher = UNWATC
     if move.was == move.now:
         raise InputError(f"{student} is {f'in {move.was}' if move.was else 'alone'} already")
     after = carry_out(sheet, move, watcher)
-    number = sheet.records.journal.append(move)
+    number = sheet.records.journal.append(replace(move, student=sheet.issued.alone(student)))
     return (
         *_on_moving(View(after), student, move.was or after.issued.alone(student)),
         *prune(after),

@@ -56,11 +56,12 @@ def _bears_on(fact: Fact, own: set[int]) -> bool:
 
 
 def described(view: View, event: Event[Fact]) -> str:
+    issued = view.sheet.issued
     match fact := event.fact:
         case Issue():
             return f"issue {fact.issue}: {fact.note}"
         case Move():
-            return f"moved {fact.student} from {fact.was or 'working alone'} to {fact.now or 'working alone'}"
+            return f"moved {issued.bearer(fact.student)} from {fact.was or 'working alone'} to {fact.now or 'working alone'}"
         case Batch():
             return f"graded {some(fact.paths, 4)}"
         case HandIn():
@@ -71,7 +72,7 @@ def described(view: View, event: Event[Fact]) -> str:
         case Extension():
             return f"extension for {fact.assignment} until {view.sheet.course.local(fact.until):%Y-%m-%d %H:%M}"
         case Excuse():
-            return f"excused {some(fact.students)}: {fact.reason}"
+            return f"excused {some(list(map(issued.bearer, fact.students)))}: {fact.reason}"
         case Ruling():
             return f"hand-in {fact.on}: {fact.why}"
         case Decided():

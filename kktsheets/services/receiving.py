@@ -150,7 +150,7 @@ def _new_places(view: View, accounts: Accounts, owned: Sequence[tuple[Found, Own
         if account and account.lms != "canvas" and (uploader or (owner.is_vouched and not owner.problem)):
             for student in [uploader] if uploader else view.sheet.issued.members(owner.assignments[0]):
                 if accounts.places[account.lms].get(student) != account.place:
-                    places[account.lms][student] = account.place
+                    places[account.lms][view.sheet.issued.alone(student)] = account.place
     return (Listed(lms, places=new) for lms, new in places.items())
 
 

@@ -53,7 +53,7 @@ def _is_a_students(fact: Fact) -> bool:
 def _move_back(view: View, undo: Undo) -> None:
     for move in (event.fact for event in of_kind(Move, view.events) if event.number in undo.targets):
         was, now = (move.was, move.now) if undo.restores else (move.now, move.was)
-        carry_out(view.sheet, Move(view.sheet.issued.today(move.student), was, now))
+        carry_out(view.sheet, Move(view.sheet.issued.bearer(move.student), was, now))
 
 
 def _last(events: Sequence[Event[Fact]]) -> Event[Fact] | None:

@@ -114,6 +114,10 @@ class Issued:
     def today(self, student: str) -> str:
         return self.todays_ids.get(student, student)
 
+    def bearer(self, recorded: str) -> str:
+        """Facts name a student as `alone` does, since an id that was corrected may pass to somebody else."""
+        return self.loners.get(recorded) or self.today(recorded)
+
     @cached_property
     def loners(self) -> Mapping[str, str]:
         """Each student, by the assignment that they have if they are in no team."""

@@ -75,13 +75,13 @@ class View:
     def absent(self) -> set[str]:
         """Those on the roster who take no part in the LMS's assignment, such as teachers."""
         last = next((each.absent for each in reversed(self.lists()) if each.absent is not None), ())
-        return set(map(self.sheet.issued.today, last))
+        return set(map(self.sheet.issued.bearer, last))
 
     @cached_property
     def excused(self) -> dict[str, str]:
         """Each with the reason."""
         excuses = (event.fact for event in of_kind(Excuse, self._about[None]))
-        return {self.sheet.issued.today(student): each.reason for each in excuses for student in each.students}
+        return {self.sheet.issued.bearer(student): each.reason for each in excuses for student in each.students}
 
     @cached_property
     def hand_ins(self) -> list[Event[HandIn]]:
