@@ -98,7 +98,8 @@ def _column(name: str, c: int, maxima: Row, owned: dict[str, Row], unknown: Sequ
     if (total := _cell(name, c, maxima, None).marks) is None:
         raise InputError(f"the row `max` has no number for {name}; give one, or remove that column")
     # A row of unknown owner may be that of anyone who has no marks here.
-    absent = Cell(most=max((_cell(name, c, row, total).most for row in unknown), default=ZERO))
+    most = max((_cell(name, c, row, total).most for row in unknown), default=ZERO)
+    absent = Cell(most=most, status="provisional" if most else "final")
     cells = {canonical(student): _cell(name, c, row, total) for student, row in owned.items()}
     return Column(name, total, {student: each for student, each in cells.items() if each != Cell()}, absent)
 

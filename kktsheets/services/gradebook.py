@@ -44,7 +44,8 @@ def gradebook(
     course: Course, threshold: str | None, added: Sequence[Path] = (), watcher: Watcher = UNWATCHED
 ) -> Gradebook:
     roster, notices = load_roster(course), list[Notice]()
-    homework = (sheet for sheet in all_issued(course) if not sheet.issued.is_exam)
+    everything = list(all_issued(course))
+    homework = (sheet for sheet in everything if not sheet.issued.is_exam)
     sheets = [column for sheet in homework if (column := _column(sheet, notices, watcher))]
     check_ids(course, roster)
     check_class(course, roster)
@@ -53,8 +54,9 @@ def gradebook(
         outcome = "nobody is admitted by them" if sheets[0].is_simulated else "they are left out"
         notices.append(warning(f"The hand-ins of {some(made_up)} are simulated, so {outcome}."))
     students = _students(roster, sheets, notices)
+    directory = Directory(students, _corrected_ids(students, everything))
     for path in added:
-        columns, remarks = other_marks(path, Directory(students))
+        columns, remarks = other_marks(path, directory)
         sheets, notices = sheets + columns, notices + remarks
     if not sheets:
         raise InputError("no sheet has been graded yet")
@@ -80,6 +82,13 @@ def _students(roster: Sequence[Student], sheets: Sequence[Column], notices: list
     active = {canonical(person.id) for each in sheets for person in each.people}
     staff = set.intersection(*lists) - active if lists else set()
     return [*(student for key, student in students.items() if key not in staff), *gone.values()]
+
+
+def _corrected_ids(students: Sequence[Student], sheets: Sequence[IssuedSheet]) -> dict[str, str]:
+    """Today's ids by the earlier ones, as any sheet knows them."""
+    spellings = {canonical(student.id): student.id for student in students}
+    pairs = ((canonical(old), canonical(new)) for sheet in sheets for old, new in sheet.issued.todays_ids.items())
+    return {old: spellings[new] for old, new in pairs if new in spellings}
 
 
 def _column(sheet: IssuedSheet, notices: list[Notice], watcher: Watcher) -> Column | None:
