@@ -16,7 +16,9 @@ class Deadline:
     is_extended: bool = False
 
     def extended(self, to: datetime) -> "Deadline":
-        """The time for late hand-ins moves with it."""
+        """The time for late hand-ins moves with it. It is void once the sheet itself is due later."""
+        if self.due and to <= self.due:
+            return self
         until = self.until and self.due and self.until + (to - self.due)
         return replace(self, due=to, until=until, is_extended=True)
 

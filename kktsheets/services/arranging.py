@@ -21,7 +21,9 @@ def extend(sheet: IssuedSheet, who: str, until: str) -> tuple[Notice, ...]:
     assignment, time = sheet.assignment_for(who), sheet.course.deadline_at(written_time(until))
     if (due := sheet.deadline.due) and time <= due:
         raise InputError(f"that is no extension: the sheet is due on {sheet.course.local(due):%Y-%m-%d at %H:%M}")
-    number = sheet.records.journal.append(Extension(time, assignment=assignment))
+    number = sheet.records.journal.append(
+        Extension(time, tuple(map(sheet.issued.alone, sheet.issued.members(assignment))))
+    )
     whose = f"{assignment} ({sheet.holder(assignment).id})" if sheet.issued.is_team(assignment) else assignment
     said = Notice(f"{whose} may hand in until {sheet.course.local(time):%Y-%m-%d %H:%M %Z}. This is event {number}.")
     if View(sheet, assignment).standing(assignment).is_closed:
@@ -47,13 +49,30 @@ def move(sheet: IssuedSheet, who: str, to: str | None, watcher: Watcher = UNWATC
     move = Move(student, sheet.issued.teams.get(student), _team_for(sheet, to) if to else None)
     if move.was == move.now:
         raise InputError(f"{student} is {f'in {move.was}' if move.was else 'alone'} already")
-    after = carry_out(sheet, move, watcher)
-    number = sheet.records.journal.append(replace(move, student=sheet.issued.alone(student)))
+    if move.now:
+        _check_lateness(View(sheet, move.now), student, move.now)
+    after, alone = carry_out(sheet, move, watcher), sheet.issued.alone
+    staying = tuple(map(alone, after.issued.members(move.was or "")))
+    number = sheet.records.journal.append(replace(move, student=alone(student), staying=staying))
     return (
         *_on_moving(View(after), student, move.was or after.issued.alone(student)),
         *prune(after),
         Notice(f"This is event {number}."),
     )
+
+
+def _check_lateness(view: View, student: str, team: str) -> None:
+    """A newcomer's extension is the team's from then on, but must not excuse unseen what came late before."""
+    sheet, standing = view.sheet, view.standing(team)
+    joint = view.deadline_of([student, *sheet.issued.workers(team)])
+    hand_ins = (event.fact for event in (*standing.counted, *(each.event for each in standing.held)))
+    times = [(each.received, each.is_said_late) for each in hand_ins if not each.is_accepted]
+    if joint.due and any(joint.worth(*time) != standing.deadline.worth(*time) for time in times):
+        member, until = sheet.issued.workers(team)[0], f"{sheet.course.local(joint.due):%Y-%m-%d %H:%M}"
+        raise InputError(
+            f"{team} has handed in late, and would now have the extension of {student}. If that is meant, first run: "
+            f"kktsheets extend {sheet.path} {member} {until}. If not, first settle it with `accept --share`"
+        )
 
 
 def carry_out(sheet: IssuedSheet, move: Move, watcher: Watcher = UNWATCHED) -> IssuedSheet:
@@ -85,6 +104,8 @@ def _on_moving(view: View, student: str, was: str) -> Iterator[Notice]:
         "and gets the marks for what has been handed in for it" if now in view.graded else "which is not handed in yet"
     )
     yield Notice(f"{student} now works {company}, on the sheet in {handout}, {marks}.")
-    if view.standing(was).history or view.standing(was).held:
+    if (deadline := view.deadline(now)).is_extended and deadline.due:
+        yield Notice(f"With an extension, they may hand in until {sheet.course.local(deadline.due):%Y-%m-%d %H:%M %Z}.")
+    if was in view.graded:
         stays = f"still counts for {some(issued.members(was))}" if issued.members(was) else "counts for nobody now"
         yield warning(f"The hand-in of {was} {stays}.")

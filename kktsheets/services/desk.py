@@ -37,7 +37,7 @@ class Queue:
     _known: dict[str, tuple[object, Pending]] = field(default_factory=dict)
 
     def pending(self, view: View, assignment: str) -> Pending:
-        state = [event.number for event in (*view.about(assignment), *view.releases)]
+        state = [event.number for event in (*view.about(assignment), *view.releases)], view.deadline(assignment)
         if assignment not in self._known or self._known[assignment][0] != state:
             self._known[assignment] = state, self._pending(view, assignment)
         return self._known[assignment][1]

@@ -24,6 +24,7 @@ from kktsheets.store.facts import (
     Reply,
     Ruling,
     Undo,
+    of_kind,
 )
 from kktsheets.store.view import View
 from kktsheets.system.notices import some
@@ -43,6 +44,8 @@ def log_lines(view: View, student: str | None = None) -> list[Line]:
         return [Line(event, local(event.moment), described(view, event)) for event in view.events]
     sheet, student = view.sheet, view.sheet.directory.require(student)
     own = {event.number for event in view.events if event.fact.assignment == sheet.issued.assignment_of(student)}
+    mates = set(sheet.issued.members(sheet.issued.assignment_of(student)))
+    own |= {e.number for e in of_kind(Extension, view.events) if mates & {*map(sheet.issued.bearer, e.fact.students)}}
     events = [event for event in view.events if event.number in own or _bears_on(event.fact, own)]
     lines = [((event.number, 0), Line(event, local(event.moment), described(view, event))) for event in events]
     for after, time, marks in sheet.records.journal.marks_of(student):
@@ -70,7 +73,8 @@ def described(view: View, event: Event[Fact]) -> str:
         case Amendment():
             return f"hand-in {fact.on}: {fact.why or ('submitted late' if fact.is_said_late else 'submitted')}"
         case Extension():
-            return f"extension for {fact.assignment} until {view.sheet.course.local(fact.until):%Y-%m-%d %H:%M}"
+            whom = fact.assignment or some(list(map(issued.bearer, fact.students)))
+            return f"extension for {whom} until {view.sheet.course.local(fact.until):%Y-%m-%d %H:%M}"
         case Excuse():
             return f"excused {some(list(map(issued.bearer, fact.students)))}: {fact.reason}"
         case Ruling():

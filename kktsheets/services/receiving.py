@@ -121,7 +121,7 @@ def _is_new_list(view: View, listed: Listed) -> bool:
 def _latest_rows(
     sheet: IssuedSheet, owned: Sequence[tuple[Found, Owner]]
 ) -> tuple[list[tuple[Found, Owner]], list[Notice]]:
-    """Of the rows that a form has from one sender, the last counts. A late one does not push out one in time."""
+    """Of the rows that a form has from one sender, the last counts. A late one pushes out none: it may be worth less."""
 
     def is_late(source: Source) -> bool:
         received = in_utc(datetime.fromisoformat(source.time), sheet.course.settings.timezone)
@@ -134,7 +134,7 @@ def _latest_rows(
     kept, notices = [], []
     for found, owner in owned:
         own = found.piece.source
-        if any(other.later_than(own) and is_late(other) == is_late(own) for other in sent[owner]):
+        if any(other.later_than(own) and not is_late(other) for other in sent[owner]):
             notices.append(Notice(f"{found.piece.source}: a later row from {owner.assignments[0]} counts instead."))
         else:
             kept.append((found, owner))

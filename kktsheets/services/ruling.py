@@ -127,8 +127,7 @@ def outcome(sheet: IssuedSheet, assignment: str, facts: Sequence[Fact] = ()) -> 
     view = View(sheet, assignment)
     events = [] if view.standing(assignment).is_simulated and _is_real(facts) else list(view.about(assignment))
     events += [Event(fact, n) for n, fact in enumerate(facts, view.last + 1) if fact.assignment == assignment]
-    releases = [each.fact for each in view.releases if each.fact.to is None or assignment in each.fact.to]
-    if not (standing := standing_of(sheet, events, releases)).history:
+    if not (standing := standing_of(sheet, events, view.released(assignment), view.deadline(assignment))).history:
         return None
     case = case_of(sheet, assignment, standing)
     marked = case.by_key(sheet.finder).values()

@@ -28,6 +28,7 @@ class Move(Fact):
     student: str
     was: str | None
     now: str | None
+    staying: tuple[str, ...] = ()  # in the team that they leave
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,7 @@ class Amendment(Fact):
 @dataclass(frozen=True)
 class Extension(Fact):
     until: datetime
+    students: tuple[str, ...] = ()  # who keep it in whatever team; without them, it is for those of its assignment
 
 
 @dataclass(frozen=True)

@@ -134,6 +134,10 @@ class Issued:
     def members(self, assignment: str) -> Sequence[str]:
         return self.assignments.get(assignment, ())
 
+    def workers(self, assignment: str) -> Sequence[str]:
+        """Of one that nobody has now, those who had it."""
+        return self.members(assignment) or self.former.get(assignment) or [self.bearer(assignment)]
+
     def is_team(self, assignment: str) -> bool:
         return assignment not in self.loners
 

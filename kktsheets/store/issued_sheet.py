@@ -85,12 +85,7 @@ class IssuedSheet(Sheet):
         """Of one that nobody has now, those who had it."""
         if assignment in self.issued.versions:
             return (Student(assignment),)
-        ids = (
-            self.issued.members(assignment)
-            or self.issued.former.get(assignment)
-            or [self.issued.loners.get(assignment, assignment)]
-        )
-        return tuple(self.directory.students[student] for student in ids)
+        return tuple(self.directory.students[student] for student in self.issued.workers(assignment))
 
     def holder(self, assignment: str) -> Student:
         """A team is like one student with all their ids and names."""

@@ -60,7 +60,9 @@ class Journal:
             return [assignment for (assignment,) in database.execute(query, [self.sheet])]
 
     def with_extensions(self) -> list[str]:
-        query = "SELECT DISTINCT assignment FROM events WHERE sheet = ? AND kind = 'extension'"
+        """Each student who was given one, as the assignment that they have when alone."""
+        query = """SELECT DISTINCT coalesce(value, assignment) FROM events LEFT JOIN json_each(content, '$.students')
+            WHERE sheet = ? AND kind = 'extension'"""
         with transaction(self.path) as database:
             return [assignment for (assignment,) in database.execute(query, [self.sheet])]
 

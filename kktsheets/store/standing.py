@@ -10,7 +10,7 @@ from graders.answer_file import Doubt
 from graders.verdict import Basis
 from kktsheets.course.deadline import Deadline
 from kktsheets.course.paper import PageCode
-from kktsheets.store.facts import Amendment, Decided, Event, Extension, Fact, HandIn, Release, Ruling, of_kind
+from kktsheets.store.facts import Amendment, Decided, Event, Fact, HandIn, Release, Ruling, of_kind
 from kktsheets.store.history import updated, with_addenda
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Origin, Submission
@@ -55,11 +55,11 @@ class Standing:
         return next((event for event in self.counted[-1:] if event.fact.is_unsure), None)
 
 
-def standing_of(sheet: IssuedSheet, events: Sequence[Event[Fact]], releases: Sequence[Release]) -> Standing:
+def standing_of(
+    sheet: IssuedSheet, events: Sequence[Event[Fact]], releases: Sequence[Release], deadline: Deadline
+) -> Standing:
     """`events` are the assignment's own, without those that are withdrawn."""
-    ruled, deadline = {event.fact.on for event in of_kind(Ruling, events)}, sheet.deadline
-    for extension in of_kind(Extension, events)[-1:]:
-        deadline = deadline.extended(extension.fact.until)
+    ruled = {event.fact.on for event in of_kind(Ruling, events)}
     history, counted, held, share = list[Submission](), list[Event[HandIn]](), list[Held](), ONE
     hand_ins = amended(events)
     for event in (event for event in hand_ins if event.number not in ruled):

@@ -1,13 +1,15 @@
 """A sheet's records at one moment."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import TypeVar
 
+from kktsheets.course.deadline import Deadline
 from kktsheets.course.paper import PageCode
+from kktsheets.store.extensions import granted
 from kktsheets.store.facts import Event, Excuse, Fact, HandIn, Listed, Query, Release, Reply, Ruling, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.standing import Standing, amended, standing_of
@@ -29,11 +31,25 @@ class View:
 
     def standing(self, assignment: str) -> Standing:
         if assignment not in self._standings:
-            standing = standing_of(self.sheet, self.about(assignment), self._released(assignment))
+            standing = standing_of(
+                self.sheet, self.about(assignment), self.released(assignment), self.deadline(assignment)
+            )
             copies = {code.booklet for code in standing.codes if code.copy}
             lacking = {code for copy in copies for code in self._unsorted.get(copy, ())}.difference(standing.codes)
             self._standings[assignment] = replace(standing, awaits_page=bool(lacking))
         return self._standings[assignment]
+
+    @cached_property
+    def _extensions(self) -> Mapping[str, datetime]:
+        return granted(self.sheet.issued, self.events)
+
+    def deadline(self, assignment: str) -> Deadline:
+        return self.deadline_of(self.sheet.issued.workers(assignment))
+
+    def deadline_of(self, students: Iterable[str]) -> Deadline:
+        """If they work together."""
+        until = max(filter(None, map(self._extensions.get, students)), default=None)
+        return self.sheet.deadline.extended(until) if until else self.sheet.deadline
 
     @cached_property
     def _unsorted(self) -> Mapping[tuple[str, int], list[PageCode]]:
@@ -49,7 +65,7 @@ class View:
 
     def is_released(self, assignment: str) -> bool:
         """Whether they may see their feedback."""
-        is_over = bool(self._released(assignment)) and not self.is_still_working(assignment)
+        is_over = bool(self.released(assignment)) and not self.is_still_working(assignment)
         return is_over or self.standing(assignment).is_closed
 
     def about(self, assignment: str) -> Sequence[Event[Fact]]:
@@ -60,12 +76,12 @@ class View:
         replies = {event.fact.on: event for event in of_kind(Reply, self.about(assignment))}
         return [(event, replies.get(event.number)) for event in of_kind(Query, self.about(assignment))]
 
-    def _released(self, assignment: str) -> list[Release]:
+    def released(self, assignment: str) -> list[Release]:
         return [event.fact for event in self.releases if event.fact.to is None or assignment in event.fact.to]
 
     def is_still_working(self, assignment: str) -> bool:
         """On an extension that has not run out."""
-        deadline = self.standing(assignment).deadline
+        deadline = self.deadline(assignment)
         return deadline.is_extended and bool(deadline.due and deadline.due > datetime.now(UTC))
 
     def lists(self, lms: str | None = None) -> list[Listed]:
