@@ -26,7 +26,7 @@ def grade_rows(view: View, results: Mapping[str, Result]) -> Iterator[list[objec
     keys = list(dict.fromkeys([*sheet.slots.by_key, *(key for result in results.values() for key in result.parts)]))
     notes = {student: _note(result) for student, result in results.items() if _note(result)}
     notes |= {s: "; ".join(filter(None, (f"excused: {why}", notes.get(s)))) for s, why in view.excused.items()}
-    further = {"team": sheet.issued.teams, "note": notes}
+    further = {"team": {s: sheet.issued.called(team) for s, team in sheet.issued.teams.items()}, "note": notes}
     yield [
         "id",
         "name",

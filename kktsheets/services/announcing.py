@@ -83,7 +83,8 @@ def _about_one(before: View, after: View, event: Event[HandIn]) -> Iterator[Noti
     if not owner:
         yield warning(f"{files}: not graded: {hand_in.why} (hand-in {event.number}).")
         return
-    standing = after.standing(owner)
+    standing, had = after.standing(owner), before.standing(owner).history
+    owner = after.sheet.issued.called(owner)
     if held := next((each for each in standing.held if each.event.number == event.number), None):
         stands = " The earlier hand-in counts meanwhile." if standing.history else ""
         yield warning(
@@ -102,7 +103,7 @@ def _about_one(before: View, after: View, event: Event[HandIn]) -> Iterator[Noti
         yield warning(f"{files}: may be a mere addendum of {owner}; to review: {some(open_parts)}.")
     elif not new.has_content:
         yield warning(f"{files}: to review for {owner}: nothing is filled in.")
-    elif before.standing(owner).history:
+    elif had:
         verb = "adds to" if len(new.sources) > len(hand_in.pieces) else "replaces"
         yield Notice(f"{files}: {verb} the earlier submission of {owner}, which stays in the records.")
     if standing.share < 1:

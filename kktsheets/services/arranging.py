@@ -24,7 +24,11 @@ def extend(sheet: IssuedSheet, who: str, until: str) -> tuple[Notice, ...]:
     number = sheet.records.journal.append(
         Extension(time, tuple(map(sheet.issued.alone, sheet.issued.members(assignment))))
     )
-    whose = f"{assignment} ({sheet.holder(assignment).id})" if sheet.issued.is_team(assignment) else assignment
+    whose = (
+        f"{sheet.issued.called(assignment)} ({sheet.holder(assignment).id})"
+        if sheet.issued.is_team(assignment)
+        else assignment
+    )
     said = Notice(f"{whose} may hand in until {sheet.course.local(time):%Y-%m-%d %H:%M %Z}. This is event {number}.")
     if View(sheet, assignment).standing(assignment).is_closed:
         return said, warning("They may have seen their answers already, so a hand-in will still wait for a tutor.")
@@ -48,7 +52,7 @@ def move(sheet: IssuedSheet, who: str, to: str | None, watcher: Watcher = UNWATC
         raise InputError(f"no sheet was issued to a student {who!r}")
     move = Move(student, sheet.issued.teams.get(student), _team_for(sheet, to) if to else None)
     if move.was == move.now:
-        raise InputError(f"{student} is {f'in {move.was}' if move.was else 'alone'} already")
+        raise InputError(f"{student} is {f'in {sheet.issued.called(move.was)}' if move.was else 'alone'} already")
     if move.now:
         _check_lateness(View(sheet, move.now), student, move.now)
     after, alone = carry_out(sheet, move, watcher), sheet.issued.alone
@@ -70,7 +74,7 @@ def _check_lateness(view: View, student: str, team: str) -> None:
     if joint.due and any(joint.worth(*time) != standing.deadline.worth(*time) for time in times):
         member, until = sheet.issued.workers(team)[0], f"{sheet.course.local(joint.due):%Y-%m-%d %H:%M}"
         raise InputError(
-            f"{team} has handed in late, and would now have the extension of {student}. If that is meant, first run: "
+            f"{sheet.issued.called(team)} has handed in late, and would now have the extension of {student}. If that is meant, first run: "
             f"kktsheets extend {sheet.path} {member} {until}. If not, first settle it with `accept --share`"
         )
 
@@ -90,7 +94,8 @@ def carry_out(sheet: IssuedSheet, move: Move, watcher: Watcher = UNWATCHED) -> I
 
 def _team_for(sheet: IssuedSheet, name: str) -> str:
     issued = sheet.issued
-    team = name if name in issued.codes and issued.is_team(name) else sheet.assignment_for(name)
+    named = [each for each in issued.codes if issued.is_team(each) and issued.called(each) == name]
+    team = named[0] if named and not sheet.directory.find_any(name) else sheet.assignment_for(name)
     if not issued.is_team(team):
         raise InputError(f"{team} is in no team on this sheet; a hand-in of theirs can count for another by `accept`")
     return team
@@ -99,7 +104,7 @@ def _team_for(sheet: IssuedSheet, name: str) -> str:
 def _on_moving(view: View, student: str, was: str) -> Iterator[Notice]:
     sheet, issued = view.sheet, view.sheet.issued
     now, handout = issued.assignment_of(student), handout_paths(sheet, student).sheet.parent
-    company = f"in {now} ({sheet.holder(now).id})" if issued.is_team(now) else "alone"
+    company = f"in {issued.called(now)} ({sheet.holder(now).id})" if issued.is_team(now) else "alone"
     marks = (
         "and gets the marks for what has been handed in for it" if now in view.graded else "which is not handed in yet"
     )
@@ -108,4 +113,4 @@ def _on_moving(view: View, student: str, was: str) -> Iterator[Notice]:
         yield Notice(f"With an extension, they may hand in until {sheet.course.local(deadline.due):%Y-%m-%d %H:%M %Z}.")
     if was in view.graded:
         stays = f"still counts for {some(issued.members(was))}" if issued.members(was) else "counts for nobody now"
-        yield warning(f"The hand-in of {was} {stays}.")
+        yield warning(f"The hand-in of {issued.called(was)} {stays}.")

@@ -149,12 +149,17 @@ def _in_teams(sheet: Sheet, records: Records, issued: Issued, old: Issued | None
         teams.check_names(issued, listed)
     if clash := set(map(issued.alone, new)) & {*issued.codes, *issued.teams.values()}:
         raise InputError(f"the id {min(clash)} is the name of a team on this sheet")
-    handed_in = records.journal.with_real_hand_ins() if listed or leave.new_teams else []
+    journal = records.journal
+    handed_in = [*journal.with_real_hand_ins(), *journal.with_marks_by_hand()] if listed or leave.new_teams else []
     if not leave.new_teams:
         return teams.with_newcomers(issued, listed, new, handed_in)
-    if handed_in:
-        raise InputError(f"{sheet.name} has hand-ins, so its teams stay. `kktsheets move` moves a single student")
-    return teams.regrouped(issued, listed)
+    regrouped = teams.regrouped(issued, listed)
+    is_only_renamed = regrouped.teams == issued.teams and regrouped.team_names != issued.team_names
+    if handed_in and not is_only_renamed:
+        raise InputError(
+            f"{sheet.name} has hand-ins or marks, so its teams stay. `kktsheets move` moves a single student"
+        )
+    return regrouped
 
 
 def drawn(sheet: Sheet, issued: Issued, old: Issued | None, watcher: Watcher, wanted: Iterable[str]) -> Issued:
@@ -196,6 +201,7 @@ def _note(old: Issued | None, new: Issued, changed: Sequence[str]) -> str:
     pairs = enumerate(zip(old.exercises, new.exercises, strict=False), 1)
     reweighted = [] if changed else [f"exercise {n} has new marks" for n, (a, b) in pairs if a.marks != b.marks]
     regrouped = [student for student in old.people if old.assignment_of(student) != new.assignment_of(student)]
+    renamed = [f"{old.called(a)} is now {new.called(a)}" for a in old.codes if old.called(a) != new.called(a)]
     moves = {
         "joined": joined,
         "left": left,
@@ -203,7 +209,7 @@ def _note(old: Issued | None, new: Issued, changed: Sequence[str]) -> str:
         "drawn": [each for each in new.versions if each not in old.versions],
     }
     return "; ".join(
-        [*changed, *reweighted, *(f"{some(students)} {verb}" for verb, students in moves.items() if students)]
+        [*changed, *reweighted, *renamed, *(f"{some(students)} {verb}" for verb, students in moves.items() if students)]
     )
 
 

@@ -60,29 +60,31 @@ def _bears_on(fact: Fact, own: set[int]) -> bool:
 
 def described(view: View, event: Event[Fact]) -> str:
     issued = view.sheet.issued
+    who = issued.called(event.fact.assignment or "")
     match fact := event.fact:
         case Issue():
             return f"issue {fact.issue}: {fact.note}"
         case Move():
-            return f"moved {issued.bearer(fact.student)} from {fact.was or 'working alone'} to {fact.now or 'working alone'}"
+            was, now = (issued.called(team or "working alone") for team in (fact.was, fact.now))
+            return f"moved {issued.bearer(fact.student)} from {was} to {now}"
         case Batch():
             return f"graded {some(fact.paths, 4)}"
         case HandIn():
-            whose = f"{'simulated ' if fact.is_simulated else ''}hand-in of {fact.assignment or 'an unknown owner'}"
+            whose = f"{'simulated ' if fact.is_simulated else ''}hand-in of {who or 'an unknown owner'}"
             return "; ".join([f"{whose}: {sources_of(fact)}", *_state(view, event.number, fact)])
         case Amendment():
             return f"hand-in {fact.on}: {fact.why or ('submitted late' if fact.is_said_late else 'submitted')}"
         case Extension():
-            whom = fact.assignment or some(list(map(issued.bearer, fact.students)))
+            whom = who or some(list(map(issued.bearer, fact.students)))
             return f"extension for {whom} until {view.sheet.course.local(fact.until):%Y-%m-%d %H:%M}"
         case Excuse():
             return f"excused {some(list(map(issued.bearer, fact.students)))}: {fact.reason}"
         case Ruling():
             return f"hand-in {fact.on}: {fact.why}"
         case Decided():
-            return f"decision on {fact.assignment}, {fact.key}: {'; '.join(filter(None, _decided(fact)))}"
+            return f"decision on {who}, {fact.key}: {'; '.join(filter(None, _decided(fact)))}"
         case Query():
-            return f"query of {fact.assignment}{fact.key and f' on {fact.key}'}: {fact.text[:200]}"
+            return f"query of {who}{fact.key and f' on {fact.key}'}: {fact.text[:200]}"
         case Reply():
             return f"reply to query {fact.on}: {fact.text[:200]}"
         case Release():

@@ -34,7 +34,7 @@ class Way:
         whose = "" if self.origin.assignment == self.assignment else f" against the sheet of {self.origin.assignment}"
         issue = f" as answers to issue {self.origin.issue}" if sheet.issued.issue > 1 else ""
         share = "" if self.share is None else f" with {float(self.share):.0%} of its marks"
-        return f"counts for {self.assignment}{whose}{issue}{share}"
+        return f"counts for {sheet.issued.called(self.assignment)}{whose}{issue}{share}"
 
 
 def ways(sheet: IssuedSheet, hand_in: HandIn) -> Iterator[Way]:

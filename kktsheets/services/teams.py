@@ -38,10 +38,14 @@ def check_names(issued: Issued, teams: Teams) -> None:
         )
 
 
+def _titled(name: str) -> str:
+    return name if re.search(r"(?i)team|gruppe|group", name) else f"Team {name}"
+
+
 def new_name(issued: Issued, name: str) -> str:
     """One that no assignment has."""
-    name = name if re.search(r"(?i)team|gruppe|group", name) else f"Team {name}"
-    taken = {team_key(each) for each in (*issued.codes, *issued.teams.values()) if issued.is_team(each)}
+    name, known = _titled(name), (*issued.codes, *issued.teams.values(), *issued.team_names.values())
+    taken = {team_key(each) for each in known if issued.is_team(each)}
     options = (f"{name} ({n})" if n > 1 else name for n in count(1))
     return next(each for each in options if team_key(each) not in taken and each not in issued.people)
 
@@ -68,13 +72,17 @@ def with_newcomers(issued: Issued, teams: Teams, new: Collection[str], handed_in
 
 def regrouped(issued: Issued, teams: Teams) -> Issued:
     """As on the roster, so who has left it is in none. A team that keeps its name or its members keeps its sheet."""
-    by_name = {team_key(each): each for each in issued.codes if issued.is_team(each)}
+    known = (*issued.codes, *issued.assignments)  # of two with one name, that which has members
+    by_name = {team_key(issued.called(each)): each for each in known if issued.is_team(each)}
     by_members = {frozenset(members): each for each, members in issued.assignments.items() if issued.is_team(each)}
     kept = {by_members.get(frozenset(members)) for members in teams.values()}
     issued = moved(issued, set(issued.people).difference(*teams.values()), None)
     for name, members in teams.items():
         namesake = None if by_name.get(team_key(name)) in kept else by_name.get(team_key(name))
-        issued = moved(issued, members, by_members.get(frozenset(members)) or namesake or new_name(issued, name))
+        team = by_members.get(frozenset(members)) or namesake or new_name(issued, name)
+        issued = moved(issued, members, team)
+        if team_key(issued.called(team)) != team_key(name):
+            issued = replace(issued, team_names={**issued.team_names, team: _titled(name)})
     return issued
 
 

@@ -73,6 +73,7 @@ class Issued:
     variants: Mapping[str, Sequence[Json]] = field(default_factory=dict)  # also those that nobody has now
     teams: Mapping[str, str] = field(default_factory=dict)  # of each student who is in one
     former: Mapping[str, Sequence[str]] = field(default_factory=dict)  # who has left each team
+    team_names: Mapping[str, str] = field(default_factory=dict)  # where that is no longer the assignment's
     versions: Mapping[str, str] = field(default_factory=dict)  # of an exam, each with its letter; the last is today's
     copies: int = 0  # of an exam, as last asked for
     # Of each student whose id was corrected, the earlier ones. The first names their assignment when they work alone.
@@ -137,6 +138,9 @@ class Issued:
     def workers(self, assignment: str) -> Sequence[str]:
         """Of one that nobody has now, those who had it."""
         return self.members(assignment) or self.former.get(assignment) or [self.bearer(assignment)]
+
+    def called(self, assignment: str) -> str:
+        return self.team_names.get(assignment, assignment)
 
     def is_team(self, assignment: str) -> bool:
         return assignment not in self.loners

@@ -72,7 +72,11 @@ class IssuedSheet(Sheet):
         with suppress(InputError):
             today = {canonical(student.id): student for student in load_roster(self.course)}
         people = (
-            replace(today.get(canonical(s)) or self.issued.person(s), id=s, team=self.issued.teams.get(s, ""))
+            replace(
+                today.get(canonical(s)) or self.issued.person(s),
+                id=s,
+                team=self.issued.called(self.issued.teams.get(s, "")),
+            )
             for s in self.issued.people
         )
         left = {student for student in self.issued.people if canonical(student) not in today}
@@ -94,7 +98,7 @@ class IssuedSheet(Sheet):
             return members[0]
         ids, names, groups = zip(*((each.id, each.name, each.group) for each in members), strict=True)
         name, group = (", ".join(filter(None, texts)) for texts in (names, dict.fromkeys(groups)))
-        return Student(", ".join(ids), name, group=group, team=assignment)
+        return Student(", ".join(ids), name, group=group, team=self.issued.called(assignment))
 
     def issue(self, number: int) -> Issued:
         if number != self.issued.issue and number not in self._issues:

@@ -59,6 +59,13 @@ class Journal:
         with transaction(self.path) as database:
             return [assignment for (assignment,) in database.execute(query, [self.sheet])]
 
+    def with_marks_by_hand(self) -> list[str]:
+        """Those whose marks were set without any hand-in."""
+        query = """SELECT DISTINCT assignment FROM log WHERE sheet = ? AND kind = 'decision' AND NOT withdrawn
+            AND json_extract(content, '$.on') IS NULL"""
+        with transaction(self.path) as database:
+            return [assignment for (assignment,) in database.execute(query, [self.sheet])]
+
     def with_extensions(self) -> list[str]:
         """Each student who was given one, as the assignment that they have when alone."""
         query = """SELECT DISTINCT coalesce(value, assignment) FROM events LEFT JOIN json_each(content, '$.students')
