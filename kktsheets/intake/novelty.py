@@ -67,11 +67,11 @@ def doubted_by(view: View, new: Sequence[HandIn], arrived: Sequence[HandIn]) -> 
                     yield Amendment(event.number, "identity", why, other.received, assignment=other.assignment)
 
 
-def first_seen(view: View, hand_in: HandIn) -> int | None:
-    withdrawn = (
-        event for event in view.withdrawn.get(hand_in.assignment, ()) if hand_in.contents <= event.fact.contents
-    )
-    return min((event.fact.first_seen or event.number for event in withdrawn), default=None)
+def first_seen(view: View, hand_in: HandIn, settled: Sequence[Event[HandIn]]) -> int | None:
+    """The event by which all of it had come, if it was withdrawn since or had no owner."""
+    earlier = (*view.withdrawn.get(hand_in.assignment, ()), *(each for each in settled if not each.fact.assignment))
+    numbers = [[e.fact.first_seen or e.number for e in earlier if each in e.fact.contents] for each in hand_in.contents]
+    return max(map(min, numbers)) if all(numbers) else None
 
 
 def unknown_pieces(view: View, hand_in: HandIn, settled: Sequence[Event[HandIn]]) -> tuple[Piece, ...]:

@@ -191,7 +191,7 @@ def record(view: View, arrived: Sequence[HandIn], further: Sequence[Fact], names
     for hand_in in arrived:
         unknown = replace(hand_in, pieces=unknown_pieces(view, hand_in, settled))
         if unknown.pieces and is_news(view, unknown, settled):
-            new.append(replace(with_known_time(view, unknown, settled), first_seen=first_seen(view, unknown)))
+            new.append(replace(with_known_time(view, unknown, settled), first_seen=first_seen(view, unknown, settled)))
         else:
             notices += about_known(view, hand_in)
     new = list(with_holders(view, new))

@@ -53,7 +53,7 @@ class HandIn(Fact):
     is_said_late: bool = False  # by an LMS
     share: Rational | None = None  # of its marks, if a tutor has accepted it with a deduction
     was_told_issue: bool = False  # by the instructor, not by the file
-    first_seen: int | None = None  # the event in which it came before, if that was withdrawn
+    first_seen: int | None = None  # the event in which it came before, if that was withdrawn or had no owner
     is_whole: bool = False  # from format 1: its first piece has all that counted, merged already
     confirmed: tuple[tuple[str, str], ...] = ()  # parts and texts whose reading the student has seen and confirmed
 

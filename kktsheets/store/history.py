@@ -21,11 +21,12 @@ _SILENT = ("untouched", "no-column")  # doubts that arise because a file says no
 
 
 def updated(
-    history: Sequence[Submission], pieces: Sequence[Piece], slots: Slots, origin: Origin, insist: bool
+    history: Sequence[Submission], pieces: Sequence[Piece], slots: Slots, origin: Origin, insist: bool, is_older: bool
 ) -> Submission | None:
     """The student's new submission, or None if the current one stands. With `insist`, the pieces count.
 
-    The last of `history` must have the keys of `origin`.
+    `is_older`: they are known to have come before what counts, whatever their dates. The last of `history` must
+    have the keys of `origin`.
     """
     distinct = list({piece.source.content: piece for piece in pieces}.values())
     if not history:
@@ -39,15 +40,16 @@ def updated(
         return arrival.replaced_by(arrival.new or arrival.others, arrival.along)
     if arrival.new:
         new = arrival.replaced_by(arrival.new, arrival.along)
-        if arrival.is_doubtful and current.has_content:
+        if (is_older or arrival.is_doubtful) and current.has_content:
             return _contested(current, new, slots)
         return _sparing(current, new, arrival.new, slots)
     # All that does not count now has counted before.
     if not arrival.again or (arrival.along and not arrival.is_table):
         return None
-    if arrival.goes_back:
-        return arrival.replaced_by(arrival.again)
-    return None if arrival.is_table else _contested(current, arrival.replaced_by(arrival.again), slots)
+    if arrival.is_table and not arrival.goes_back:
+        return None
+    earlier = arrival.replaced_by(arrival.again)
+    return earlier if arrival.goes_back and not is_older else _contested(current, earlier, slots)
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def standing_of(
     ruled = {event.fact.on for event in of_kind(Ruling, events)}
     history, counted, held, share = list[Submission](), list[Event[HandIn]](), list[Held](), ONE
     hand_ins = amended(events)
-    for event in (event for event in hand_ins if event.number not in ruled):
+    for event in _in_order([event for event in hand_ins if event.number not in ruled], deadline):
         worth = _worth(event.fact, deadline)
         # A deduction must not cost what was handed in on time, unless a tutor says so.
         is_late = worth is None or (worth < share and bool(history) and not event.fact.is_accepted)
@@ -70,8 +70,9 @@ def standing_of(
         if reason := _held_for(event, counted, _seen_after(releases, counted, has_time), is_late):
             held.append(Held(event, reason))
             continue
+        is_older = any(_came_before(event, each) for each in counted)
         counted.append(event)
-        if new := applied(sheet, history, event.fact):
+        if new := applied(sheet, history, event.fact, is_older):
             history, share = [*history, new], ONE if worth is None else worth
     latest = max((event.batch or event.number for event in counted), default=0)
     held = [each for each in held if each.reason not in _MENDED_BY_THE_NEXT or (each.event.batch or 0) > latest]
@@ -91,6 +92,28 @@ def amended(events: Sequence[Event[Fact]]) -> list[Event[HandIn]]:
 
     hand_ins = of_kind(HandIn, events)
     return [replace(e, fact=with_news(e.fact, known[e.number])) if e.number in known else e for e in hand_ins]
+
+
+def _came_before(event: Event[HandIn], other: Event[HandIn]) -> bool:
+    """By the times that were stated, or else by when the records first had them."""
+    mine, theirs = event.fact.received, other.fact.received
+    if mine and theirs and mine != theirs:
+        return mine < theirs
+    return (event.fact.first_seen or event.number) < (other.fact.first_seen or other.number)
+
+
+def _in_order(hand_ins: Sequence[Event[HandIn]], deadline: Deadline) -> list[Event[HandIn]]:
+    """As recorded; but what came earlier and is worth more goes first, so that the later one waits for a tutor."""
+
+    def outranks(event: Event[HandIn], other: Event[HandIn]) -> bool:
+        is_ruled = event.fact.is_accepted or other.fact.is_accepted
+        is_worth_more = (_worth(event.fact, deadline) or 0) > (_worth(other.fact, deadline) or 0)
+        return is_worth_more and _came_before(event, other) and not is_ruled
+
+    ordered: list[Event[HandIn]] = []
+    for event in hand_ins:
+        ordered.insert(next((n for n, each in enumerate(ordered) if outranks(event, each)), len(ordered)), event)
+    return ordered
 
 
 def _worth(hand_in: HandIn, deadline: Deadline) -> Fraction | None:
@@ -123,19 +146,21 @@ def _seen_after(releases: Sequence[Release], counted: Sequence[Event[HandIn]], h
     )
 
 
-def applied(sheet: IssuedSheet, history: Sequence[Submission], hand_in: HandIn) -> Submission | None:
+def applied(
+    sheet: IssuedSheet, history: Sequence[Submission], hand_in: HandIn, is_older: bool = False
+) -> Submission | None:
     """What counts after it; None if that is what counted before."""
     if hand_in.is_whole:
         file = hand_in.pieces[0].file
         return Submission(hand_in.origin, tuple(piece.source for piece in hand_in.pieces), file.answers, file.doubts)
     slots, origin = sheet.slots_of(hand_in.issue), hand_in.origin
     if not history or history[-1].origin == origin:
-        new = updated(history, hand_in.pieces, slots, origin, hand_in.insists)
+        new = updated(history, hand_in.pieces, slots, origin, hand_in.insists, is_older)
         # Teammates may each hand in their own share of the work.
         is_shared = history and sheet.issued.is_team(origin.assignment) and not hand_in.insists
         return with_addenda(history[-1], new, list(history[-1].answers), slots) if new and is_shared else new
     carried = _carried(sheet, history[-1], origin)
-    new = updated([*history[:-1], carried], hand_in.pieces, slots, origin, hand_in.insists)
+    new = updated([*history[:-1], carried], hand_in.pieces, slots, origin, hand_in.insists, is_older)
     # After a reissue, a student may well hand in only what is new.
     return new and (new if hand_in.insists else with_addenda(carried, new, list(carried.answers), slots))
 
