@@ -6,8 +6,10 @@ from dataclasses import replace
 from datetime import datetime
 
 from generator.errors import InputError
+from kktsheets.course.times import in_utc
 from kktsheets.intake.novelty import events_of, settled_by
-from kktsheets.store.facts import Amendment, Event, HandIn
+from kktsheets.store.facts import Amendment, Event, HandIn, of_kind
+from kktsheets.store.submission import Source
 from kktsheets.store.view import View
 from kktsheets.system.notices import some
 
@@ -19,16 +21,55 @@ def retimed(view: View, arrived: Sequence[HandIn], told: datetime | None, rows: 
     settled, amendments = settled_by(view, arrived), []
     for event, again in _passed_again(view, arrived):
         old, times = event.fact, [each.received for each in again]
-        is_stated = old.contents.issubset(rows) and old.assignment and all(times) and not old.is_accepted
-        stated = [*filter(None, times)] if is_stated else [told] if told else []
-        if event in settled or not stated or old.received in stated:
+        as_it_is = Amendment(event.number, old.objection, old.why, None, old.is_said_late, assignment=old.assignment)
+        if event in settled:
             continue
-        if not is_stated and (why := _obstacle(view, event, again, arrived, stated[0])):
-            raise InputError(f"--received differs from the time of {_named(old)}, which is recorded already. {why}")
-        amendments.append(
-            Amendment(event.number, old.objection, old.why, min(stated), old.is_said_late, assignment=old.assignment)
-        )
+        if old.contents.issubset(rows) and old.assignment and all(times) and not old.is_accepted:
+            amendments += [replace(as_it_is, received=time, row=row) for time, row in _corrections(view, event, again)]
+        elif told and told != old.received:
+            if why := _obstacle(view, event, again, arrived, told):
+                raise InputError(f"--received differs from the time of {_named(old)}, which is recorded already. {why}")
+            amendments.append(replace(as_it_is, received=told))
     return amendments
+
+
+def _corrections(view: View, event: Event[HandIn], again: Sequence[HandIn]) -> list[tuple[datetime, Source]]:
+    """The times that these rows are the first to state, or go back to. The last will hold."""
+    now, known = event.fact.received, list(_stated(view, event))
+    rows = {
+        each.received: piece.source
+        for each in again
+        for piece in each.pieces
+        if each.received and piece.source.content in event.fact.contents
+    }
+    if new := sorted(rows.keys() - {time for time, _ in known}, reverse=True):
+        return [(time, rows[time]) for time in new]
+    for time, row in () if now in rows else rows.items():
+        is_new_file = all(not each or each.stored != row.stored for _, each in known)
+        is_in_place = any(each and then == now and each.place == row.place for then, each in known)
+        if is_new_file and is_in_place:
+            return [(time, row)]
+        deadline = view.deadline(event.fact.assignment or "")
+        if (is_new_file or is_in_place) and deadline.worth(time, False) != deadline.worth(now, False):
+            raise InputError(
+                f"{row} has a time for {event.fact.assignment} that has been corrected since. Put the right one into "
+                "that row, or withdraw the correction with `log` and `undo`"
+            )
+    return []
+
+
+def _amendments(view: View, event: Event[HandIn]) -> list[Amendment]:
+    about = view.about(event.fact.assignment) if event.fact.assignment else ()
+    return [each.fact for each in of_kind(Amendment, about) if each.fact.on == event.number]
+
+
+def _stated(view: View, event: Event[HandIn]) -> Iterator[tuple[datetime | None, Source | None]]:
+    """Each time that it has had, with the row that gave it."""
+    zone = view.sheet.course.settings.timezone
+    for source in (piece.source for piece in event.fact.pieces if piece.source.clock == "form" and piece.source.time):
+        yield in_utc(datetime.fromisoformat(source.time), zone), source
+    yield from ((each.received, each.row) for each in _amendments(view, event))
+    yield event.fact.received, None
 
 
 def _passed_again(view: View, arrived: Sequence[HandIn]) -> Iterator[tuple[Event[HandIn], list[HandIn]]]:
@@ -67,6 +108,11 @@ def _named(hand_in: HandIn) -> str:
 
 
 def with_known_time(view: View, hand_in: HandIn, settled: Sequence[Event[HandIn]]) -> HandIn:
-    """What is recorded anew, as when its id has been mended, keeps the time that it had."""
+    """What is recorded anew, as when its id has been mended, keeps the time that it had, and a correction of that."""
+    is_told = hand_in.received and hand_in.pieces[0].source.clock != "form"
+    for event in () if is_told else view.withdrawn.get(hand_in.assignment, ()):
+        is_same = (event.fact.contents, event.fact.received) == (hand_in.contents, hand_in.received)
+        if is_same and (corrected := [each.received for each in _amendments(view, event) if each.received]):
+            return replace(hand_in, received=corrected[-1])
     times = [[*filter(None, (e.fact.received for e in events_of(view, hand_in, p, settled)))] for p in hand_in.pieces]
     return hand_in if hand_in.received or not all(times) else replace(hand_in, received=max(map(min, times)))

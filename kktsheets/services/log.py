@@ -73,7 +73,8 @@ def described(view: View, event: Event[Fact]) -> str:
             whose = f"{'simulated ' if fact.is_simulated else ''}hand-in of {who or 'an unknown owner'}"
             return "; ".join([f"{whose}: {sources_of(fact)}", *_state(view, event.number, fact)])
         case Amendment():
-            return f"hand-in {fact.on}: {fact.why or ('submitted late' if fact.is_said_late else 'submitted')}"
+            when = f" on {view.sheet.course.local(fact.received):%Y-%m-%d at %H:%M}" if fact.received else ""
+            return f"hand-in {fact.on}: {fact.why or ('submitted late' if fact.is_said_late else 'submitted') + when}"
         case Extension():
             whom = who or some(list(map(issued.bearer, fact.students)))
             return f"extension for {whom} until {view.sheet.course.local(fact.until):%Y-%m-%d %H:%M}"

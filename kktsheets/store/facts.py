@@ -7,7 +7,7 @@ from typing import Generic, TypeVar, cast
 
 from generator.options import Rational
 from graders.verdict import Basis
-from kktsheets.store.submission import Origin, Piece
+from kktsheets.store.submission import Origin, Piece, Source
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,6 +90,7 @@ class Amendment(Fact):
     why: str = ""
     received: datetime | None = None
     is_said_late: bool = False
+    row: Source | None = None  # that states this time
 
 
 @dataclass(frozen=True)
