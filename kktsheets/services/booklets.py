@@ -7,7 +7,7 @@ from dataclasses import replace
 from kktsheets.course.paper import PageCode
 from kktsheets.intake.identity import NO_STUDENT
 from kktsheets.services.deciding import CannotRule
-from kktsheets.store.facts import Event, HandIn
+from kktsheets.store.facts import Event, HandIn, Ruling
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Source
 from kktsheets.store.view import View
@@ -121,3 +121,26 @@ def rest_of(view: View, hand_in: HandIn) -> list[Event[HandIn]]:
     found = [e for e in view.unowned if e.fact != hand_in and same & {code.booklet for code in codes_in(e.fact)}]
     codes = [code for event in found for code in codes_in(event.fact)]
     return found if len(set(codes)) == len(codes) and all(_completes(e.fact, hand_in) for e in found) else []
+
+
+def left_behind(view: View, leaving: Sequence[Event[HandIn]]) -> list[Event[HandIn]]:
+    """The pages without a code that lay beside these, or beside such a page, and were given to the same student."""
+    found: list[Event[HandIn]] = []
+    due = [event for event in leaving if event.fact.assignment and codes_in(event.fact)]
+    gone = {event.number for event in leaving}
+    for event in due:
+        stored = {piece.source.stored for piece in event.fact.pieces} - {None}
+        for other in view.standing(event.fact.assignment or "").counted:
+            pages = [piece.source.page for piece in other.fact.pieces]
+            is_beside = all(page and not page.codes and stored.intersection(page.between) for page in pages)
+            if is_beside and other.fact.is_accepted and other.number not in gone:
+                gone.add(other.number)
+                found.append(other)
+                due.append(other)
+    return found
+
+
+def unsorted_again(event: Event[HandIn]) -> tuple[Ruling, HandIn]:
+    why = f"its code cannot be read, and the pages beside it are no longer those of {event.fact.assignment}"
+    ruling = Ruling(event.number, "to be sorted again", assignment=event.fact.assignment)
+    return ruling, HandIn(event.fact.issue, event.fact.pieces, why=why, received=event.fact.received)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from generator.errors import InputError
 from kktsheets.services.arranging import carry_out
+from kktsheets.services.booklets import left_behind
 from kktsheets.services.log import described
 from kktsheets.services.querying import BY_THE_PORTAL
-from kktsheets.store.facts import Event, Fact, HandIn, Issue, Move, Query, Release, Undo, of_kind
+from kktsheets.store.facts import Event, Fact, HandIn, Issue, Move, Query, Release, Ruling, Undo, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.view import View
 from kktsheets.system.notices import counted
@@ -32,15 +33,31 @@ def undo(sheet: IssuedSheet, number: int | None = None) -> Undone:
         raise InputError(f"{what} cannot be undone: put the sheet's file back, and build with --reissue")
     if isinstance(event.fact, Undo):
         fact = Undo(event.fact.targets, restores=not event.fact.restores)
+        _check_not_ruled_anew(view, fact)
         _move_back(view, fact)
         return Undone(sheet.records.journal.append(fact), f"Took back {what}.")
     if event.is_withdrawn:
         raise InputError(f"{what} is withdrawn already")
     members = [each for each in view.events if each.batch == event.number and not each.is_withdrawn]
-    _move_back(view, fact := Undo((event.number, *(each.number for each in members))))
+    # With the ruling that gave it its student, such a page waits to be sorted again.
+    pages = left_behind(view, of_kind(HandIn, (event, *members)))
+    along = [number for page in pages for number in (page.batch, page.number) if number]
+    _move_back(view, fact := Undo((event.number, *(each.number for each in members), *along)))
     undone = sheet.records.journal.append(fact)
     hand_ins = sum(isinstance(each.fact, HandIn) for each in members)
-    return Undone(undone, f"Withdrew {what}, with {counted(hand_ins, 'hand-in')}." if hand_ins else f"Withdrew {what}.")
+    said = f"Withdrew {what}, with {counted(hand_ins, 'hand-in')}." if hand_ins else f"Withdrew {what}."
+    return Undone(undone, f"{said} To be sorted again: {counted(len(pages), 'page')} beside it." if pages else said)
+
+
+def _check_not_ruled_anew(view: View, undo: Undo) -> None:
+    """One hand-in must not come to count for two."""
+    rulings = of_kind(Ruling, view.events)
+    back = {each.fact.on for each in rulings if undo.restores and each.number in undo.targets}
+    for other in (each for each in rulings if each.fact.on in back and not each.is_withdrawn):
+        if other.number not in undo.targets:
+            raise InputError(
+                f"hand-in {other.fact.on} has been ruled on since, in event {other.number}; undo that first"
+            )
 
 
 def _is_a_students(fact: Fact) -> bool:

@@ -34,7 +34,7 @@ class Standing:
     deadline: Deadline
     share: Fraction  # of the marks, after a deduction for lateness
     is_closed: bool  # answers are out to them, so whatever they hand in now waits for a tutor
-    awaits_page: bool = False  # one that their copy of an exam lacks is among those that have no student yet
+    awaits_page: bool = False  # one that their copy lacks, or that came right behind theirs, has no student yet
 
     @property
     def codes(self) -> list[PageCode]:

@@ -36,7 +36,8 @@ class View:
             )
             copies = {code.booklet for code in standing.codes if code.copy}
             lacking = {code for copy in copies for code in self._unsorted.get(copy, ())}.difference(standing.codes)
-            self._standings[assignment] = replace(standing, awaits_page=bool(lacking))
+            is_followed = any(s.stored in self._before_loose for each in standing.history[-1:] for s in each.sources)
+            self._standings[assignment] = replace(standing, awaits_page=bool(lacking) or is_followed)
         return self._standings[assignment]
 
     @cached_property
@@ -58,6 +59,12 @@ class View:
         for code in (code for event in self.unowned for piece in event.fact.pieces for code in piece.source.codes):
             found[code.booklet].append(code)
         return found
+
+    @cached_property
+    def _before_loose(self) -> set[str]:
+        """The pages right behind which one without a code came, that has no student yet."""
+        pages = (piece.source.page for event in self.unowned for piece in event.fact.pieces)
+        return {page.between[0] for page in pages if page and not page.codes and page.between[0]}
 
     @cached_property
     def releases(self) -> list[Event[Release]]:
