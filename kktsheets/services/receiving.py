@@ -11,6 +11,7 @@ from kktsheets.course.times import in_utc, written_time
 from kktsheets.intake.finding import Finder, Found
 from kktsheets.intake.identity import Owner, Owners
 from kktsheets.intake.novelty import doubted_by, first_seen, is_news, settled_by, unknown_pieces
+from kktsheets.intake.other_sheets import with_misplaced_held
 from kktsheets.intake.own_files import is_in_course
 from kktsheets.intake.receipts import Receipts
 from kktsheets.intake.retiming import retimed, with_known_time
@@ -54,7 +55,7 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
         notices += about_rows
     owned = [(each, owners.named(student, each) if student else owners.of(each)) for each in found]
     owned, replaced = _latest_rows(sheet, owned)
-    arrived = hand_ins(view, owned, receipts, insists=bool(student))
+    arrived = with_misplaced_held(view, hand_ins(view, owned, receipts, insists=bool(student)))
     timed_rows = {each.piece.source.content for each in found if each.row and each.row.is_time_told}
     new_times = retimed(view, arrived, received, timed_rows)
     arrived, simulated = _apart_from_simulated(view, arrived)

@@ -1,6 +1,7 @@
 """The way into the records: old ones are migrated, and those that are not whole or not this sheet's are refused."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from generator.errors import InputError
@@ -54,5 +55,14 @@ def all_issued(course: Course) -> Iterator[IssuedSheet]:
     for records in Records.all(course):
         issued = Issued.load(records.issued_path())
         path = file_of(course, records.name, issued)
-        settings = Sheet.open(path).settings if path else SheetSettings.model_construct(exercises=[])
-        yield IssuedSheet(course, path or course.root / "sheets" / f"{records.name}.yaml", settings, records, issued)
+        sheet = as_issued(records, issued)
+        yield replace(sheet, path=path, settings=Sheet.open(path).settings) if path else sheet
+
+
+def as_issued(records: Records, issued: Issued) -> IssuedSheet:
+    """Whatever its file says today."""
+    path, settings = (
+        records.course.root / "sheets" / f"{records.name}.yaml",
+        SheetSettings.model_construct(exercises=[]),
+    )
+    return IssuedSheet(records.course, path, settings, records, issued)
