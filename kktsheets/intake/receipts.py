@@ -79,6 +79,8 @@ class Receipts:
     def on_gaps(self, after: View) -> Iterator[Notice]:
         """Who has handed in by the worksheet, and yet has nothing here."""
         missing = set(after.missing) if self.is_fresh and after.hand_ins else set()
+        unsorted = (self.accounts.uploader(p.source.name) for event in after.unowned for p in event.fact.pieces)
+        missing -= {self.accounts.student(account) for account in unsorted if account}
         participants = self.accounts.participants.values()
         if gaps := [
             each.student

@@ -11,6 +11,7 @@ from kktsheets.intake.finding import Found
 from kktsheets.intake.identity import NO_STUDENT, Owner, Owners
 from kktsheets.intake.receipts import Receipts
 from kktsheets.intake.sheet_signs import foreign, issue_told, origins, says_its_sheet, versions_in
+from kktsheets.lms.accounts import Accounts
 from kktsheets.store.facts import HandIn
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Origin, Piece
@@ -34,6 +35,18 @@ def without_other_sheets(sheet: IssuedSheet, found: Sequence[Found]) -> tuple[li
         )
         for path, count in left.items()
     ]
+
+
+def with_known_uploader(view: View, accounts: Accounts, found: Sequence[Found]) -> list[Found]:
+    """The recorded files without an owner whose uploader a list has since named, as if they were passed again."""
+    sheet, passed, again = view.sheet, {each.piece.source.name for each in found}, []
+    for hand_in in (event.fact for event in view.unowned):
+        for piece in (each for each in hand_in.pieces if each.source.name not in passed):
+            account = accounts.uploader(piece.source.name)
+            if account and (accounts.student(account) or accounts.members(account)):
+                earlier = hand_in.issue if hand_in.issue < sheet.issued.issue else None
+                again.append(Found(piece, issue_told(sheet, piece.file) or earlier))
+    return again
 
 
 def only_rows_of(student: str, found: Sequence[Found], owners: Owners) -> tuple[list[Found], list[Notice]]:

@@ -16,7 +16,7 @@ from kktsheets.intake.own_files import is_in_course
 from kktsheets.intake.receipts import Receipts
 from kktsheets.intake.retiming import retimed, with_known_time
 from kktsheets.intake.scans.paging import Pager
-from kktsheets.intake.sorting import hand_ins, only_rows_of, without_other_sheets
+from kktsheets.intake.sorting import hand_ins, only_rows_of, with_known_uploader, without_other_sheets
 from kktsheets.intake.uploads import uploads
 from kktsheets.lms.accounts import Accounts
 from kktsheets.lms.vetting import objection, uploaders, with_absentees
@@ -48,6 +48,8 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
     found, notices = without_other_sheets(sheet, finder.in_order())
     lists = _lists(view, finder, found, notices) if found or not notices else []
     receipts = Receipts(view, finder.accounts, any(each.lms == "moodle" for each in lists), received)
+    if lists and not (student or received):
+        found += with_known_uploader(view, finder.accounts, found)
     lists = [each for each in lists if _is_new_list(view, each)]
     owners = Owners(sheet, finder.accounts, found)
     if student:
