@@ -158,6 +158,8 @@ def _carry_out(dossier: Dossier, key: str, marked: Marked, choices: list[str], r
     if reply in [str(number) for number in range(1, len(choices) + 1)]:
         decide(dossier, key, f"read as {choices[int(reply) - 1]}", retyped=choices[int(reply) - 1])
     elif reply == "r":
+        if key in dossier.case.disputed:
+            raise InputError("The key of their sheet may be wrong, so a reading settles nothing. Set the marks.")
         if not (text := input("  The answer: ").strip()):
             raise InputError("Nothing is stored. For no answer, choose `blank`.")
         if isinstance(read := read_part(exercise, part, text), UnreadableAnswer):

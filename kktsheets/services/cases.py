@@ -38,11 +38,21 @@ class Case:
     share: Fraction = ONE  # of the marks, after a deduction for lateness
     may_be_copy: bool = True  # unless it is marked against another variant than today's, or a tutor has settled that
     confirmed: Sequence[str] = ()  # keys
+    disputed: Sequence[str] = ()  # the keys of parts whose solution may be wrong, so that no reading settles them
 
     def marked(self, finder: CopyFinder | None = None) -> list[list[Marked]]:
         is_wary = any(source.is_unread for source in self.sources) and not self._expects_attachment
         finder = finder if self.may_be_copy else None
-        return mark(self.variant.exercises, self.answers, self.doubts, self.decisions, finder, is_wary, self.confirmed)
+        only_read = {
+            key: Doubt("new-key", (each.retyped,))
+            for key, each in self.decisions.items()
+            if key in self.disputed and each.retyped and each.share is None and not each.outdated
+        }
+        doubts, decisions = (
+            {**self.doubts, **only_read},
+            {k: d for k, d in self.decisions.items() if k not in only_read},
+        )
+        return mark(self.variant.exercises, self.answers, doubts, decisions, finder, is_wary, self.confirmed)
 
     @property
     def _expects_attachment(self) -> bool:
@@ -140,15 +150,17 @@ def undecided_case(sheet: IssuedSheet, assignment: str, submission: Submission) 
     if submission.origin == sheet.latest(assignment):
         return Case(variant, submission.answers, submission.doubts, {}, submission.sources)
     had = {task.item.id: (number, task) for number, task in enumerate(sheet.tasks(submission.origin), 1)}
-    tasks, answers, doubts = [], {}, {}
+    tasks, answers, doubts, disputed = [], {}, {}, list[str]()
     for number, today in enumerate(variant.tasks, 1):
         was, task = had.get(today.item.id, (0, today))
         tasks.append(replace(task, item=rescaled(task.item, today.item)))
+        if task.item.request.is_at_odds_with(today.item.request) and was:
+            disputed += (f"{number}.{name}" for name in task.item.marks)
         for name in task.item.marks:
             key, old_key = f"{number}.{name}", f"{was}.{name}"
             if old_key in submission.doubts or not was:
                 doubts[key] = submission.doubts.get(old_key, Doubt("reissued"))
-            elif old_key in submission.answers and task.item.request.is_at_odds_with(today.item.request):
+            elif old_key in submission.answers and key in disputed:
                 doubts[key] = Doubt("new-key", (submission.answers[old_key],))
             elif old_key in submission.answers:
                 answers[key] = submission.answers[old_key]
@@ -156,5 +168,11 @@ def undecided_case(sheet: IssuedSheet, assignment: str, submission: Submission) 
     is_todays = is_unchanged and submission.origin.assignment == assignment
     code = sheet.issue(submission.origin.issue).codes[submission.origin.assignment]
     return Case(
-        replace(variant, tasks=tasks, code=code), answers, doubts, {}, submission.sources, may_be_copy=is_todays
+        replace(variant, tasks=tasks, code=code),
+        answers,
+        doubts,
+        {},
+        submission.sources,
+        may_be_copy=is_todays,
+        disputed=disputed,
     )

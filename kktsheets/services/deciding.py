@@ -143,6 +143,8 @@ def open_work(view: View, group: str | None, exercise: int | None = None, watche
 
 def likely_readings(case: Case, key: str, marked: Marked) -> list[str]:
     """As texts that have exactly one."""
+    if key in case.disputed:
+        return []
     exercise, part = case.task(key).exercise, marked.verdict.part
     writer = case.variant.writer().about(exercise)
 
