@@ -35,9 +35,9 @@ def with_misplaced_held(view: View, arrived: Sequence[HandIn]) -> list[HandIn]:
     return [replace(e, objection="other-sheet", why=whys[n]) if n in whys else e for n, e in enumerate(arrived)]
 
 
-def _table(hand_in: HandIn) -> str | None:
+def _table(hand_in: HandIn) -> str:
     source = hand_in.pieces[0].source
-    return source.stored if source.row else None
+    return (source.stored or "") if source.row else ""
 
 
 @dataclass(frozen=True)

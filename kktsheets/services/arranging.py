@@ -74,8 +74,9 @@ def _check_lateness(view: View, student: str, team: str) -> None:
     if joint.due and any(joint.worth(*time) != standing.deadline.worth(*time) for time in times):
         member, until = sheet.issued.workers(team)[0], f"{sheet.course.local(joint.due):%Y-%m-%d %H:%M}"
         raise InputError(
-            f"{sheet.issued.called(team)} has handed in late, and would now have the extension of {student}. If that is meant, first run: "
-            f"kktsheets extend {sheet.path} {member} {until}. If not, first settle it with `accept --share`"
+            f"{sheet.issued.called(team)} has handed in late, and would now have the extension of {student}. "
+            f"If that is meant, first run: kktsheets extend {sheet.path} {member} {until}\n"
+            "If not, first settle what that hand-in is worth, with `accept --share`"
         )
 
 
@@ -111,6 +112,6 @@ def _on_moving(view: View, student: str, was: str) -> Iterator[Notice]:
     yield Notice(f"{student} now works {company}, on the sheet in {handout}, {marks}.")
     if (deadline := view.deadline(now)).is_extended and deadline.due:
         yield Notice(f"With an extension, they may hand in until {sheet.course.local(deadline.due):%Y-%m-%d %H:%M %Z}.")
-    if was in view.graded:
+    if (left := view.standing(was)).history or left.held or left.decisions:
         stays = f"still counts for {some(issued.members(was))}" if issued.members(was) else "counts for nobody now"
         yield warning(f"The hand-in of {issued.called(was)} {stays}.")

@@ -124,7 +124,7 @@ def _is_new_list(view: View, listed: Listed) -> bool:
 def _latest_rows(
     sheet: IssuedSheet, owned: Sequence[tuple[Found, Owner]]
 ) -> tuple[list[tuple[Found, Owner]], list[Notice]]:
-    """Of the rows that a form has from one sender, the last counts. A late one pushes out none: it may be worth less."""
+    """Of the rows that a form has from one sender, the last counts. A late one pushes out no other."""
 
     def is_late(source: Source) -> bool:
         received = in_utc(datetime.fromisoformat(source.time), sheet.course.settings.timezone)

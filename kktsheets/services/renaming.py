@@ -42,22 +42,22 @@ def _plan(sheet: IssuedSheet, pairs: Mapping[str, str]) -> Iterator[tuple[str, s
     spellings = {canonical(student): student for student in issued.people}
     for old, new in ((old, pairs[key]) for key, old in spellings.items() if key in pairs):
         twin = spellings.get(canonical(new))
-        if not twin or issued.assignment_of(twin) not in view.graded:
-            yield old, twin or new
-        elif issued.assignment_of(old) == issued.assignment_of(twin):
-            yield old, twin
-        elif issued.assignment_of(old) in view.graded:
+        if twin and len({issued.assignment_of(old), issued.assignment_of(twin)}.intersection(view.graded)) > 1:
             raise InputError(
                 f"{sheet.name} has hand-ins of both {old} and {twin}. Withdraw those of one, with `log` and `undo`"
             )
+        yield old, twin or new
 
 
 def _carry_out(sheet: IssuedSheet, plan: Mapping[str, str], watcher: Watcher) -> Iterator[Notice]:
     said = some([f"{old} is now {new}" for old, new in plan.items()])
     with sheet.records.locked("issuing", watcher) as locked:
         issued = Issued.load(sheet.records.issued_path())
+        graded = View(sheet).graded
         for old, new in plan.items():
-            issued = _renamed(issued, old, new)
+            is_new_at_work = new in issued.people and issued.assignment_of(new) in graded
+            is_apart = issued.assignment_of(old) != issued.assignment_of(new)
+            issued = _renamed(issued, old, new, stays=new if is_new_at_work and is_apart else old)
             paths = handout_paths(sheet, old)
             shutil.rmtree(paths.sheet.parent, ignore_errors=True)
             for path in (paths.solution, paths.key):
@@ -73,9 +73,11 @@ def _carry_out(sheet: IssuedSheet, plan: Mapping[str, str], watcher: Watcher) ->
         yield from regrade(sheet, watcher).notices
 
 
-def _renamed(issued: Issued, old: str, new: str) -> Issued:
+def _renamed(issued: Issued, old: str, new: str, stays: str) -> Issued:
+    """They have the sheet and the team of the id that `stays`, and all that was arranged under either."""
+
     def moved(by_student: Mapping[str, T]) -> dict[str, T]:
-        return {new if s == old else s: each for s, each in by_student.items() if s != new}
+        return {new if s == stays else s: each for s, each in by_student.items() if s == stays or s not in (old, new)}
 
     def listed(students: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(new if student == old else student for student in students))
@@ -86,5 +88,5 @@ def _renamed(issued: Issued, old: str, new: str) -> Issued:
         people=moved(issued.people),
         teams=moved(issued.teams),
         former={team: listed(students) for team, students in issued.former.items()},
-        earlier_ids=moved(issued.earlier_ids) | {new: issued.ids_of(old)},
+        earlier_ids=moved(issued.earlier_ids) | {new: [*dict.fromkeys((*issued.ids_of(stays), *issued.ids_of(old)))]},
     )
