@@ -13,6 +13,9 @@ from PIL import Image
 
 from generator.variants import make_exercise
 from graders.judge import judge
+from kktsheets.course.folder import Sheet
+from kktsheets.services.deciding import Dossier, decide
+from kktsheets.store.opening import open_issued
 from tests.support.app import pdf_text, run
 from tests.support.examples import USUAL, request
 
@@ -218,3 +221,11 @@ def test_corrections_reach_those_who_answered_an_earlier_issue(course):
         sheet.grade()
         assert sheet.marks == {"1001": marks}
     assert "key of this exercise have changed" in sheet.feedback("1001")
+    assert "Set the marks" in run("review", sheet.sheet, typing="a\n1\nr\nq\n")
+    dossier = Dossier.of(open_issued(Sheet.open(sheet.sheet)), "1001")
+    key, marked = next(iter(dossier.marked().items()))
+    decide(dossier, key, "accepted as typed", retyped=marked.verdict.typed)
+    sheet.grade()
+    assert sheet.marks == {"1001": "3?"}
+    run("review", sheet.sheet, typing="m\n2\nRight at the time\n")
+    assert sheet.marks == {"1001": 5}

@@ -14,6 +14,7 @@ from graders.scheme import slips
 from kktsheets.course.folder import Sheet
 from kktsheets.intake.scans.looking import sightings
 from kktsheets.store.opening import open_issued
+from kktsheets.store.view import View
 from tests.paper.test_scans import desk, note, pages_of
 from tests.support import paper
 from tests.support.app import Course, pdf_text, run, tree
@@ -128,6 +129,21 @@ def test_a_loose_page_goes_to_no_other_student_than_the_one_offered(exam):
     before.submit("rule", {"student": "1001"})
     again = loose.submit("rule", {"way": 1})
     assert ("Not stored" in again, "2 Counts for Sample Student 2" in again) == (True, True)
+
+
+@pytest.mark.parametrize("by_undo", [True, False])
+def test_a_page_without_a_code_does_not_stay_behind_its_copy(exam, by_undo):
+    exam.grade({"stack.pdf": paper.through_the_copier([copy(exam, 1)[0], note()])})
+    coded, loose = exam.events("not been given")[0], exam.events("cannot be read")[0]
+    for number in (coded, loose):
+        run("accept", exam.sheet, number, "--student", "1001")
+    if by_undo:
+        run("undo", exam.sheet, exam.events("counts for 1001")[0])
+    run("accept", exam.sheet, coded if by_undo else exam.events("hand-in of 1001")[0], "--student", "1002")
+    view = View(open_issued(Sheet.open(exam.sheet)))
+    assert (view.graded, len(view.unowned), view.standing("1002").awaits_page) == (["1002"], 1, True)
+    if by_undo:
+        assert "ruled on since" in run("undo", exam.sheet, *exam.events("withdrew"), status=2)
 
 
 def test_a_copy_that_comes_in_several_stacks_stays_whole(exam):
