@@ -42,7 +42,7 @@ def _corrections(view: View, event: Event[HandIn], again: Sequence[HandIn]) -> l
         for piece in each.pieces
         if each.received and piece.source.content in event.fact.contents
     }
-    if new := sorted(rows.keys() - {time for time, _ in known}, reverse=True):
+    if new := sorted(rows.keys() - {time for time, row in known if row}, reverse=True):
         return [(time, rows[time]) for time in new]
     for time, row in () if now in rows else rows.items():
         is_new_file = all(not each or each.stored != row.stored for _, each in known)
@@ -69,7 +69,6 @@ def _stated(view: View, event: Event[HandIn]) -> Iterator[tuple[datetime | None,
     for source in (piece.source for piece in event.fact.pieces if piece.source.clock == "form" and piece.source.time):
         yield in_utc(datetime.fromisoformat(source.time), zone), source
     yield from ((each.received, each.row) for each in _amendments(view, event))
-    yield event.fact.received, None
 
 
 def _passed_again(view: View, arrived: Sequence[HandIn]) -> Iterator[tuple[Event[HandIn], list[HandIn]]]:

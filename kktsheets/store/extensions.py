@@ -12,8 +12,9 @@ def granted(issued: Issued, events: Iterable[Event[Fact]]) -> dict[str, datetime
     until: dict[str, datetime] = {}
     for fact in (event.fact for event in events if not event.is_withdrawn):
         if isinstance(fact, Extension):
-            students = map(issued.bearer, fact.students) if fact.students else issued.workers(fact.assignment or "")
-            until |= dict.fromkeys(students, fact.until)
+            whose = fact.assignment or ""
+            students = map(issued.bearer, fact.students) if fact.students else issued.workers(whose)
+            until |= dict.fromkeys((*students, *issued.former.get(whose, ())), fact.until)
         elif isinstance(fact, Move) and (theirs := until.get(issued.bearer(fact.student))):
             until |= {mate: max(theirs, until.get(mate, theirs)) for mate in map(issued.bearer, fact.staying)}
     return until
