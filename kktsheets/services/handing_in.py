@@ -26,7 +26,7 @@ from kktsheets.store.view import View
 from kktsheets.system.files import MEGABYTE, digest
 
 MAX_FILES, MAX_UPLOADED, MAX_HAND_INS = 20, 200 * MEGABYTE, 100  # for one student or team on one sheet
-Outlook = Literal["counts", "deduction", "late", "released"]
+Outlook = Literal["counts", "deduction", "late", "released", "shown"]
 TYPED = "portal/answers.txt"
 
 
@@ -149,6 +149,8 @@ def outlook(view: View, assignment: str) -> tuple[Outlook, Fraction | None]:
     worth = standing.deadline.worth(datetime.now(UTC), said_late=False)
     if view.is_released(assignment):
         return "released", None
+    if standing.is_closed:
+        return "shown", None
     if worth is None or (worth < standing.share and standing.history):
         return "late", None
     return "counts" if worth == 1 else "deduction", worth

@@ -23,6 +23,7 @@ from kktsheets.store.facts import (
     Release,
     Reply,
     Ruling,
+    Shown,
     Undo,
     of_kind,
 )
@@ -92,6 +93,8 @@ def described(view: View, event: Event[Fact]) -> str:
             return (
                 f"feedback released to {'all' if fact.to is None else some(fact.to)}{fact.how and f', by {fact.how}'}"
             )
+        case Shown():
+            return f"the portal has shown {who} their feedback or solution"
         case Listed():
             return f"{fact.lms.title()}'s list {fact.name}" if fact.stored else f"places in {fact.lms.title()}'s zips"
         case Undo():

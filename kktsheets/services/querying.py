@@ -5,27 +5,21 @@ from typing import Literal
 
 from kktsheets.course.deadline import Deadline
 from kktsheets.services.handing_in import Refused
-from kktsheets.store.facts import Event, HandIn, Query, Release, Ruling, of_kind
+from kktsheets.store.facts import Event, HandIn, Query, Ruling, Shown, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.journal import Recorded
 from kktsheets.store.view import View
 
 MAX_QUERIES, MAX_LENGTH = 30, 3000
-BY_THE_PORTAL = "the portal"
 Fate = Literal["counts", "waits", "accepted", "rejected", "replaced"]
 
 
-def reveal(view: View, assignment: str) -> None:
-    """Before any answer is sent. The records then know that it was, should an extension be granted later."""
+def reveal(view: View, assignment: str, student: str) -> None:
+    """Before a mark or an answer is sent. The records then know that it was, whatever is undone or extended later."""
     if not view.is_released(assignment):
         raise Refused("not-released")
-    standing = view.standing(assignment)
-    if not (standing.history and standing.is_closed) and not _has_solutions(view, assignment):
-        view.sheet.records.journal.append(Release(view.last, (assignment,), BY_THE_PORTAL, has_solutions=True))
-
-
-def _has_solutions(view: View, assignment: str) -> bool:
-    return any(event.fact.has_solutions and assignment in (event.fact.to or ()) for event in view.releases)
+    if not of_kind(Shown, view.about(assignment)):
+        view.sheet.by(student).records.journal.append(Shown(assignment=assignment))
 
 
 def ask(view: View, assignment: str, author: str, key: str, text: str) -> None:

@@ -7,8 +7,7 @@ from generator.errors import InputError
 from kktsheets.services.arranging import carry_out
 from kktsheets.services.booklets import left_behind
 from kktsheets.services.log import described
-from kktsheets.services.querying import BY_THE_PORTAL
-from kktsheets.store.facts import Event, Fact, HandIn, Issue, Move, Query, Release, Ruling, Undo, of_kind
+from kktsheets.store.facts import Event, Fact, HandIn, Issue, Move, Query, Ruling, Shown, Undo, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.view import View
 from kktsheets.system.notices import counted
@@ -64,7 +63,7 @@ def _is_a_students(fact: Fact) -> bool:
     """The portal may record these between an instructor's slip and their `undo`."""
     if isinstance(fact, HandIn):
         return fact.pieces[0].source.clock == "portal"
-    return isinstance(fact, Query) or (isinstance(fact, Release) and fact.how == BY_THE_PORTAL)
+    return isinstance(fact, Query)
 
 
 def _move_back(view: View, undo: Undo) -> None:
@@ -75,5 +74,7 @@ def _move_back(view: View, undo: Undo) -> None:
 
 def _last(events: Sequence[Event[Fact]]) -> Event[Fact] | None:
     """So that `undo`, given again and again, walks back."""
-    standing = (e for e in reversed(events) if not (e.is_withdrawn or e.batch or isinstance(e.fact, Issue | Undo)))
+    standing = (
+        e for e in reversed(events) if not (e.is_withdrawn or e.batch or isinstance(e.fact, Issue | Shown | Undo))
+    )
     return next(standing, None)

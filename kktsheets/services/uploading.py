@@ -132,7 +132,9 @@ def _marks_and_feedback(to: Destination, locked: Locked, watcher: Watcher) -> It
 def _release(to: Destination, students: Sequence[str]) -> Iterator[Notice]:
     view = to.view
     if due := [
-        a for a in dict.fromkeys(map(view.sheet.issued.assignment_of, students)) if not view.standing(a).is_closed
+        a
+        for a in dict.fromkeys(map(view.sheet.issued.assignment_of, students))
+        if not (view.standing(a).is_closed and view.is_released(a))
     ]:
         number = view.sheet.records.journal.append(Release(view.last, tuple(due), f"the export to {to.lms.title()}"))
         yield Notice(f"Their feedback counts as released (event {number}): a later hand-in waits for a tutor.")

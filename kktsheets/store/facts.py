@@ -164,6 +164,11 @@ class Release(Fact):
 
 
 @dataclass(frozen=True)
+class Shown(Fact):
+    """The portal has shown them their marks, feedback or solution. This holds whatever becomes of the release."""
+
+
+@dataclass(frozen=True)
 class Listed(Fact):
     """Who is who in an LMS."""
 
@@ -195,6 +200,7 @@ KINDS: Mapping[str, type[Fact]] = {
     "query": Query,
     "reply": Reply,
     "release": Release,
+    "shown": Shown,
     "list": Listed,
     "undo": Undo,
 }

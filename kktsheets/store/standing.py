@@ -10,7 +10,7 @@ from graders.answer_file import Doubt
 from graders.verdict import Basis
 from kktsheets.course.deadline import Deadline
 from kktsheets.course.paper import PageCode
-from kktsheets.store.facts import Amendment, Decided, Event, Fact, HandIn, Release, Ruling, of_kind
+from kktsheets.store.facts import Amendment, Decided, Event, Fact, HandIn, Release, Ruling, Shown, of_kind
 from kktsheets.store.history import updated, with_addenda
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Origin, Submission
@@ -60,6 +60,7 @@ def standing_of(
 ) -> Standing:
     """`events` are the assignment's own, without those that are withdrawn."""
     ruled = {event.fact.on for event in of_kind(Ruling, events)}
+    releases = [*releases, *(Release(event.number, has_solutions=True) for event in of_kind(Shown, events))]
     history, counted, held, share = list[Submission](), list[Event[HandIn]](), list[Held](), ONE
     hand_ins = amended(events)
     for event in _in_order([event for event in hand_ins if event.number not in ruled], deadline):

@@ -72,8 +72,9 @@ class View:
 
     def is_released(self, assignment: str) -> bool:
         """Whether they may see their feedback."""
-        is_over = bool(self.released(assignment)) and not self.is_still_working(assignment)
-        return is_over or self.standing(assignment).is_closed
+        if not self.released(assignment):
+            return False
+        return not self.is_still_working(assignment) or self.standing(assignment).is_closed
 
     def about(self, assignment: str) -> Sequence[Event[Fact]]:
         """Without those that are withdrawn."""

@@ -7,6 +7,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from PIL import Image
 
+from kktsheets.services.undoing import undo
+from kktsheets.store.facts import Release
 from tests.support.app import pdf_text, run
 
 
@@ -188,3 +190,27 @@ def test_undo_without_a_number_spares_a_hand_in_that_has_just_come(portal, hw):
     portal.enter("1001").hand_in(typed(hw, "1001"))
     assert "hand-in of 1001" in run("undo", hw.sheet, status=2)
     assert not hw.events("withdrawn")
+
+
+@pytest.mark.parametrize("looks_at", ["", "sheets/hw/feedback", "sheets/hw/solution", None])
+def test_what_a_student_has_seen_outlasts_the_release(portal, hw, looks_at):
+    student, journal = portal.enter("1001"), portal.site.state.sheets["hw"].records.journal
+    student.hand_in({"2.b": "99"})
+    journal.append(Release(journal.last()))
+    if looks_at is not None:
+        assert student.get(looks_at).status == 200
+    undo(portal.site.state.sheets["hw"])
+    assert student.get("sheets/hw/feedback").status == 403
+    pages = student.get("sheets/hw/"), student.hand_in(typed(hw, "1001"))
+    assert ["only if a tutor accepts" in page for page in pages] == [looks_at is not None] * 2
+    journal.append(Release(journal.last()))
+    assert ("6 of 10" in student.get(), "provisional" in student.get()) == (looks_at is None, looks_at is not None)
+
+
+def test_an_extension_helps_only_those_who_have_seen_nothing(portal, hw):
+    students = [portal.enter(each) for each in ("1001", "1002")]
+    run("release", hw.sheet)
+    for student, each, path in zip(students, ("1001", "1002"), ("feedback", "solution"), strict=True):
+        assert student.get(f"sheets/hw/{path}").status == 200
+        run("extend", hw.sheet, each, in_hours(1))
+    assert ["only if a tutor accepts" in each.hand_in({"2.b": "1"}) for each in students] == [False, True]

@@ -14,7 +14,7 @@ from graders.reading.limits import MAX_LENGTH
 from kktsheets.intake.documents import Document
 from kktsheets.intake.uploads import MAX_FILE, in_memory
 from kktsheets.output.documents import sheet_pdf
-from kktsheets.services import handing_in
+from kktsheets.services import handing_in, querying
 from kktsheets.services.handing_in import Refused
 from kktsheets.services.querying import Progress
 from kktsheets.store.portal.drafts import Draft, Edit, Typed
@@ -53,6 +53,8 @@ def _draft(progress: Progress) -> Draft:
 def home(visit: Visit) -> Response:
     sheets = [each for name in visit.state.sheets if (each := _progress(visit, name))]
     marks = {each.sheet.name: each.marks for each in sheets}
+    for each in (each for each in sheets if marks[each.sheet.name]):  # a mark tells which answers to change
+        querying.reveal(each.view, each.assignment, each.student)
     counted = [each.sheet for each in sheets if each.is_released and not (each.is_excused or each.sheet.issued.is_exam)]
     return visit.page(
         visit.state.course.style().writer("html"),

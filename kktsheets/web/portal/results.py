@@ -22,10 +22,13 @@ from kktsheets.web.portal.answering import progress_on
 from kktsheets.web.portal.guard import Visit, download
 
 
-def _released(visit: Visit) -> tuple[Progress, Case]:
-    """Every page here begins with this."""
+def _released(visit: Visit, is_solution: bool = False) -> tuple[Progress, Case]:
+    """Every page here begins with this. Without marks, the feedback's page gives nothing away."""
     progress = progress_on(visit, visit.given("sheet"))
-    querying.reveal(progress.view, progress.assignment)
+    if not progress.is_released:
+        raise Refused("not-released")
+    if is_solution or progress.has_marks:
+        querying.reveal(progress.view, progress.assignment, progress.student)
     return progress, case_of(progress.sheet, progress.assignment, progress.view.standing(progress.assignment))
 
 
@@ -77,7 +80,7 @@ def _shared_are_open(progress: Progress) -> bool:
 
 
 def solution(visit: Visit) -> Response:
-    progress, case = _released(visit)
+    progress, case = _released(visit, is_solution=True)
     variant, is_whole = case.variant, _shared_are_open(progress)
     shown = {
         number: with_keys(writer, task.exercise).say("solution.exercise")
@@ -91,7 +94,7 @@ def solution(visit: Visit) -> Response:
 
 
 def solution_file(visit: Visit) -> Response:
-    progress, case = _released(visit)
+    progress, case = _released(visit, is_solution=True)
     if not _shared_are_open(progress):
         raise Refused("not-released")
     return _pdf(visit, case.variant, solution_source(case.variant), "solution")
