@@ -1,9 +1,12 @@
 """What a student may see of their marks, and their queries about them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
+from generator.marks import hundredths
+from graders.marks import total
 from kktsheets.course.deadline import Deadline
+from kktsheets.services.cases import case_of
 from kktsheets.services.handing_in import Refused
 from kktsheets.store.facts import Event, HandIn, Query, Ruling, Shown, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
@@ -90,8 +93,23 @@ class Progress:
     def deadline(self) -> Deadline:
         return self.view.standing(self.assignment).deadline.shown(self.sheet.course.local)
 
-    @property
-    def marks(self) -> Recorded | None:
-        """As `grade` has recorded them, once they may be seen."""
-        is_shown = self.is_released and not self.view.standing(self.assignment).is_simulated
-        return self.sheet.records.journal.marks(self.student).get(self.student) if is_shown else None
+
+@dataclass(frozen=True)
+class Totals:
+    """Worked out from the events, since what `grade` has recorded lags behind them; and again only after a new one."""
+
+    _known: dict[tuple[str, str], tuple[int, Recorded]] = field(default_factory=dict)
+
+    def of(self, progress: Progress) -> Recorded | None:
+        """Once they may be seen."""
+        if not (progress.is_released and progress.has_marks):
+            return None
+        sheet, assignment, view = progress.sheet, progress.assignment, progress.view
+        known = self._known.get((sheet.name, assignment))
+        if not known or known[0] != view.last:
+            case = case_of(sheet, assignment, view.standing(assignment))
+            marked = case.by_key(sheet.finder).values()
+            is_open = bool(case.waiting) or any(each.verdict.status == "review" for each in marked)
+            marks = Recorded(float(hundredths(total(marked) * case.share)), float(sheet.total), is_open)
+            known = self._known[sheet.name, assignment] = view.last, marks
+        return known[1]

@@ -118,11 +118,10 @@ class Journal:
                     self._insert(database, event, _content(event.fact))
                 self._insert_marks(database, marks, len(events))
 
-    def marks(self, only: str | None = None) -> dict[str, Recorded]:
+    def marks(self) -> dict[str, Recorded]:
         with transaction(self.path) as database:
-            query = "SELECT student, marks, max_marks, provisional FROM marks WHERE sheet = :sheet"
-            query += " ORDER BY id" if only is None else " AND student = :only ORDER BY id"
-            rows = {student: row for student, *row in database.execute(query, {"sheet": self.sheet, "only": only})}
+            query = "SELECT student, marks, max_marks, provisional FROM marks WHERE sheet = ? ORDER BY id"
+            rows = {student: row for student, *row in database.execute(query, [self.sheet])}
         return {
             student: Recorded(marks, most, None if provisional is None else bool(provisional))
             for student, (marks, most, provisional) in rows.items()

@@ -102,7 +102,9 @@ def test_a_hand_in_after_the_release_is_ruled_on(portal, hw):
     portal.enter("1001").hand_in(typed(hw, "1001"))
     case = portal.enter("Tutor A").get("desk/hw/").submit("next")
     assert "does this count?" in case
+    assert "of 10, provisional" in portal.enter("1001").get()
     case.submit("rule", {"way": 1})
+    assert "6 of 10 Feedback" in portal.enter("1001").get()  # before any marking has run
     assert "Tutor A has just ruled on a hand-in" in case.submit("rule", {"do": "reject"})
     hw.grade()
     assert hw.marks["1001"] == 6

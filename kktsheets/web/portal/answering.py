@@ -52,7 +52,7 @@ def _draft(progress: Progress) -> Draft:
 
 def home(visit: Visit) -> Response:
     sheets = [each for name in visit.state.sheets if (each := _progress(visit, name))]
-    marks = {each.sheet.name: each.marks for each in sheets}
+    marks = {each.sheet.name: visit.state.totals.of(each) for each in sheets}
     for each in (each for each in sheets if marks[each.sheet.name]):  # a mark tells which answers to change
         querying.reveal(each.view, each.assignment, each.student)
     counted = [each.sheet for each in sheets if each.is_released and not (each.is_excused or each.sheet.issued.is_exam)]
@@ -65,6 +65,7 @@ def home(visit: Visit) -> Response:
             each.sheet.name for each in sheets if not each.is_released and handing_in.is_unsent(_draft(each), each.view)
         ],
         earned=sum(got.marks for sheet in counted if (got := marks[sheet.name])),
+        is_provisional=any(got.provisional for sheet in counted if (got := marks[sheet.name])),
         possible=sum(sheet.total for sheet in counted),
     )
 

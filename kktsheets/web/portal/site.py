@@ -21,6 +21,7 @@ from kktsheets.output.html import body_of
 from kktsheets.services.access import Person, handle_of, people_of
 from kktsheets.services.desk import Queue
 from kktsheets.services.lti import Enrolment
+from kktsheets.services.querying import Totals
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.opening import all_issued
 from kktsheets.system.notices import Notice, warning
@@ -39,6 +40,7 @@ class State:
     sheets: Mapping[str, IssuedSheet]
     queues: Mapping[str, Queue]
     spellings: Mapping[str, Mapping[str, str]]  # on each sheet, of the ids
+    totals: Totals = field(default_factory=Totals)
     read_at: float = field(default_factory=time.perf_counter)
 
     @staticmethod
