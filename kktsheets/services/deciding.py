@@ -1,5 +1,6 @@
 """A tutor's decisions on single answers. Each is stored at once, whatever else is running."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -15,6 +16,7 @@ from kktsheets.services.cases import Case, case_of
 from kktsheets.store.facts import Decided, Event, Fact, HandIn, Ruling
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.standing import Standing
+from kktsheets.store.submission import Source
 from kktsheets.store.view import View
 from kktsheets.system.notices import UNWATCHED, Watcher, some
 
@@ -49,6 +51,16 @@ class Dossier:
 
     def marked(self) -> dict[str, Marked]:
         return self.case.by_key(self.sheet.finder)
+
+    def written(self, key: str) -> list[tuple[str, list[Source]]]:
+        """A part's texts, each with the files that it stands in. A proof in several files is taken apart again."""
+        counting, found = {each.content for each in self.case.sources}, defaultdict[str, list[Source]](list)
+        pieces = {piece.source.content: piece for event in self.standing.counted for piece in event.fact.pieces}
+        for piece in (piece for content, piece in pieces.items() if content in counting):
+            if text := piece.file.answers.get(key):
+                found[text].append(piece.source)
+        texts = self.case.seen(key).texts
+        return list(found.items()) if texts == ("\n\n".join(found),) else [(text, found[text]) for text in texts]
 
 
 def share_of(marks: str, max_marks: Fraction) -> Fraction:

@@ -77,6 +77,7 @@ class Line:
     read: Reading | Exception | None  # None for a blank
     state: Literal["read", "unreadable", "blank", "by-hand", "in-doubt"]
     file: str = ""  # that it stands in, unless it was typed into its box
+    overrules: Sequence[str] = ()  # the files that say something else
 
 
 @dataclass(frozen=True)
@@ -103,22 +104,30 @@ class Preview:
 def preview(draft: Draft) -> Preview:
     variant = draft.sheet.variant(draft.origin.assignment)
     typed = {key: each.text.strip() for key, each in draft.typed().items() if each.text.strip()}
-    pieces = [_beside(typed, variant, attachment) for attachment in draft.attachments()]
-    return Preview(variant, dict(_lines(variant, typed, pieces)), typed, pieces)
+    attachments = draft.attachments()
+    pieces = [_beside(typed, variant, attachment) for attachment in attachments]
+    lines = dict(_lines(variant, typed, pieces))
+    for key, text in typed.items():
+        others = (each.piece for each in attachments if each.code == variant.code)
+        lines[key] = replace(lines[key], overrules=[_name(p) for p in others if p.file.answers.get(key, text) != text])
+    return Preview(variant, lines, typed, pieces)
+
+
+def _name(piece: Piece) -> str:
+    return piece.source.name.removeprefix("portal/")
 
 
 def _beside(typed: Mapping[str, str], variant: Variant, attachment: Attachment) -> Piece:
     piece, file = attachment.piece, attachment.piece.file
     if attachment.code != variant.code and not file.is_empty:
         return _as_unread(piece)
-    overruled = {key for key, slot in Slots(variant.exercises).by_key.items() if key in typed and not slot.is_by_hand}
-    answers = {key: text for key, text in file.answers.items() if key not in overruled}
-    doubts = {key: doubt for key, doubt in file.doubts.items() if key not in overruled}
+    answers = {key: text for key, text in file.answers.items() if key not in typed}
+    doubts = {key: doubt for key, doubt in file.doubts.items() if key not in typed}
     return replace(piece, file=replace(file, answers=answers, doubts=doubts))
 
 
 def _lines(variant: Variant, typed: Mapping[str, str], pieces: Sequence[Piece]) -> Iterator[tuple[str, Line]]:
-    found = [(key, text, piece.source.name) for piece in pieces for key, text in piece.file.answers.items()]
+    found = [(key, text, _name(piece)) for piece in pieces for key, text in piece.file.answers.items()]
     texts, files = {key: text for key, text, _ in found} | dict(typed), {key: name for key, _, name in found}
     doubted = {key for piece in pieces for key in piece.file.doubts} | {
         key for key, text, _ in found if text != texts[key]
@@ -132,7 +141,10 @@ def _lines(variant: Variant, typed: Mapping[str, str], pieces: Sequence[Piece]) 
                 line = replace(line, state="blank")
             elif form_of(part).is_by_hand or key in doubted:
                 line = replace(line, state="by-hand" if form_of(part).is_by_hand else "in-doubt")
-            yield key, replace(line, file="" if key in typed else files.get(key, "").removeprefix("portal/"))
+            line = replace(line, file=files.get(key, ""))
+            if form_of(part).is_by_hand and (written := {text: name for each, text, name in found if each == key}):
+                line = replace(line, text="\n\n".join(written), file=", ".join(written.values()))  # all of them count
+            yield key, line
 
 
 def is_unsent(draft: Draft, view: View) -> bool:

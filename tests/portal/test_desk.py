@@ -218,3 +218,19 @@ def test_a_comment_goes_with_every_decision(portal, hw):
     parts = hw.results["1001"]["parts"]
     assert (hw.marks["1001"], parts["1.alpha"]["feedback"].endswith("Marks set by a tutor.")) == (2, True)
     assert all(text in hw.feedback("1001") for text in ("Write clearly.", "Mind the sign.", "Try it."))
+
+
+def test_a_typed_proof_counts_instead_of_those_in_files(portal, hw):
+    student, tutor = portal.enter("1001"), portal.enter("Tutor A")
+
+    def written():
+        return " ".join(tutor.case("1001", part="3.answer").root.xpath("string(//dl[@class='lines']/dd)").split())
+
+    files = [("files", (f"{name}.txt", f"3.answer = The {name} proof.")) for name in ("first", "second")]
+    checked = student.get("sheets/hw/").submit("./", {"do": "check"}, files)
+    assert "The first proof. The second proof. (first.txt, second.txt)" in checked
+    checked.submit("hand-in")
+    assert written() == "The first proof. From portal/first.txt The second proof. From portal/second.txt"
+    student.hand_in({"3.answer": "A new proof."})
+    assert "counts instead of the answer in first.txt, second.txt" in student.get("sheets/hw/check")
+    assert written() == "A new proof. Typed in the portal. It counts instead of the same answer in a file."

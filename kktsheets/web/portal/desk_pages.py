@@ -18,6 +18,7 @@ from kktsheets.services.announcing import awaiting_ruling
 from kktsheets.services.cases import Case
 from kktsheets.services.deciding import Dossier, earlier_reading, is_of, likely_readings
 from kktsheets.services.desk import Desk
+from kktsheets.services.handing_in import TYPED
 from kktsheets.store.facts import Event, HandIn
 from kktsheets.store.portal.claims import Place, claim_first, others_claims
 from kktsheets.store.view import View
@@ -132,7 +133,8 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
         "stamp": digest(case.seen(key)),
         "marked": marked,
         "key": key,
-        "texts": case.seen(key).texts,
+        "written": dossier.written(key),
+        "typed_name": TYPED,
         "offered": " ".join(offered.splitlines()),  # on one line, as its field will have it
         "evidence": evidence_of(case.writer(key), each),
         "number": number,
