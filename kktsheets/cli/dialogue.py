@@ -72,8 +72,9 @@ def _chosen_way(sheet: IssuedSheet, hand_in: HandIn, ways: list[Way], reply: str
 
 
 def _outcome(outcome: Outcome) -> str:
-    waiting = f", and {counted(outcome.to_review, 'part')} to review" if outcome.to_review else ""
-    return ". ".join([f"{float(outcome.marks):g} marks{waiting}", *outcome.evidence])
+    waiting = f", with {counted(outcome.to_review, 'part')} still open" if outcome.to_review else ""
+    marks = " to ".join(f"{float(each):g}" for each in sorted({outcome.least, outcome.most}))
+    return ". ".join([f"{marks} marks{waiting}", *outcome.evidence])
 
 
 def _review_parts(dossier: Dossier, position: str, exercise: int | None) -> None:

@@ -1,21 +1,21 @@
 """A tutor's decisions on whole hand-ins: whether one counts, whose it is, and which variant it answers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from generator.errors import InputError
-from generator.exact.rational import HALF
+from generator.exact.rational import HALF, ZERO
 from generator.marks import hundredths
+from generator.values import entries
 from graders.explain import evidence_of
-from graders.marks import total
 from kktsheets.intake.finding import read_again
 from kktsheets.intake.sheet_signs import origins, versions_in
 from kktsheets.services import booklets
-from kktsheets.services.cases import case_of, undecided_case
+from kktsheets.services.cases import Case, case_of, undecided_case
 from kktsheets.services.deciding import CannotRule, Overtaken
 from kktsheets.services.receiving import withdraw_simulated
-from kktsheets.store.facts import Event, Fact, HandIn, Ruling, of_kind
+from kktsheets.store.facts import Event, Fact, HandIn, Ruling, Seen, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.standing import applied, standing_of
 from kktsheets.store.submission import Origin
@@ -115,11 +115,20 @@ def accepted(sheet: IssuedSheet, hand_in: HandIn, way: Way) -> HandIn:
 
 @dataclass(frozen=True)
 class Outcome:
-    """An assignment's marks, with the decisions that hold and after any deduction."""
+    """The range of an assignment's marks, with the decisions that hold and after any deduction."""
 
-    marks: Fraction
+    least: Fraction
+    most: Fraction
     to_review: int  # parts
+    to_mark: Mapping[tuple[str, Seen], Fraction]  # the texts among those, with what each can earn
     evidence: Sequence[str] = ()
+
+    def sure_loss(self, present: "Outcome | None") -> Fraction:
+        """However the open parts turn out. A text that is the same in both will be marked the same."""
+        if not present:
+            return ZERO
+        same = sum(min(most, present.to_mark.get(text, ZERO)) for text, most in self.to_mark.items())
+        return max(hundredths(present.least - self.most + same), ZERO)
 
 
 def outcome(sheet: IssuedSheet, assignment: str, facts: Sequence[Fact] = ()) -> Outcome | None:
@@ -130,8 +139,27 @@ def outcome(sheet: IssuedSheet, assignment: str, facts: Sequence[Fact] = ()) -> 
     if not (standing := standing_of(sheet, events, view.released(assignment), view.deadline(assignment))).history:
         return None
     case = case_of(sheet, assignment, standing)
-    marked = case.by_key(sheet.finder).values()
-    return Outcome(hundredths(total(marked) * case.share), sum(each.verdict.status == "review" for each in marked))
+    marked = case.by_key(sheet.finder)
+    waiting = {key: each for key, each in marked.items() if each.verdict.status == "review"}
+    settled = sum(each.marks for key, each in marked.items() if key not in waiting)
+    least = settled + sum(_lowest_share(case, key) * each.max_marks for key, each in waiting.items())
+    most = settled + sum(each.max_marks for each in waiting.values())
+    texts = (key for key, each in waiting.items() if each.verdict.basis == "by-hand")
+    return Outcome(
+        hundredths(max(least, ZERO) * case.share),
+        hundredths(max(most, ZERO) * case.share),
+        len(waiting),
+        {(key, case.seen(key)): waiting[key].max_marks * case.share for key in texts},
+    )
+
+
+def _lowest_share(case: Case, key: str) -> Fraction:
+    """Wrong choices may cost marks."""
+    part, exercise = case.part(key), case.task(key).exercise
+    if not (part.credit and part.members):
+        return ZERO
+    wrong = frozenset(part.members(exercise.instance)).difference(entries(exercise.key(part)))
+    return min(part.credit(exercise.instance, wrong), ZERO)
 
 
 def _is_real(facts: Sequence[Fact]) -> bool:

@@ -234,3 +234,18 @@ def test_a_typed_proof_counts_instead_of_those_in_files(portal, hw):
     student.hand_in({"3.answer": "A new proof."})
     assert "counts instead of the answer in first.txt, second.txt" in student.get("sheets/hw/check")
     assert written() == "A new proof. Typed in the portal. It counts instead of the same answer in a file."
+
+
+def test_a_ruling_gives_a_range_and_only_a_loss_that_is_sure(portal, hw):
+    student, tutor = portal.enter("1001"), portal.enter("Tutor A")
+    student.hand_in(typed(hw, "1001") | {"3.answer": "A proof."})
+    run("release", hw.sheet)
+    student.hand_in({"1.alpha": ""})
+    case = tutor.case("1001")
+    assert "has 6 to 10 marks, with 1 part still open" in case
+    assert re.search(r"still open. That is at least [\d.]+ less", case.text)  # the proof is the same in both
+    case.submit("rule", {"do": "reject"}).submit("decide", {"do": "marks", "marks": "1"})
+    student.hand_in(typed(hw, "1001") | {"3.answer": "A better proof."})
+    case = tutor.case("1001")
+    assert ("has 7 marks" in case, "It comes to 6 to 10 marks" in case, "less than" in case) == (True, True, False)
+    assert ": 6 to 10 marks, with 1 part still open" in run("review", hw.sheet, typing="q\n")
