@@ -35,8 +35,14 @@ class Decision:
         """What the tutor has written for the student."""
         return "" if self.reason in (*_STOCK, f"read as {self.retyped}") else self.reason
 
+    @property
+    def is_only_comment(self) -> bool:
+        return self.retyped is None and self.share is None
+
     def after(self, earlier: "Decision | None") -> "Decision":
-        """Setting the marks leaves an earlier retyping of the same answer in force."""
+        """Setting the marks leaves an earlier retyping of the same answer in force, and a comment leaves both."""
+        if earlier and self.is_only_comment and not earlier.is_only_comment:
+            return replace(earlier, reason=self.reason) if earlier.outdated == self.outdated else earlier
         keeps = earlier and self.retyped is None and not (earlier.outdated or self.outdated)
         return replace(self, retyped=earlier.retyped) if earlier and keeps else self
 
@@ -95,6 +101,8 @@ def mark(
     `is_wary` says that more was handed in than could be read, so that no answer loses marks unseen. The student has
     seen how the `confirmed` keys are read.
     """
+    comments = {key: d for key, d in decisions.items() if d.is_only_comment}  # which settle nothing
+    decisions = {key: d for key, d in decisions.items() if key not in comments}
     retyped = {key: d.retyped for key, d in decisions.items() if d.retyped is not None and not d.outdated}
     texts = {key: text for key, text in answers.items() if key not in doubts} | retyped
     standing = {key: decision.share for key, decision in decisions.items() if not decision.outdated}
@@ -105,14 +113,18 @@ def mark(
     losing = [key for key, each in by_key.items() if each.share < 1 and each.status != "review" and key in texts]
     losing = [key for key in losing if key not in confirmed]
     if is_wary and (beside := {key: Doubt("beside", (texts[key],)) for key in losing if key not in decisions}):
-        return mark(exercises, answers, {**beside, **doubts}, decisions, finder, False, confirmed)
+        return mark(exercises, answers, {**beside, **doubts}, decisions | comments, finder, False, confirmed)
     copy = finder.find(suspicions(verdicts)) if finder else None
 
     def marked(n: int, verdict: Verdict, max_marks: Fraction) -> Marked:
         key = f"{n}.{verdict.part.name}"
         typed = "\n".join(doubts[key].texts) if key in doubts else answers.get(key, "")
         each = Marked(replace(verdict, typed=typed), max_marks, retyped.get(key))
-        return _decided(each, decisions[key]) if key in decisions else _undecided(each, n - 1, doubts.get(key), copy)
+        if key in decisions:
+            return _decided(each, decisions[key])
+        each = _undecided(each, n - 1, doubts.get(key), copy)
+        has_comment = key in comments and not comments[key].outdated and each.verdict.status != "review"
+        return _decided(each, comments[key]) if has_comment else each
 
     return [
         [marked(n, verdict, exercise.marks[verdict.part.name]) for verdict in row]

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from generator.errors import InputError
 from generator.exact.rational import rational
 from graders.forms import form_of
 from graders.keys import Slots, read_part
-from graders.marks import Marked
+from graders.marks import Decision, Marked
 from graders.reading.values import Reading
 from kktsheets.services.assessing import assess
 from kktsheets.services.cases import Case, case_of
@@ -83,6 +83,16 @@ def decide(
     met = None if ticks is None else {each.name: each.name in ticks for each in case.rubric(key)}
     decided = Decided(exercise, key, reason, case.seen(key), retyped, share, on, met, assignment=dossier.assignment)
     return journal.append(decided, check=lambda events: check_not_overtaken(dossier, key, events))
+
+
+def comment_for(case: Case, key: str, new: Decision) -> str:
+    """An earlier comment that is left as it was does not follow the part to or from full marks, or to a blank."""
+    if not (old := case.decisions.get(key)) or new.reason != old.comment:
+        return new.reason
+    before = case.by_key()[key].verdict
+    after = replace(case, decisions={**case.decisions, key: new.after(old)}).by_key()[key].verdict
+    is_alike = (before.share == 1, before.status == "blank") == (after.share == 1, after.status == "blank")
+    return new.reason if is_alike or before.status == "review" else ""
 
 
 def check_not_overtaken(dossier: Dossier, key: str, events: Sequence[Event[Fact]]) -> None:

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
 
+from kktsheets.services.deciding import Dossier
 from tests.portal.test_students import in_hours, photo, typed
 from tests.support.app import run
 
@@ -249,3 +250,25 @@ def test_a_ruling_gives_a_range_and_only_a_loss_that_is_sure(portal, hw):
     case = tutor.case("1001")
     assert ("has 7 marks" in case, "It comes to 6 to 10 marks" in case, "less than" in case) == (True, True, False)
     assert ": 6 to 10 marks, with 1 part still open" in run("review", hw.sheet, typing="q\n")
+
+
+def test_a_comment_stands_alone_and_does_not_outlive_its_verdict(portal, hw):
+    student, tutor = portal.enter("1001"), portal.enter("Tutor A")
+    student.hand_in(typed(hw, "1001", b="99") | {"3.answer": "A proof."})
+
+    def then(key, **fields):
+        assert tutor.case("1001", part=key).submit("decide", {"do": "marks"} | fields).status == 200
+        verdict = Dossier.of(portal.site.state.sheets["hw"], "1001").marked()[key].verdict
+        return verdict.status, verdict.remark
+
+    assert then("2.b", marks="0.25", comment="Sloppy.") == then("2.b", marks="0.5") == ("partial", "Sloppy.")
+    assert then("2.b", comment="Careless.") == ("partial", "Careless.")
+    assert then("2.b", do="key") == ("correct", "")
+    assert then("3.answer", do="none", comment="No.") == ("wrong", "No.")
+    assert then("3.answer", comment="Why?") == ("wrong", "Why?")
+    assert then("3.answer", tick=["Names the Gram matrix", "Concludes"]) == ("correct", "")
+    assert then("2.w", comment="Neat.") == ("correct", "Neat.")
+    student.hand_in({"2.w": "(91, 17)"})
+    assert then("2.w") == ("wrong", "")
+    assert tutor.case("1001", part="2.w").fields("decide")["comment"] == ""
+    assert portal.enter("Tutor B").case("1002").submit("decide", {"do": "marks", "comment": "Where?"}).status == 422

@@ -13,7 +13,7 @@ from generator.render.writer import Writer
 from graders.explain import explain, read_as, worded
 from graders.forms import form_of
 from graders.keys import read_part
-from graders.marks import Decision
+from graders.marks import Decision, share_by
 from graders.reading import UnreadableAnswer
 from kktsheets.services import deciding, ruling, undoing
 from kktsheets.services.cases import Case
@@ -99,17 +99,30 @@ def decision(visit: Visit, desk: Desk) -> str:
     task, part, comment = case.task(key), case.part(key), visit.given("comment").strip()[:MAX_LENGTH]
     writer, ticks = case.variant.writer().about(task.exercise), [str(name) for name in visit.form.getlist("tick")]
     text = _reading(visit, writer, case, key)
+
+    def fitting(share: Fraction | None = None) -> str:
+        return deciding.comment_for(case, key, Decision(text, share, comment))
+
     if marks and do in ("marks", "") and not visit.given("reading"):
-        decide(dossier, key, comment, _share(writer, marks, task.item.marks[part.name]), text)
+        share = _share(writer, marks, task.item.marks[part.name])
+        decide(dossier, key, fitting(share), share, text)
     elif text is not None:
-        decide(dossier, key, comment or f"read as {text or 'blank'}", retyped=text)
+        decide(dossier, key, fitting() or f"read as {text or 'blank'}", retyped=text)
     elif ticks or do == "none":
-        decide(dossier, key, comment, ticks=[] if do == "none" else ticks)
-    elif (standing := case.decisions.get(key)) and not standing.outdated and standing.ticks is None:
-        decide(dossier, key, comment, standing.share, standing.retyped)  # only the comment is new
+        ticks = [] if do == "none" else ticks
+        decide(dossier, key, fitting(share_by(case.rubric(key), ticks)), ticks=ticks)
     else:
-        raise InputError(writer.words("desk.nothing-ticked" if case.rubric(key) else "desk.no-marks"))
+        _comment_alone(dossier, writer, key, comment)
     return dossier.assignment
+
+
+def _comment_alone(dossier: Dossier, writer: Writer, key: str, comment: str) -> None:
+    """It settles nothing, so the part must have its marks already."""
+    verdict, case = dossier.marked()[key].verdict, dossier.case
+    if verdict.status == "review" or verdict.ticks or not (dossier.standing.history or key in case.decisions):
+        raise InputError(writer.words("desk.nothing-ticked" if case.rubric(key) else "desk.no-marks"))
+    if comment != verdict.remark:
+        decide(dossier, key, comment)
 
 
 def _reading(visit: Visit, writer: Writer, case: Case, key: str) -> str | None:
