@@ -50,7 +50,7 @@ def test_a_week_in_the_portal(portal, hw):
     assert "Why <b>?" in feedback.submit("query", {"part": "2.b", "text": "Why <b>?"})
     case = portal.enter("Tutor A").get("desk/hw/").submit("next")
     assert "Why <b>?" in case
-    case.submit("reply", {"text": "Look at the sign."})
+    assert case.submit("reply", {"text": "Look at the sign."}).fields("decide")["part"] == "2.b"
     assert "Tutor A: Look at the sign." in student.get("sheets/hw/feedback")
 
 

@@ -1,4 +1,4 @@
-"""What a tutor does at the desk. Each action leads on to the next open part, or the next case."""
+"""What a tutor does at the desk. Each decision leads on to the next open part, or the next case."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -48,18 +48,18 @@ def _go_on(visit: Visit, desk: Desk, assignment: str) -> Response:
     return visit.go("desk", desk.sheet.name, "case", of=assignment, exercise=exercise, part=following)
 
 
-def acting(action: Callable[[Visit, Desk], str]) -> Callable[[Visit], Response]:
-    """`action` returns the assignment to go on with."""
+def acting(action: Callable[[Visit, Desk], str | Response]) -> Callable[[Visit], Response]:
+    """`action` returns the assignment to go on with, or else a page of its own."""
 
     def handler(visit: Visit) -> Response:
         desk = desk_of(visit)
         try:
-            assignment = action(visit, desk)
+            done = action(visit, desk)
         except deciding.CannotRule as error:
             return case(visit, desk.sheet.style.writer().words(error.section, **error.values))
         except InputError as error:
             return case(visit, str(error))
-        return _go_on(visit, desk, assignment)
+        return done if isinstance(done, Response) else _go_on(visit, desk, done)
 
     return handler
 
@@ -184,7 +184,8 @@ def _chosen_way(visit: Visit, desk: Desk, hand_in: HandIn) -> ruling.Way:
     return ruling.way_for(desk.sheet, hand_in, student, visit.number("issue") or None, version)
 
 
-def reply(visit: Visit, desk: Desk) -> str:
+def reply(visit: Visit, desk: Desk) -> Response:
+    """It stays at the case, whose marks may be next."""
     view, assignment, text = subject_of(visit, desk)[0], visit.given("of"), visit.given("text").strip()
     replies = {query.number: answer for query, answer in view.queries(assignment)}
     if visit.number("event") not in replies or not 0 < len(text) <= MAX_LENGTH:
@@ -192,7 +193,8 @@ def reply(visit: Visit, desk: Desk) -> str:
     if earlier := replies[visit.number("event")]:
         raise deciding.Overtaken(f"{earlier.author} has replied already", "desk.replied", author=earlier.author)
     desk.sheet.records.journal.append(Reply(visit.number("event"), text, assignment=assignment))
-    return assignment
+    place = {"of": assignment, "exercise": visit.number("exercise"), "part": visit.given("at")}
+    return visit.go("desk", desk.sheet.name, "case", **place, replied=1)
 
 
 def undo(visit: Visit) -> Response:
