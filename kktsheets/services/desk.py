@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
+from generator.marks import hundredths
+from graders.marks import share_by
 from kktsheets.course.directory import folded
 from kktsheets.services.access import Person
 from kktsheets.services.announcing import awaiting_ruling
@@ -109,6 +112,18 @@ class Desk:
             stands = isinstance(fact, Decided | Ruling | Reply) and not (event.is_withdrawn or event.batch)
             if stands and (self.has(fact.assignment) or event.author == self.tutor.name):
                 yield event
+
+    def marks_set(self, view: View, fact: Fact) -> tuple[Fraction, Fraction] | None:
+        """By that decision, at today's weights, and out of how many."""
+        if not (isinstance(fact, Decided) and fact.assignment) or (fact.share is None and fact.ticks is None):
+            return None
+        case = case_of(self.queue.sheet, fact.assignment, view.standing(fact.assignment))
+        for number, task in enumerate(case.variant.tasks, 1):
+            if task.item.id == fact.exercise and (most := task.item.marks.get(fact.part)) is not None:
+                met = [name for name, is_met in (fact.ticks or {}).items() if is_met]
+                share = share_by(case.rubric(f"{number}.{fact.part}"), met) if fact.share is None else fact.share
+                return hundredths(share * most), most
+        return None
 
     def comments(self, exercise: str) -> Sequence[str]:
         """Those on this exercise that they have written or may read, the latest first."""

@@ -45,7 +45,8 @@ def test_a_rubric_is_ticked_and_the_comment_is_offered_again(portal, hw):
     following = case.submit("decide", {"do": "marks", "tick": "Names the Gram matrix", "comment": "And so?"})
     assert "Sample Student 2" in following
     assert following.root.xpath("//datalist/option/@value") == ["And so?"]
-    following.submit("decide", {"do": "marks", "marks": "2,5"})
+    queue = following.submit("decide", {"do": "marks", "marks": "2,5"})
+    assert ("Exercise 3: 3 of 4 marks" in queue, "Exercise 3: 2.5 of 4 marks" in queue) == (True, True)
     hw.grade()
     assert (hw.marks["1001"], hw.marks["1002"]) == (9, 8.5)
     assert "And so?" in hw.feedback("1001")
