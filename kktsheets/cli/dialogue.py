@@ -33,7 +33,8 @@ def review_hand_in(sheet: IssuedSheet, event: Event[HandIn], why: str, heading: 
     hand_in, ways = event.fact, list(ruling.ways(sheet, event.fact))
     person = sheet.holder(hand_in.assignment) if hand_in.assignment else None
     console.say(f"\n[{heading}] {f'{person.id} {person.name} · ' if person else ''}hand-in {event.number}", "bold")
-    typed = (f"{key} = {text}" for piece in hand_in.pieces for key, text in piece.file.answers.items())
+    given = [piece.file.answers for piece in hand_in.pieces]
+    typed = (f"{key} = {each[key]}" for key in sheet.slots_of(hand_in.issue).by_key for each in given if key in each)
     show({"Why": why, "Files": files(sheet, (each.source for each in hand_in.pieces)), "Typed": "; ".join(typed)})
     for assignment in dict.fromkeys(way.assignment for way in ways):
         if now := ruling.outcome(sheet, assignment):

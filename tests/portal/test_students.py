@@ -214,3 +214,8 @@ def test_an_extension_helps_only_those_who_have_seen_nothing(portal, hw):
         assert student.get(f"sheets/hw/{path}").status == 200
         run("extend", hw.sheet, each, in_hours(1))
     assert ["only if a tutor accepts" in each.hand_in({"2.b": "1"}) for each in students] == [False, True]
+
+
+def test_the_receipt_has_the_order_of_the_sheet(portal, hw):
+    receipt = portal.enter("1001").hand_in({}, files={"files": ("a.txt", "3.answer = So.\n2.b = 1\n2.w = (1, 2)")})
+    assert receipt.root.xpath("//dt/text()") == ["Exercise 2 (a)", "Exercise 2 (b)", "Exercise 3"]
