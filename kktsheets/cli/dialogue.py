@@ -127,7 +127,7 @@ def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], pos
             "Key": plain(key_of(writer, exercise, verdict.part)),
             "Typed": verdict.typed
             or ("(on paper; `review --web` shows the box)" if any(s.page for s in case.sources) else "(nothing)"),
-            "Why": " ".join(map(plain, explain(writer, verdict))),
+            "Why": f"The student reads: “{' '.join(map(plain, explain(writer, verdict)))}”",
             "Evidence": evidence_of(writer, marked),
             "Files": files(dossier.sheet, (each for each in case.sources if each.may_show(key))),
         }

@@ -14,6 +14,7 @@ def test_a_reading_is_accepted_and_undone(portal, hw):
     hw.grade({"a.txt": hw.key("1001", b=f"{right} or 99", answer="")})
     case = portal.enter("Tutor A").get("desk/hw/").submit("next")
     assert "Sample Student 1" in case
+    assert re.search("The student reads: “[^”]*a tutor will decide.”", case.text)
     assert "Not understood" in case.submit("decide", {"retyped": "1 +"}, to="try").response.text
     assert case.submit("decide", {"retyped": "1 +"}).status == 422
     queue = case.submit("decide", {"retyped": right})
