@@ -50,11 +50,19 @@ def judge(
             verdict = Verdict(part, "review", "fault", remark=repr(fault))
         share = decided.get(part.name)
         if share is None:
+            verdict = _unless_worked(verdict, verdicts)
             verdict = _unless_waiting(verdict, tuple(name for name in (*part.needs, *part.akin) if name in waiting))
             if verdict.status == "review":
                 waiting.add(part.name)
         verdicts[part.name] = replace(verdict, typed=typed, footing=ONE if share == 1 else verdict.footing)
     return without_luck([diagnosed(exercise, verdict, verdicts) for verdict in verdicts.values()])
+
+
+def _unless_worked(verdict: Verdict, verdicts: Verdicts) -> Verdict:
+    """Whether a round number was worked out is no matter of reading, so only marks that a tutor sets settle it."""
+    if verdict.basis == "no-attempt" and any(shows_working(verdicts[name].typed) for name in verdict.follows):
+        return Verdict(verdict.part, "review", "working", reading=verdict.reading, follows=verdict.follows)
+    return verdict
 
 
 def _unless_waiting(verdict: Verdict, waiting: tuple[str, ...]) -> Verdict:
@@ -90,15 +98,13 @@ def _unless_in_doubt(
     read: Mapping[str, Reading | Exception | None],
     verdicts: Verdicts,
 ) -> Verdict:
-    """Marking rule 6: a blank answered in another box, or marks lost to prose, a further line or a round number."""
+    """Marking rule 6: a blank answered in another box, or marks lost to prose or a further line."""
     part = verdict.part
     if verdict.status == "blank":
         elsewhere = any(set(part.naming.names[:1]) & reading.mentions for reading in _readings(read).values())
         return Verdict(part, "review", "elsewhere") if elsewhere else verdict
     if verdict.share == 1 or verdict.status == "review":
         return verdict
-    if verdict.basis == "no-attempt" and any(shows_working(verdicts[name].typed) for name in verdict.follows):
-        return Verdict(part, "review", "working", reading=verdict.reading, follows=verdict.follows)
     lines = typed.strip().splitlines()[:_MOST_LINES]
     for count in range(1, len(lines)):
         start = read_part(exercise, part, "\n".join(lines[:count]), _readings(read))

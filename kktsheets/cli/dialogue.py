@@ -1,5 +1,7 @@
 """A tutor's way through the open work, in the terminal. No single key gives 0 for something that was not shown."""
 
+from collections import deque
+
 from generator.errors import InputError
 from generator.render.plain import plain
 from generator.render.writer import Writer
@@ -12,7 +14,16 @@ from kktsheets.cli import console
 from kktsheets.cli.prompts import Quit, files, show
 from kktsheets.services import ruling
 from kktsheets.services.announcing import awaiting_ruling, why_held
-from kktsheets.services.deciding import Dossier, Overtaken, decide, is_of, likely_readings, share_of
+from kktsheets.services.deciding import (
+    Dossier,
+    Overtaken,
+    decide,
+    decide_working,
+    grounds,
+    is_of,
+    likely_readings,
+    share_of,
+)
 from kktsheets.services.ruling import Outcome, Way
 from kktsheets.store.facts import Event, HandIn
 from kktsheets.store.issued_sheet import IssuedSheet
@@ -80,7 +91,9 @@ def _outcome(outcome: Outcome) -> str:
 
 def _review_parts(dossier: Dossier, position: str, exercise: int | None) -> None:
     for_the_rest, shown = "", set[str]()
-    for key in dossier.case.variant.keys:
+    keys = deque(dossier.case.variant.keys)
+    while keys:
+        key = keys.popleft()
         # Marked afresh each time: one decision can settle the parts that follow from it.
         dossier = Dossier.of(dossier.sheet, dossier.assignment)
         everything = dossier.marked()
@@ -103,6 +116,8 @@ def _review_parts(dossier: Dossier, position: str, exercise: int | None) -> None
             console.warn(f"  {error}")
         if (now := Dossier.of(dossier.sheet, dossier.assignment).marked()[key]).verdict.status != "review":
             console.say(f"  Stored: {now.verdict.status}, {float(now.marks):g} of {float(now.max_marks):g} marks.")
+        elif now.verdict.basis == "working" != marked.verdict.basis:  # the reading has raised a further question
+            keys.appendleft(key)
 
 
 def _is_in_doubt(marked: Marked) -> bool:
@@ -125,6 +140,7 @@ def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], pos
             "Question": f"{writer.words('title')}. {writer.words(f'ask.{verdict.part.name}')}",
             **exercise.family.brief(exercise.instance),
             "Key": plain(key_of(writer, exercise, verdict.part)),
+            "Earlier": "; ".join(f"{each} = {text}" for each, text in grounds(dossier.marked(), key).items()),
             "Typed": verdict.typed
             or ("(on paper; `review --web` shows the box)" if any(s.page for s in case.sources) else "(nothing)"),
             "Why": f"The student reads: “{' '.join(map(plain, explain(writer, verdict)))}”",
@@ -134,11 +150,14 @@ def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], pos
     )
     for number, choice in enumerate(choices, 1):
         console.say(f"  [{number}] read as {choice[:200]}")
+    if verdict.basis == "working":
+        console.say("  [1] the earlier working is a real attempt: full marks here\n  [0] it is not: no marks here")
 
 
 def _ask(dossier: Dossier, key: str, marked: Marked, choices: list[str]) -> str:
     """Returns the reply that was carried out."""
-    offered = [*(["a number"] if choices else []), "[r]etype", "set [m]arks", "`blank`"]
+    has_numbers = choices or marked.verdict.basis == "working"
+    offered = [*(["a number"] if has_numbers else []), "[r]etype", "set [m]arks", "`blank`"]
     if _is_all_there(marked, choices):
         offered.append("accept [a]ll as typed")
     elif not marked.verdict.typed:
@@ -170,6 +189,8 @@ def _carry_out(dossier: Dossier, key: str, marked: Marked, choices: list[str], r
     elif reply == "m":
         share = share_of(input(f"  Marks, 0 to {float(marked.max_marks):g}: "), marked.max_marks)
         decide(dossier, key, input("  Reason, for the student: ").strip(), share=share)
+    elif reply in ("0", "1") and marked.verdict.basis == "working":
+        decide_working(dossier, key, reply == "1")
     elif reply == "blank" or (reply == "all blank" and not marked.verdict.typed):
         decide(dossier, key, "read as blank", retyped="")
     elif reply == "a" and _is_all_there(marked, choices):

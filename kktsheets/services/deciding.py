@@ -1,7 +1,7 @@
 """A tutor's decisions on single answers. Each is stored at once, whatever else is running."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -83,6 +83,22 @@ def decide(
     met = None if ticks is None else {each.name: each.name in ticks for each in case.rubric(key)}
     decided = Decided(exercise, key, reason, case.seen(key), retyped, share, on, met, assignment=dossier.assignment)
     return journal.append(decided, check=lambda events: check_not_overtaken(dossier, key, events))
+
+
+def decide_working(dossier: Dossier, key: str, counts: bool, comment: str = "") -> int:
+    """Whether the working for a round number was a real attempt, so that this part earns by following from it."""
+    verdict = dossier.marked()[key].verdict
+    if verdict.basis != "working":
+        raise Overtaken(f"{key} has changed meanwhile; this decision is not stored", "desk.changed")
+    why = dossier.case.writer(key).words("working.counts" if counts else "working.does-not-count", verdict=verdict)
+    return decide(dossier, key, comment or why, Fraction(counts))
+
+
+def grounds(marked: Mapping[str, Marked], key: str) -> dict[str, str]:
+    """The earlier answers on which a part's review turns, as they are read."""
+    verdict, number = marked[key].verdict, key.partition(".")[0]
+    keys = (f"{number}.{name}" for name in verdict.follows if verdict.status == "review")
+    return {each: text for each in keys if (text := marked[each].retyped or marked[each].verdict.typed)}
 
 
 def comment_for(case: Case, key: str, new: Decision) -> str:
@@ -180,7 +196,7 @@ def likely_readings(case: Case, key: str, marked: Marked) -> list[str]:
     for text in case.seen(key).texts:
         attempts = (text, f"{text}, otherwise 0", text.partition("=")[2].strip())
         found += next(filter(None, map(readings, attempts)), [])
-    return list(dict.fromkeys(found))
+    return [] if marked.verdict.basis == "working" else list(dict.fromkeys(found))  # which no reading settles
 
 
 def earlier_reading(marked: Marked) -> str | None:

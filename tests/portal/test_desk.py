@@ -274,3 +274,17 @@ def test_a_comment_stands_alone_and_does_not_outlive_its_verdict(portal, hw):
     assert then("2.w") == ("wrong", "")
     assert tutor.case("1001", part="2.w").fields("decide")["comment"] == ""
     assert portal.enter("Tutor B").case("1002").submit("decide", {"do": "marks", "comment": "Where?"}).status == 422
+
+
+def test_a_tutor_says_whether_the_working_for_a_round_number_is_an_attempt(portal, hw):
+    sheet = hw.with_sheet("exercises: [{kind: margin-width, marks: 4}]", "margin")
+    for student in ("1001", "1002", "1003"):
+        portal.enter(student).hand_in({"1.norm_w_squared": "1/3 + 5/3 + 2 = 4", "1.width": "1"}, "margin")
+    case = portal.enter("Tutor B").get("desk/margin/").submit("next")
+    assert "1/3 + 5/3 + 2 = 4" in case.root.xpath("string(//dl[@class='lines'])")
+    assert case.root.xpath("//button[@data-key='1' or @data-key='0']/@value") == ["attempt", "no-attempt"]
+    case.submit("decide", {"do": "attempt"})
+    assert "Earlier:  1.norm_w_squared = 1/3 + 5/3 + 2 = 4" in run("review", sheet.sheet, typing="a\n0\n1\n")
+    widths = [sheet.results[student]["parts"]["1.width"] for student in ("1001", "1002", "1003")]
+    assert [each["marks"] / each["max_marks"] for each in widths] == [1, 0, 1]
+    assert ("went on correctly" in widths[0]["feedback"], "no real attempt" in widths[1]["feedback"]) == (True, True)

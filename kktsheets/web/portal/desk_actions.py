@@ -98,6 +98,9 @@ def decision(visit: Visit, desk: Desk) -> str:
     case, do, marks = dossier.case, visit.given("do"), visit.given("marks").strip()
     task, part, comment = case.task(key), case.part(key), visit.given("comment").strip()[:MAX_LENGTH]
     writer, ticks = case.variant.writer().about(task.exercise), [str(name) for name in visit.form.getlist("tick")]
+    if do in ("attempt", "no-attempt"):
+        deciding.decide_working(dossier, key, do == "attempt", comment)
+        return dossier.assignment
     text = _reading(visit, writer, case, key)
 
     def fitting(share: Fraction | None = None) -> str:

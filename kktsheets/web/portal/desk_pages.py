@@ -16,7 +16,7 @@ from kktsheets.output.documents import with_keys
 from kktsheets.services import booklets, ruling
 from kktsheets.services.announcing import awaiting_ruling
 from kktsheets.services.cases import Case
-from kktsheets.services.deciding import Dossier, earlier_reading, is_of, likely_readings
+from kktsheets.services.deciding import Dossier, earlier_reading, grounds, is_of, likely_readings
 from kktsheets.services.desk import Desk
 from kktsheets.services.handing_in import TYPED
 from kktsheets.store.facts import Event, HandIn
@@ -134,6 +134,7 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
         "marked": marked,
         "key": key,
         "written": dossier.written(key),
+        "grounds": grounds(marked, key),
         "typed_name": TYPED,
         "offered": " ".join(offered.splitlines()),  # on one line, as its field will have it
         "evidence": evidence_of(case.writer(key), each),
