@@ -7,7 +7,6 @@ from fractions import Fraction
 from generator.errors import InputError
 from generator.exact.rational import HALF, ZERO
 from generator.marks import hundredths
-from generator.values import entries
 from graders.explain import evidence_of
 from kktsheets.intake.finding import read_again
 from kktsheets.intake.sheet_signs import origins, versions_in
@@ -156,9 +155,9 @@ def outcome(sheet: IssuedSheet, assignment: str, facts: Sequence[Fact] = ()) -> 
 def _lowest_share(case: Case, key: str) -> Fraction:
     """Wrong choices may cost marks."""
     part, exercise = case.part(key), case.task(key).exercise
-    if not (part.credit and part.members):
+    if not (part.credit and isinstance(right := exercise.key(part), frozenset)):
         return ZERO
-    wrong = frozenset(part.members(exercise.instance)).difference(entries(exercise.key(part)))
+    wrong = frozenset(each for each in part.members(exercise.instance) if isinstance(each, int) and each not in right)
     return min(part.credit(exercise.instance, wrong), ZERO)
 
 

@@ -31,7 +31,9 @@ def test_retyping_shows_follow_through_and_stores_nothing(portal, hw):
     hw.grade({"a.txt": hw.key("1001", answer="")})
     log = run("log", hw.sheet)
     trial = portal.enter("Tutor A").case("1001", part="2.w").submit("decide", {"retyped": "(91, 17)"}, to="try")
-    assert trial.response.text.count("<span") == len([key for key in hw.answers("1001") if key.startswith("2.")])
+    assert len(trial.root.xpath("//p[@class='parts']/span")) == len(
+        [key for key in hw.answers("1001") if key.startswith("2.")]
+    )
     assert "Read as <code>(91, 17)</code>" in trial.response.text
     assert 'class="verdict wrong"' in trial.response.text
     assert run("log", hw.sheet) == log
@@ -288,3 +290,10 @@ def test_a_tutor_says_whether_the_working_for_a_round_number_is_an_attempt(porta
     widths = [sheet.results[student]["parts"]["1.width"] for student in ("1001", "1002", "1003")]
     assert [each["marks"] / each["max_marks"] for each in widths] == [1, 0, 1]
     assert ("went on correctly" in widths[0]["feedback"], "no real attempt" in widths[1]["feedback"]) == (True, True)
+
+
+def test_the_range_of_a_ruling_counts_what_a_wrong_choice_may_cost(portal, hw):
+    choice = "{kind: choice, text: Which, right: [This], wrong: [That, Neither], marks: 2}"
+    sheet = hw.with_sheet(f"due: {in_hours(-1)}\nexercises: [{{kind: compute-b, marks: 4}}, {choice}]", "choice")
+    portal.enter("1001").hand_in(sheet.answers("1001") | {"2.answer": "1/2 ? ("}, "choice")
+    assert "It comes to 2 to 6 marks" in portal.enter("Tutor A").case("1001", "choice")
