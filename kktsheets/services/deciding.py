@@ -102,13 +102,13 @@ def grounds(marked: Mapping[str, Marked], key: str) -> dict[str, str]:
 
 
 def comment_for(case: Case, key: str, new: Decision) -> str:
-    """An earlier comment that is left as it was does not follow the part to or from full marks, or to a blank."""
+    """An unchanged comment does not follow the part to or from full marks, to a blank or to review."""
     if not (old := case.decisions.get(key)) or new.reason != old.comment:
         return new.reason
     before = case.by_key()[key].verdict
     after = replace(case, decisions={**case.decisions, key: new.after(old)}).by_key()[key].verdict
     is_alike = (before.share == 1, before.status == "blank") == (after.share == 1, after.status == "blank")
-    return new.reason if is_alike or before.status == "review" else ""
+    return new.reason if before.status == "review" or (is_alike and after.status != "review") else ""
 
 
 def check_not_overtaken(dossier: Dossier, key: str, events: Sequence[Event[Fact]]) -> None:

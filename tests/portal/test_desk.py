@@ -285,7 +285,8 @@ def test_a_tutor_says_whether_the_working_for_a_round_number_is_an_attempt(porta
     case = portal.enter("Tutor B").get("desk/margin/").submit("next")
     assert "1/3 + 5/3 + 2 = 4" in case.root.xpath("string(//dl[@class='lines'])")
     assert case.root.xpath("//button[@data-key='1' or @data-key='0']/@value") == ["attempt", "no-attempt"]
-    case.submit("decide", {"do": "attempt"})
+    decided = case.submit("decide", {"do": "no-attempt"}).visitor.case("1001", "margin", part="1.width")
+    decided.submit("decide", {"reading": "1"}).submit("decide", {"do": "attempt"})  # a reading opens it again
     assert "Earlier:  1.norm_w_squared = 1/3 + 5/3 + 2 = 4" in run("review", sheet.sheet, typing="a\n0\n1\n")
     widths = [sheet.results[student]["parts"]["1.width"] for student in ("1001", "1002", "1003")]
     assert [each["marks"] / each["max_marks"] for each in widths] == [1, 0, 1]
