@@ -67,10 +67,10 @@ def _follows(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdic
     part, reading = typed.part, typed.reading
     if not any(map(typed.equals, grounds.followed)):
         return None
-    exact = grounds.exact_result(reading)
-    if all(verdicts[name].basis == "exact" for name in grounds.causes):  # from another optimal answer
-        return Verdict(part, "correct", "exact", ONE, reading=reading, exact=exact)
-    share = min(grounds.footing, HALF if part.forbidden(typed.exercise.instance, reading.value) else ONE)
+    exact, is_forbidden = grounds.exact_result(reading), part.forbidden(typed.exercise.instance, reading.value)
+    if all(verdicts[name].basis == "exact" for name in grounds.causes):  # from another optimal answer, or spelling
+        return None if is_forbidden else Verdict(part, "correct", "exact", ONE, reading=reading, exact=exact)
+    share = min(grounds.footing, HALF if is_forbidden else ONE)
     causes = _at_fault(grounds, verdicts)
     verdict = Verdict(
         part, "follow-through", "follows", share, reading=reading, follows=causes, exact=exact, footing=share
