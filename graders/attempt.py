@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 from generator.exact.rational import HALF, ONE, ZERO
+from generator.exact.surd import Surd
 from graders.compare import Comparison
 from graders.forms.effort import is_unit
 from graders.verdict import Verdict
@@ -27,6 +28,8 @@ def _is_attempt(typed: Comparison, verdict: Verdict) -> bool:
         return False
     if verdict.share and (verdict.mistakes or verdict.basis == "one-slip"):
         return True
+    if isinstance(typed.key, Surd) and isinstance(typed.value, Fraction) and typed.value.denominator <= 2:
+        return False  # a round number in place of a root
     eases = typed.part.eases(typed.exercise.instance, typed.value)
     if eases is None:
         return bool(verdict.mistakes) or typed.form.is_attempt(typed)
