@@ -9,26 +9,24 @@ from generator.exact.surd import Surd
 from generator.exact.vectors import Reals, as_fractions, replaced, times
 from generator.families.program.conditions import DUAL, SLACKNESS, STATIONARITY
 from generator.families.program.instance import Solved
-from generator.part import Part, mistake
+from generator.part import Part, last_step, mistake
 from generator.values import Own
 from generator.vocabulary import Naming
 
 _MOST_PERMUTED = 4
 
 
-@mistake(HALF)
-def constraint_not_turned_round(ex: Solved) -> Iterator[Reals]:
-    pairs = zip(ex.optimum.lambdas, ex.program.inequalities, strict=True)
-    turned = tuple(-value if each.relation == ">=" else value for value, each in pairs)
-    if min(turned, default=ZERO) < 0:
-        yield turned
+@last_step(HALF, lambda ex: tuple(ex.optimum.lambdas))
+def constraint_not_turned_round(ex: Solved, lambdas: Reals) -> Reals:
+    pairs = zip(lambdas, ex.program.inequalities, strict=True)
+    return tuple(-value if each.relation == ">=" else value for value, each in pairs)
 
 
-@mistake(HALF)
-def lambda_sign_reversed(ex: Solved) -> Iterator[Reals]:
-    pairs = zip(ex.optimum.lambdas, ex.program.inequalities, strict=True)
-    if any(value and each.relation != ">=" for value, each in pairs):  # else it is the mistake above
-        yield times(-1, ex.optimum.lambdas)
+@last_step(HALF, lambda ex: tuple(ex.optimum.lambdas))
+def lambda_sign_reversed(ex: Solved, lambdas: Reals) -> Reals:
+    pairs = zip(lambdas, ex.program.inequalities, strict=True)
+    is_other = any(value and each.relation != ">=" for value, each in pairs)  # than the mistake above
+    return times(-1, lambdas) if is_other else lambdas
 
 
 @mistake(QUARTER)
@@ -44,10 +42,9 @@ def lambda_at_the_wrong_place(ex: Solved) -> Iterator[Reals]:
     return (order for order in dict.fromkeys(orders) if order != right)
 
 
-@mistake(HALF)
-def mu_sign_reversed(ex: Solved) -> Iterator[Reals]:
-    if any(ex.optimum.mus):
-        yield times(-1, ex.optimum.mus)
+@last_step(HALF, lambda ex: tuple(ex.optimum.mus))
+def mu_sign_reversed(ex: Solved, mus: Reals) -> Reals:
+    return times(-1, mus)
 
 
 def _with_own_lambdas(ex: Solved, own: Own) -> Solved:

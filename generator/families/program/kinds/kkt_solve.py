@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
+from generator.exact.linear import solved_by_hand
 from generator.exact.rational import QUARTER, ZERO
 from generator.exact.surd import Real
-from generator.exact.vectors import Reals, as_fractions, numbered
+from generator.exact.vectors import Reals, as_fractions, dot, numbered
 from generator.families.program.cases import multipliers_by_hand, stationary_for
 from generator.families.program.conditions import PRIMAL, SLACKNESS, STATIONARITY, Candidate, violations
 from generator.families.program.instance import Solved
@@ -64,6 +65,16 @@ def _from_own(ex: Solved, own: Own) -> Iterator[Candidate[Fraction]]:
     return (c for active in cases for c in multipliers_by_hand(ex.program, x, active))
 
 
+def _mu_from_own(ex: Solved, own: Own) -> Iterator[Reals]:
+    """Together with λ, or by putting one's own λ into enough of the stationarity equations."""
+    yield from (tuple(c.mus) for c in _from_own(ex, own))
+    if lambdas := as_fractions(own.vector("lambda", ())):
+        program, x = ex.program, as_fractions(own.vector("x", ex.x))
+        rows = [[each.normal[k] for each in program.h] for k in range(len(x))]
+        rest = [-slope(x) - dot(lambdas, [g.normal[k] for g in program.g]) for k, slope in enumerate(program.gradient)]
+        yield from filter(any, solved_by_hand(rows, rest))
+
+
 def _rounded_point(ex: Solved, own: Own, rounded: Round) -> Iterator[Mapping[str, Value]]:
     yield {"x": tuple(map(rounded, own.vector("x", ex.x)))}
 
@@ -106,9 +117,7 @@ PARTS = (
         follow=lambda ex, own: (tuple(c.lambdas) for c in _from_own(ex, own) if any(c.lambdas)),
         inputs=_rounded_point,
     ),
-    replace(
-        MUS, needs=("x",), follow=lambda ex, own: (tuple(c.mus) for c in _from_own(ex, own)), inputs=_rounded_point
-    ),
+    replace(MUS, needs=("x",), akin=("lambda",), follow=_mu_from_own, inputs=_rounded_point),
     Part[Solved, Real](
         "value",
         "scalar",

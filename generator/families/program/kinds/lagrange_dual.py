@@ -1,7 +1,7 @@
 """From the Lagrangian to the dual function, a bound, and the dual optimum."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
@@ -11,10 +11,17 @@ from generator.errors import InputError
 from generator.exact.polynomial import Poly, lift, reduced, unknown, weighted
 from generator.exact.rational import HALF, ONE, QUARTER, ZERO
 from generator.exact.surd import Real
-from generator.exact.vectors import Vector, as_fractions
 from generator.families.program.candidates import broken_by, is_simple, nearby
 from generator.families.program.conditions import DUAL, PRIMAL, Candidate
-from generator.families.program.duality import Dual, dual_of, is_convex_in, maximiser
+from generator.families.program.following import (
+    from_own_lagrangian,
+    own_function,
+    own_mu,
+    own_multipliers,
+    own_value,
+    rounded_multipliers,
+    value_at,
+)
 from generator.families.program.instance import Solved
 from generator.families.program.kind import ProgramKind
 from generator.families.program.multipliers import (
@@ -28,17 +35,13 @@ from generator.families.program.multipliers import (
 from generator.families.program.problem import Program
 from generator.families.program.sampler import Shape
 from generator.families.program.vocabulary import variables_of
-from generator.part import Part, Round, last_step, mistake
-from generator.values import Equations, Own, Value
+from generator.part import Part, last_step, mistake
+from generator.values import Equations
 from generator.vocabulary import Naming
 
 
-def _at(ex: Solved, function: Poly, multipliers: Sequence[Fraction]) -> Fraction:
-    return function.at(ex.program.multipliers, multipliers)
-
-
 def _bound(ex: Solved) -> Fraction:
-    return _at(ex, ex.dual.function, ex.given.multipliers)
+    return value_at(ex, ex.dual.function, ex.given.multipliers)
 
 
 def _upper(ex: Solved) -> Fraction:
@@ -59,7 +62,9 @@ def _pose(ex: Solved, rng: Random, plan: float) -> Solved | None:
     x = next((x for x in points if all(g(x) <= 0 for g in program.g) and program.f(x) != ex.value), None)
     trials = nearby(ex.dual.domain, program.multipliers, tuple(max(ONE, y) for y in best.multipliers), rng, tries)
     trials = chain((y for y in trials if any(y) and is_simple(y, best.multipliers)), (c.multipliers for c in cases))
-    y = next((y for y in trials if min(y[:count], default=0) >= 0 and _at(ex, ex.dual.function, y) != ex.value), None)
+    y = next(
+        (y for y in trials if min(y[:count], default=0) >= 0 and value_at(ex, ex.dual.function, y) != ex.value), None
+    )
     if not ((x and y) or ex.is_own):
         return None
     y = y or best.multipliers
@@ -69,7 +74,7 @@ def _pose(ex: Solved, rng: Random, plan: float) -> Solved | None:
 def _with_candidate(ex: Solved, own: Candidate[Fraction]) -> Solved:
     if faults := sorted(broken_by(own) & {PRIMAL, DUAL}):
         raise InputError(f"candidate: it must be feasible to give bounds, but breaks {' and '.join(faults)}")
-    if any(_at(ex, equation, own.multipliers) for equation in ex.dual.domain):
+    if any(value_at(ex, equation, own.multipliers) for equation in ex.dual.domain):
         raise InputError("candidate: at these multipliers the dual function is −∞, so they give no bound")
     return replace(ex, trial=own)
 
@@ -124,10 +129,9 @@ def objective_left_out(ex: Solved) -> Iterator[Poly]:
         yield ex.dual.function - ex.program.objective.substitute(ex.dual.minimiser)
 
 
-@mistake(HALF)
-def dual_negated(ex: Solved) -> Iterator[Poly]:
-    if ex.dual.function.degree:
-        yield -ex.dual.function
+@last_step(HALF, lambda ex: ex.dual.function)
+def dual_negated(ex: Solved, function: Poly) -> Poly:
+    return -function if function.degree else function
 
 
 @mistake()
@@ -146,41 +150,6 @@ def gap_sign_reversed(ex: Solved, gap: Real) -> Real:
 def gap_of_the_optimum(ex: Solved) -> Iterator[Real]:
     if _gap(ex):
         yield ZERO
-
-
-def _from_own_lagrangian(ex: Solved, own: Own) -> Iterator[Dual]:
-    lagrangian, variables = own.get("lagrangian", ex.program.lagrangian), ex.program.variables
-    if is_convex_in(lagrangian, variables):
-        dual = dual_of(lagrangian, variables)
-        if bool(dual.domain) == bool(ex.dual.domain):
-            yield dual
-
-
-def _own_function(ex: Solved, own: Own) -> Iterator[Poly]:
-    function = own.get("dual", ex.dual.function)
-    if function.degree <= 2 and set(function.variables) <= set(ex.program.multipliers):
-        yield function
-
-
-def _own_optimum(ex: Solved, own: Own) -> Iterator[Vector]:
-    domain = own.get("finite", ex.dual.domain)
-    if {variable for equation in domain for variable in equation.variables} <= set(ex.program.multipliers):
-        found = (maximiser(q, domain, ex.program.multipliers, len(ex.program.g)) for q in _own_function(ex, own))
-        yield from filter(None, found)
-
-
-def _own_value(ex: Solved, own: Own) -> Iterator[Real]:
-    """At the student's multipliers, or at the best ones for their function."""
-    typed = (*own.vector("lambda", tuple(ex.optimum.lambdas)), *own.vector("mu", tuple(ex.optimum.mus)))
-    is_given = "lambda" in own or "mu" in own
-    # Other optimal multipliers, with ours for the rest, need not be optimal.
-    at = [as_fractions(typed)] if is_given and ex.has_one_multiplier else _own_optimum(ex, own)
-    return (_at(ex, function, multipliers) for multipliers in at for function in _own_function(ex, own))
-
-
-def _rounded_multipliers(ex: Solved, own: Own, rounded: Round) -> Iterator[Mapping[str, Value]]:
-    right = {"lambda": tuple(ex.optimum.lambdas), "mu": tuple(ex.optimum.mus)}
-    yield {name: tuple(map(rounded, own.vector(name, values))) for name, values in right.items()}
 
 
 def _multipliers_and_one(ex: Solved) -> Poly:
@@ -218,7 +187,7 @@ PARTS = (
         lambda ex: ex.dual.domain,
         (objective_on_the_wrong_side,),
         needs=("lagrangian",),
-        follow=lambda ex, own: (dual.domain for dual in _from_own_lagrangian(ex, own)),
+        follow=lambda ex, own: (dual.domain for dual in from_own_lagrangian(ex, own)),
         ansatz=_multipliers_and_one,
     ),
     Part[Solved, Poly](
@@ -229,7 +198,7 @@ PARTS = (
         lambda ex: ex.dual.function,
         (free_minimum_put_in, objective_left_out, dual_negated),
         needs=("lagrangian",),
-        follow=lambda ex, own: (dual.function for dual in _from_own_lagrangian(ex, own)),
+        follow=lambda ex, own: (dual.function for dual in from_own_lagrangian(ex, own)),
         modulo=lambda ex: ex.dual.domain,
         ansatz=lambda ex: _multipliers_and_one(ex) ** (1 if ex.program.is_linear else 2),
         eases=lambda ex, typed: False if _is_one_term_off(ex.dual.function, typed) else None,
@@ -243,7 +212,7 @@ PARTS = (
         _bound,
         (lagrangian_not_minimised,),
         needs=("dual",),
-        follow=lambda ex, own: (_at(ex, function, ex.given.multipliers) for function in _own_function(ex, own)),
+        follow=lambda ex, own: (value_at(ex, function, ex.given.multipliers) for function in own_function(ex, own)),
         eases=lambda ex, bound: True if bound == _upper(ex) else None,  # it leaves no gap to work out
     ),
     Part[Solved, Real](
@@ -261,14 +230,9 @@ PARTS = (
         LAMBDAS,
         mistakes=(negative_lambda_kept, constraint_not_turned_round, lambda_sign_reversed),
         needs=("finite", "dual"),
-        follow=lambda ex, own: (found[: len(ex.program.g)] for found in _own_optimum(ex, own)),
+        follow=lambda ex, own: (found[: len(ex.program.g)] for found in own_multipliers(ex, own)),
     ),
-    replace(
-        MUS,
-        mistakes=(mu_sign_reversed,),
-        needs=("finite", "dual"),
-        follow=lambda ex, own: (found[len(ex.program.g) :] for found in _own_optimum(ex, own)),
-    ),
+    replace(MUS, mistakes=(mu_sign_reversed,), needs=("finite", "dual"), akin=("lambda",), follow=own_mu),
     Part[Solved, Real](
         "dual_value",
         "scalar",
@@ -276,8 +240,8 @@ PARTS = (
         Naming(("optimum", "q", "q(λ)", "d"), "value wert", tolerated=("f", "f(x)", "p")),
         lambda ex: ex.value,
         needs=("finite", "dual", "lambda", "mu"),
-        follow=_own_value,
-        inputs=_rounded_multipliers,
+        follow=own_value,
+        inputs=rounded_multipliers,
     ),
 )
 
