@@ -54,11 +54,14 @@ def _error(name: str, point: Callable[[Step], int]) -> Part[Step, Real]:
 
 
 def _error_with_own_w(ex: Step, own: Own) -> Iterator[Real]:
-    """Where the first error is off through a slip in one coordinate of w."""
+    """Where the first error is off through a slip in w: in one coordinate, in one point's term, or in its factor."""
     off = own.number("error_i", ex.errors[ex.i]) - ex.errors[ex.i]
-    return (
-        ex.errors[ex.j] + off * second / first for first, second in zip(ex.x(ex.i), ex.x(ex.j), strict=True) if first
+    terms = (x for x, alpha in zip(ex.problem.points, ex.alpha, strict=True) if alpha)
+    effects = (
+        *zip(ex.x(ex.i), ex.x(ex.j), strict=True),
+        *((dot(x, ex.x(ex.i)), dot(x, ex.x(ex.j))) for x in (*terms, ex.w)),
     )
+    return (ex.errors[ex.j] + off * second / first for first, second in effects if first)
 
 
 def _own_errors(ex: Step, own: Own) -> tuple[Real, Real]:
@@ -66,19 +69,29 @@ def _own_errors(ex: Step, own: Own) -> tuple[Real, Real]:
 
 
 def _unclipped_from_own(ex: Step, own: Own) -> Iterator[Real]:
-    if (eta := own.number("eta", ex.eta)) != 0:
-        yield ex.unclipped_from(*_own_errors(ex, own), eta)
+    """Equal errors leave αⱼ as it stands on the sheet."""
+    error_i, error_j = _own_errors(ex, own)
+    if (eta := own.number("eta", ex.eta)) != 0 and error_i != error_j:
+        yield ex.unclipped_from(error_i, error_j, eta)
 
 
 def _clipped_from_own(ex: Step, own: Own) -> Iterator[Real]:
     low, high = own.vector("bounds", ex.bounds)
     if not low > high:
-        yield clip(own.number("unclipped", ex.unclipped), low, high)
+        clipped = clip(own.number("unclipped", ex.unclipped), low, high)
+        if "unclipped" in own or clipped not in (0, ex.C):  # else it is a guess between the two
+            yield clipped
 
 
 def _b_from_own(ex: Step, own: Own) -> Iterator[Real]:
-    alpha = ex.own_alpha(own)
-    return (ex.offset(k, alpha) for k in ex.free_in(alpha))
+    """From the new w, or from the errors as Platt does it. Where both or neither are free, the mean will do."""
+    alpha, sign = ex.own_alpha(own), ex.problem.conventions.sign
+    free = ex.free_in(alpha)
+    errors = dict(zip((ex.i, ex.j), _own_errors(ex, own), strict=True))
+    offsets = {k: ex.offset(k, alpha) - sign * (error - ex.errors[k]) for k, error in errors.items()}
+    yield from (offsets[k] for k in free)
+    if len(free) != 1:
+        yield (offsets[ex.i] + offsets[ex.j]) / 2
 
 
 def _rounded(*sources: Part[Step, Real]) -> Callable[[Step, Own, Round], Iterable[Mapping[str, Value]]]:
@@ -117,6 +130,7 @@ _UNCLIPPED = Part[Step, Real](
     needs=("error_i", "error_j", "eta"),
     follow=_unclipped_from_own,
     inputs=_rounded(*_ERRORS),
+    eases=lambda ex, value: True if value in ex.alpha else None,  # copied from the table
     entry=lambda ex: ex.j,
 )
 _BOUNDS = Part[Step, Reals](
@@ -165,8 +179,9 @@ _B: Part[Step, Any] = Part[Step, Real](
     2,
     Naming(("b",), "w0 bias"),
     lambda ex: ex.new_b,
-    (mistakes.b_sign_reversed, mistakes.b_from_clipped_point, mistakes.b_from_old_w),
+    (replace(mistakes.b_sign_reversed, turns=lambda ex, b: -b), mistakes.b_from_clipped_point, mistakes.b_from_old_w),
     needs=("alpha_j", "alpha_i"),
+    akin=("error_i", "error_j"),
     follow=_b_from_own,
     inputs=_rounded(_ALPHA_J, _ALPHA_I),
 )

@@ -8,7 +8,7 @@ from generator.exact.surd import Real, clip
 from generator.exact.vectors import Reals
 from generator.families.svm.relatives import other_than
 from generator.families.svm.smo.step import Step
-from generator.part import mistake
+from generator.part import last_step, mistake
 
 
 @mistake(QUARTER)
@@ -26,19 +26,19 @@ def eta_sign_reversed(ex: Step) -> Iterator[Real]:
     yield -ex.eta
 
 
-@mistake(HALF)
-def step_reversed(ex: Step) -> Iterator[Real]:
-    yield 2 * ex.old(ex.j) - ex.unclipped
+@last_step(HALF, lambda ex: ex.unclipped)
+def step_reversed(ex: Step, unclipped: Real) -> Real:
+    return 2 * ex.old(ex.j) - unclipped
 
 
-@mistake(HALF)
-def step_other_objective(ex: Step) -> Iterator[Real]:
-    yield ex.old(ex.j) + (ex.unclipped - ex.old(ex.j)) * (2 if ex.problem.conventions.half else HALF)
+@last_step(HALF, lambda ex: ex.unclipped)
+def step_other_objective(ex: Step, unclipped: Real) -> Real:
+    return ex.old(ex.j) + (unclipped - ex.old(ex.j)) * (2 if ex.problem.conventions.half else HALF)
 
 
-@mistake(QUARTER)
-def step_not_added(ex: Step) -> Iterable[Real]:
-    return other_than(ex.unclipped, ex.unclipped - ex.old(ex.j))
+@last_step(QUARTER, lambda ex: ex.unclipped)
+def step_not_added(ex: Step, unclipped: Real) -> Real:
+    return unclipped - ex.old(ex.j)
 
 
 @mistake(QUARTER)
@@ -66,9 +66,9 @@ def clipped_to_box_alone(ex: Step) -> Iterable[Real]:
     return [value for value in other_than(ex.new_j, clip(ex.unclipped, ZERO, ex.C)) if value != ex.unclipped]
 
 
-@mistake(QUARTER)
-def partner_moved_wrong_way(ex: Step) -> Iterator[Real]:
-    yield 2 * ex.old(ex.i) - ex.new_i
+@last_step(QUARTER, lambda ex: ex.new_i)
+def partner_moved_wrong_way(ex: Step, new_i: Real) -> Real:
+    return 2 * ex.old(ex.i) - new_i
 
 
 @mistake(QUARTER)
