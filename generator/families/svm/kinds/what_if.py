@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from operator import add
 from random import Random
 from typing import Annotated, Any, Self
 
 from markupsafe import Markup
 from pydantic import BeforeValidator, Field, model_validator
 
-from generator.exact.rational import HALF, ONE, QUARTER
+from generator.exact.linear import solved_by_hand
+from generator.exact.rational import HALF, ONE, QUARTER, ZERO
 from generator.exact.surd import Real
-from generator.exact.vectors import Reals, dot
+from generator.exact.vectors import Reals, as_fractions, dot, numbered
 from generator.exercise import Pool
 from generator.families.svm.changes import Change, Changed, arithmetic, mapped, moves, other_costs
 from generator.families.svm.conditions import CONDITIONS, IN_W, PRIMAL, SLACKNESS
@@ -22,17 +24,19 @@ from generator.families.svm.kind import SvmKind, levels
 from generator.families.svm.kinds.solve_svm import method_for
 from generator.families.svm.mistakes import changes as wrong
 from generator.families.svm.mistakes import plane
+from generator.families.svm.mistakes.alpha import stationarity
 from generator.families.svm.options import SvmRequest
 from generator.families.svm.parts import ALPHA, WIDTH, B, W
 from generator.families.svm.problem import Conventions
 from generator.families.svm.sampler import Shape
+from generator.families.svm.solver import spread
 from generator.families.svm.stored import svm_from_json, svm_to_json
 from generator.families.svm.working import Working
 from generator.options import Difficulty, Notation, Request, chosen
 from generator.part import Part
 from generator.render import formula
 from generator.stored import as_texts, vector_from
-from generator.values import Json, Own
+from generator.values import Json, Own, Points
 
 _AFFINE, _ALONE = ("scale", "shift", "relabel"), ("move", "c")
 # Under each of these, all four answers differ from what is printed.
@@ -120,18 +124,45 @@ class WhatIfKind(SvmKind[Change]):
         )
 
 
+def _guesses(ex: Changed, w: Reals) -> dict[Real, Points]:
+    """After a move one has to guess the margin points. Each b that puts both classes on the margin, with its points."""
+    offsets = plane.offsets_for(ex, [dot(w, x) for x in ex.problem.points]) if ex.posed.moved else []
+    groups = {b: numbered(each == b for each in offsets) for b in offsets}
+    return {b: points for b, points in groups.items() if len({ex.problem.labels[s - 1] for s in points}) == 2}
+
+
+def _alphas_for(ex: Changed, w: Reals) -> Iterator[Reals]:
+    before = ex.posed.before
+    if ex.problem.C:
+        yield from _alphas_beside_bound(ex, w, ex.problem.C)
+        return
+    for points in (ex.on_margin, *_guesses(ex, w).values()):
+        yield from alpha_from_active_points(ex, Own({"w": w, "margin_points": points}))
+    if ex.posed.is_affine and plane.is_rescaled(ex, w):  # from Σαᵢ = ‖w‖²
+        yield tuple(a * dot(w, w) / before.solution.norm_squared for a in before.alpha)
+
+
+def _alphas_beside_bound(ex: Changed, w: Reals, cost: Fraction) -> Iterator[Reals]:
+    """The task names the points at C; stationarity gives the free ones."""
+    bound, free = tuple(a if a == cost else ZERO for a in ex.alpha), tuple(sorted(s - 1 for s in ex.free))
+    rows, right = stationarity(ex, as_fractions(w), free)
+    rest = [value - dot(row, bound) for value, row in zip(right, ex.problem.stationarity_rows(), strict=True)]
+    for each in solved_by_hand(rows, rest) if free else ():
+        yield tuple(map(add, bound, spread(ex.problem, free, each)))
+
+
 def _alpha_from_w(ex: Changed, own: Own) -> Iterator[Reals]:
-    if ex.problem.C is None:
-        # The old α can be copied from the sheet, whatever it follows from.
-        yield from (each for each in alpha_from_active_points(ex, own) if each != ex.posed.before.alpha)
+    """The old α can be copied from the sheet, whatever it follows from."""
+    return (each for each in _alphas_for(ex, own.vector("w", ex.w)) if each != ex.posed.before.alpha)
 
 
 def _b_from_w(ex: Changed, own: Own) -> Iterator[Real]:
     """From a point on the margin, or as the worked solution does it, from the old b and the shift."""
-    yield from B.follow(ex, own)
+    w, before = own.vector("w", ex.w), ex.posed.before
+    found = [*B.follow(ex, own), *_guesses(ex, w)]
     if ex.posed.is_affine and any(ex.posed.shift):
-        moved = dot(own.vector("w", ex.w), ex.posed.shift)
-        yield ex.posed.flip * ex.posed.before.solution.b - ex.problem.conventions.sign * moved
+        found.append(ex.posed.flip * before.solution.b - ex.problem.conventions.sign * dot(w, ex.posed.shift))
+    return (b for b in found if (w, b) != (before.w, before.solution.b))  # the old plane is on the sheet
 
 
 def _facts(ex: Changed) -> dict[str, object]:

@@ -7,7 +7,7 @@ from generator.exact.surd import Real
 from generator.exact.vectors import Reals, dot, times
 from generator.families.svm.changes import Changed
 from generator.families.svm.mistakes.plane import width_of, width_other_margin
-from generator.part import mistake
+from generator.part import last_step, mistake
 
 
 @mistake()
@@ -40,11 +40,10 @@ def b_unchanged(ex: Changed) -> Iterator[Real]:
         yield ex.posed.before.solution.b
 
 
-@mistake(HALF)
-def b_sign_reversed(ex: Changed) -> Iterator[Real]:
+@last_step(HALF, lambda ex: ex.solution.b)
+def b_sign_reversed(ex: Changed, b: Real) -> Real:
     """Not where that is the old b."""
-    if -ex.solution.b not in (ex.solution.b, ex.posed.before.solution.b):
-        yield -ex.solution.b
+    return b if -b == ex.posed.before.solution.b else -b
 
 
 @mistake(QUARTER)
