@@ -1,6 +1,7 @@
 """How α, w, b and the width follow from a student's own answers, exact or rounded."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
 
 from generator.exact.linear import solve_linear, solved_by_hand
 from generator.exact.rational import ZERO
@@ -65,8 +66,12 @@ def alpha_from_active_points(ex: Solved, own: Own) -> Iterator[Reals]:
     found = solved_by_hand(*equations) if w != ex.w else list(filter(None, [solve_linear(*equations)]))
     if w != ex.w and sorted(ex.problem.labels[i] for i in positions) == [-1, 1]:
         found.append((dot(w, w) / (2 * ex.problem.conventions.scale),) * 2)  # from Σαᵢ = ‖w‖²
+    alphas = [spread(ex.problem, positions, each) for each in found]
+    if len(positions) == ex.problem.dimension + 2:  # one unknown too many, so any one may be taken as 0
+        fewer = combinations(positions, len(positions) - 1)
+        alphas += filter(None, (alpha.stationary_alpha(ex, w, each) for each in fewer))
     # After a guess of the points, a negative value is a second slip: it shows that the guess was wrong.
-    return (spread(ex.problem, positions, each) for each in found if min(each) >= 0 or points == ex.on_margin)
+    return (each for each in dict.fromkeys(alphas) if min(each) >= 0 or points == ex.on_margin)
 
 
 def w_from_active_points(problem: Problem, points: Points) -> Iterator[Vector]:
@@ -90,6 +95,10 @@ def b_from_projections(ex: Solved, own: Own, projections: Sequence[Real]) -> Ite
             yield total([offsets[s - 1] for s in group]) / len(group)
     positive, negative = ([offsets[s - 1] for s in ex.free if ex.problem.labels[s - 1] == y] for y in (1, -1))
     yield from ((p + n) / 2 for p in positive for n in negative)
+    if ex.problem.C is None:  # midway between the foremost points of the classes
+        pairs = list(zip(projections, ex.problem.labels, strict=True))
+        ends = min(p for p, y in pairs if y > 0), max(p for p, y in pairs if y < 0)
+        yield -ex.problem.conventions.sign * total(ends) / 2
 
 
 def b_from_w(ex: Solved, own: Own) -> Iterator[Real]:
@@ -116,3 +125,5 @@ def primal_value_from_own(ex: Solved, own: Own) -> Iterator[Real]:
         yield own.number("dual_value", ZERO)
     if "alpha" in own:
         yield total(own_alpha(ex, own)) / 2
+    if (width := own.number("width", ZERO)) > 0:  # with the ‖w‖² that it implies
+        yield ex.problem.conventions.objective * ex.problem.conventions.span**2 / (width * width)

@@ -10,7 +10,7 @@ from generator.exact.surd import Real, sqrt
 from generator.exact.vectors import Reals, Vector, dot, times
 from generator.families.svm.conditions import Candidate
 from generator.families.svm.instance import Svm
-from generator.part import Part, Round, mistake
+from generator.part import Part, Round, last_step, mistake
 from generator.values import Own
 from generator.vocabulary import Naming
 
@@ -111,9 +111,13 @@ def margins_confused(ex: WithPlane) -> Iterator[Real]:
     yield _over_norm(ex, functional(ex))
 
 
-@mistake(HALF)
-def geometric_doubled(ex: WithPlane) -> Iterator[Real]:
-    yield _over_norm(ex, 2 * functional(ex))
+def geometric(ex: WithPlane) -> Real:
+    return _over_norm(ex, functional(ex))
+
+
+@last_step(HALF, geometric)
+def geometric_doubled(ex: WithPlane, margin: Real) -> Real:
+    return 2 * margin
 
 
 @mistake()
@@ -121,9 +125,9 @@ def taken_for_canonical(ex: WithPlane) -> Iterator[Real]:
     return (_over_norm(ex, Fraction(span)) for span in (1, 2) if functional(ex) not in (span, HALF * span))
 
 
-@mistake(QUARTER)
-def divided_by_square(ex: WithPlane) -> Iterator[Real]:
-    yield functional(ex) / square(ex)
+@last_step(QUARTER, geometric)
+def divided_by_square(ex: WithPlane, margin: Real) -> Real:
+    return _over_norm(ex, margin)
 
 
 def _factors(ex: WithPlane, own: Own) -> Iterator[Real]:
@@ -178,7 +182,7 @@ MARGIN_PARTS = (
         "scalar",
         1,
         Naming(("geometric", *_MARGIN_NAMES, "d", "distance"), "geometrisch geometricmargin"),
-        lambda ex: _over_norm(ex, functional(ex)),
+        geometric,
         (geometric_doubled, taken_for_canonical, divided_by_square),
         needs=("functional",),
         akin=("distance",),

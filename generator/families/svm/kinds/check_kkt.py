@@ -130,6 +130,7 @@ PARTS = (
         (sum_labels_dropped,),
         follow=lambda ex, own: [ex.problem.weighted_sum(claimed(ex, own).alpha)],
         inputs=_rounded_candidate,
+        eases=lambda ex, value: True if ex.posed.w in (value, times(ex.problem.conventions.scale, value)) else None,
     ),
     Part[Proposal, Real](
         "sum_alpha_y",

@@ -67,7 +67,13 @@ def f_other_objective(ex: Solved) -> Iterator[Reals]:
 
 
 def _f_from_own(ex: Solved, own: Own) -> Iterator[Reals]:
-    yield claimed(ex, own).f(ex.new_points)
+    """Many form w after all. If b is off through a slip in one of its coordinates, f has that slip too."""
+    values = claimed(ex, own).f(ex.new_points)
+    yield values
+    off = ex.problem.conventions.sign * (own.number("b", ex.solution.b) - ex.solution.b)
+    for x in (ex.problem.points[s - 1] for s in sorted(ex.support)):
+        for k in (k for k, entry in enumerate(x) if entry):
+            yield tuple(f - off * z[k] / x[k] for f, z in zip(values, ex.new_points, strict=True))
 
 
 def _classes_from_own(ex: Solved, own: Own) -> Iterator[Vector]:

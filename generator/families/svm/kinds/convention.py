@@ -43,7 +43,10 @@ _ALPHA = replace(
     sees=("w", "b"),
 )
 _W = replace(W, marks=1, sees=("alpha",))
-_REST = (replace(WIDTH, mistakes=(*WIDTH.mistakes, width_from_foreign_alpha)), replace(PRIMAL_VALUE, marks=0.5))
+_REST = (
+    replace(WIDTH, mistakes=(*WIDTH.mistakes, width_from_foreign_alpha)),
+    replace(PRIMAL_VALUE, marks=0.5, akin=("width",)),
+)
 
 KIND = SvmKind(
     "convention",

@@ -110,11 +110,13 @@ def _margin(name: str, label: int) -> Part[Solved, Equations]:
         return _wrong([_facing_plus(ex, in_whole_numbers(f(ex))) - label], f(ex) - label)
 
     def touching(ex: Solved, own: Own) -> Iterator[Equations]:
-        """Parallel to one's own boundary: through the foremost point or a support vector, or rightly far off."""
+        """Parallel to one's boundary: at the foremost point, at or opposite a support vector, or rightly far off."""
         line = _facing_plus(ex, own.get("boundary", (f(ex),))[0])
         yield (line - label * min(label * line.at(AXES, x) for x in _class(ex, label)),)
-        for s in (s for s in ex.support if ex.problem.labels[s - 1] == label):
-            yield (line - line.at(AXES, ex.problem.points[s - 1]),)
+        for s in ex.support:
+            height = line.at(AXES, ex.problem.points[s - 1])
+            if (y := ex.problem.labels[s - 1]) == label or y * height > 0:
+                yield (line - label * y * height,)
         shifted = f(ex) - f(ex).at(AXES, _foot(line))
         if in_whole_numbers(shifted) == in_whole_numbers(line):
             yield (shifted - label,)

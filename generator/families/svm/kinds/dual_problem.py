@@ -12,10 +12,11 @@ from generator.families.svm.following import own_alpha
 from generator.families.svm.instance import Solved
 from generator.families.svm.kind import SvmKind, as_it_is, levels
 from generator.families.svm.kinds.lagrangian import CONSTRAINT
+from generator.families.svm.mistakes import plane
 from generator.families.svm.parts import DUAL_ALPHA, PRIMAL_VALUE, point_numbers
 from generator.families.svm.sampler import Shape
 from generator.families.svm.working import Working
-from generator.part import Part, mistake
+from generator.part import Part, last_step, mistake
 from generator.values import Own, Square
 from generator.vocabulary import Naming
 
@@ -35,19 +36,27 @@ def cross_terms_counted_once(ex: Solved) -> Iterator[Poly]:
     yield dual.dual_objective(dual.signed_gram(ex.problem), ex.problem.conventions.scale / 2, cross=HALF)
 
 
-@mistake(HALF)
-def dual_half_dropped(ex: Solved) -> Iterator[Poly]:
-    yield dual.dual_objective(dual.signed_gram(ex.problem), Fraction(1))
+def _with_half_the_cross_terms(ex: Solved, function: Poly) -> Poly:
+    return Poly({term: c / 2 if len(set(term)) == 2 else c for term, c in function.terms.items()})
 
 
-@mistake(HALF)
-def dual_other_objective(ex: Solved) -> Iterator[Poly]:
-    yield dual.dual_objective(dual.signed_gram(ex.problem), QUARTER if ex.problem.conventions.half else HALF)
+def _with_quadratic_part_times(factor: Fraction, function: Poly) -> Poly:
+    return Poly({term: c * factor if len(term) == 2 else c for term, c in function.terms.items()})
 
 
-@mistake(HALF)
-def dual_sign_reversed(ex: Solved) -> Iterator[Poly]:
-    yield -dual.dual(ex.problem)
+@last_step(HALF, lambda ex: dual.dual(ex.problem))
+def dual_half_dropped(ex: Solved, function: Poly) -> Poly:
+    return _with_quadratic_part_times(2 / ex.problem.conventions.scale, function)
+
+
+@last_step(HALF, lambda ex: dual.dual(ex.problem))
+def dual_other_objective(ex: Solved, function: Poly) -> Poly:
+    return _with_quadratic_part_times(plane.other_objective(ex), function)
+
+
+@last_step(HALF, lambda ex: dual.dual(ex.problem))
+def dual_sign_reversed(ex: Solved, function: Poly) -> Poly:
+    return -function
 
 
 def _own_dual(ex: Solved, own: Own) -> Poly:
@@ -64,6 +73,9 @@ def _maximiser(ex: Solved, own: Own) -> Iterator[Vector]:
     unbounded = dual.stationary_on(ex.problem, _own_dual(ex, own), constraint, tuple(range(ex.problem.size)))
     if unbounded and min(unbounded[0]) < 0:  # which earns half
         yield unbounded[0]
+    support = tuple(sorted(s - 1 for s in ex.support))  # which a sketch shows
+    if (found := dual.stationary_on(ex.problem, _own_dual(ex, own), constraint, support)) and any(found[0]):
+        yield found[0]
 
 
 def _dual_value(ex: Solved, own: Own) -> Iterator[Fraction]:
@@ -100,7 +112,13 @@ PARTS = (
         1.5,
         Naming(("dual", "w", "w(α)")),
         lambda ex: dual.dual(ex.problem),
-        (dual_labels_dropped, cross_terms_counted_once, dual_half_dropped, dual_other_objective, dual_sign_reversed),
+        (
+            dual_labels_dropped,
+            replace(cross_terms_counted_once, turns=_with_half_the_cross_terms),
+            dual_half_dropped,
+            dual_other_objective,
+            dual_sign_reversed,
+        ),
         needs=("matrix",),
         follow=lambda ex, own: [_dual_from_matrix(ex, own)],
         modulo=lambda ex: dual.balance(ex.problem),

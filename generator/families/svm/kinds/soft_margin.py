@@ -73,10 +73,10 @@ def _balancing_alpha(ex: Solved, own: Own) -> Iterator[Real]:
 
 
 def _slacks_from_own(ex: Solved, own: Own) -> Iterator[Reals]:
-    """For every point, or only for those at C, since no other can have slack."""
+    """For every point, or only for those at C, since no other can have slack; or for all but the free ones."""
     slacks = tuple(claimed(ex, own).xi)
     yield slacks
-    for at_c in (own.get("at_c", Points()), ex.support - ex.free):
+    for at_c in (own.get("at_c", Points()), ex.support - ex.free, Points(point_numbers(ex)) - ex.free):
         if at_c:
             yield tuple(xi if i in at_c else ZERO for i, xi in enumerate(slacks, 1))
 

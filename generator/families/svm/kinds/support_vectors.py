@@ -15,7 +15,7 @@ from generator.families.svm.kinds.classify import nearby_point
 from generator.families.svm.parts import MARGIN_POINTS, point_numbers
 from generator.families.svm.sampler import Shape
 from generator.families.svm.solver import optimal_alpha_within
-from generator.part import Part, mistake
+from generator.part import Part, last_step, mistake
 from generator.values import Own, Points
 from generator.vocabulary import Naming
 
@@ -104,9 +104,9 @@ def bound_counts_margin_points(ex: WithNewPoints) -> Iterator[Real]:
         yield bound(ex, len(ex.on_margin))
 
 
-@mistake(HALF)
-def bound_without_added_points(ex: WithNewPoints) -> Iterator[Real]:
-    yield Fraction(len(ex.support), ex.problem.size)
+@last_step(HALF, lambda ex: bound(ex, len(ex.support)))
+def bound_without_added_points(ex: WithNewPoints, right: Real) -> Real:
+    return right / bound(ex, ex.problem.size)
 
 
 def _leaves_alpha_to_find(ex: WithNewPoints) -> bool:

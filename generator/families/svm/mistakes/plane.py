@@ -65,11 +65,10 @@ def b_sign_reversed(ex: Solved, b: Real) -> Real:
     return -b
 
 
-@mistake(QUARTER)
-def b_label_ignored(ex: Solved) -> Iterator[Real]:
+@last_step(QUARTER, lambda ex: ex.solution.b)
+def b_label_ignored(ex: Solved, b: Real) -> Real:
     """yₛ taken as +1 for a support vector of the negative class."""
-    if any(ex.problem.labels[s - 1] < 0 for s in ex.free):
-        yield ex.solution.b + 2 * ex.problem.conventions.sign
+    return b + 2 * ex.problem.conventions.sign if any(ex.problem.labels[s - 1] < 0 for s in ex.free) else b
 
 
 @mistake()

@@ -49,9 +49,9 @@ def slacks_from_graph(ex: Fit) -> Iterable[Reals]:
     yield from other_than(ex.xi, tuple(map(abs, ex.residuals)))
 
 
-@mistake(HALF)
-def slacks_signed(ex: Fit) -> Iterable[Reals]:
-    return other_than(ex.xi, tuple(side * xi for side, xi in zip(ex.sides, ex.xi, strict=True)))
+@last_step(HALF, lambda ex: ex.xi)
+def slacks_signed(ex: Fit, slacks: Reals) -> Reals:
+    return tuple(side * xi for side, xi in zip(ex.sides, slacks, strict=True))
 
 
 @mistake(QUARTER)
