@@ -15,7 +15,7 @@ _BUDGET = 12_000  # characters parsed for one answer
 _RUN = re.compile(r"(?<![\w.])[0-9.]*[0-9](?:,[0-9][0-9.]*)+")
 _MIXED = re.compile(r"(?<![\w./^√])([0-9]{1,9}) ([0-9]{1,9})/([0-9]{1,9})(?![0-9.])")
 _ROWS = re.compile(r"[(\[][-\d,]+[)\]] ?[,;] ?[(\[][-\d,]+[)\]]")
-_NEGATED = re.compile(r"(^|[(\[,;/=¦]) ?-$")
+_NEGATED = re.compile(r"- ?$")
 _SCALED = re.compile(r"\d ?\*? ?\($")
 _SLASHED = re.compile(r"\([^();]*/[^();]*\)(?:$|¦)")
 _GLUED_EQUATION = re.compile(r"=0,\d[^;&\n¦]*=")

@@ -42,7 +42,7 @@ KINDS = {
     "topic": """stay remain side direction missing unknown new old original book book's textbook lecture slide notes
         script convention factor symmetric diagonal positive instead mistake python numpy rescaled rescaling far close
         further additional extra fall seite richtung fehlend fehlt neue alte buch lehrbuch vorlesung folie skript
-        konvention faktor symmetrisch positiv weitere fällt fallen""",
+        konvention faktor symmetrisch positiv weitere fällt fallen together zusammen davor parallel""",
     "yes": "yes true ja wahr ✓ ✔ ✅ ☑",
     "no": "no false nope nein ✗ ✘ ❌ ✖",
     "then": "then and_then next dann und_dann danach",
@@ -52,7 +52,7 @@ KINDS = {
     "step": "step schritt",
     # The value nearby is not the one that is meant, but something is to be done to it.
     "changes": """half halve halving twice double doubling triple third thirds quarter fourths fifths sixths sevenths
-        eighths ninths tenths halves square squaring squared cubed root sqrt reciprocal inverse inverted negative
+        eighths ninths tenths halves square squaring squared cubed root sqrt reciprocal inverse inverted negative neg
         negate opposite reverse flip flipped swap swapped scale scaling normalise normalize multiply multiplied divide
         dividing times minus subtract increase decrease more less power percent dozen hundred thousand million pi
         recurring repeating absolute backwards former latter other_way halb hälfte halbiert halbieren doppelt
@@ -76,7 +76,7 @@ KINDS = {
     "must": """should must ought would supposed required expected erwartet need sollte soll müsste muss müssen wäre
         gefordert verlangt""",
     "holds": """hold satisfied satisfy satisfies met fulfilled ok okay fine true yes erfüllt gilt gelten passt passen
-        stimmt stimmen ja eingehalten in_ordnung pass ✓ ✔ ✅ ☑""",
+        stimmt stimmen ja eingehalten in_ordnung i_o pass ✓ ✔ ✅ ☑""",
     "fails": """violated violate violation fail failure broken break false verletzt verletzung verletzen unerfüllt
         scheitert kaputt infeasible unzulässig ✗ ✘ ❌ ✖""",
     "optimal": "optimal optimum",

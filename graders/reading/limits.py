@@ -15,6 +15,8 @@ _TRAPS = (
     ("date", re.compile(r"^(?:Jan|Feb|Mar|Mrz|Apr|Ma[iy]|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz])[-. ]+\d+$")),
     # 0.1(6) may repeat or multiply, and 2\frac{1}{2} may add or multiply.
     ("product", re.compile(r"\d[.,]\d*\(\d+\)|(?<![\w.,/^])\d+ ?⊘\{\d+\}\{\d+\}")),
+    # Signs that would be passed over: `,5` for 0,5, `+-3` for ±3, and the bars of `|-3|`.
+    ("syntax", re.compile(r"(?:^|= ?)(?:,\d|\+-[\d√⊘(]|\|-[^|\n]*\|$)")),
 )
 
 

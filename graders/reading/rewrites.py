@@ -44,12 +44,17 @@ RAISED = (
     Rewrite(
         "small fraction", rf"([{_UP}]+)[⁄/]([{_DOWN}]+)", lambda m: _flat(f"⊘{{{m[1]}}}{{{m[2]}}}"), ("⁵⁄₈", "⊘{5}{8}")
     ),
-    Rewrite("mixed number", r"(?<![\d.,/_^\w])(\d+) ?([¼-¾⅐-⅞])", r"(\1+\2)", ("1½", "(1+½)")),
+    Rewrite("mixed number", r"(?<![\d./_^\w])(\d+) ?([¼-¾⅐-⅞])", r"(\1+\2)", ("1½", "(1+½)")),
     Rewrite("fraction sign", r"[¼-¾⅐-⅞]", lambda m: f"({_flat(m[0])})", ("½", "(1⁄2)")),
     Rewrite("raised T", r"\^?[ᵀᵗ⊤]", "^T", ("wᵀ", "w^T")),
     Rewrite("raised digits", rf"⁽?([⁻⁺]?[{_UP}]+)⁾?", r"^(\1)", ("2⁻¹", "2^(⁻¹)")),
     Rewrite("lowered index", rf"([{_DOWN}]+|[ᵢⱼₖₛ]+)", r"_\1", ("αᵢ", "α_ᵢ")),
-    Rewrite("hyphens as bullets beside true minus signs", r"(?m)^ *- (?=.*−)", "", ("- 2w − a", "2w − a")),
+    Rewrite(
+        "hyphens as bullets beside true minus signs",
+        r"(?m)(?:^ *- .*(?:\n|\Z)){2,}",
+        lambda m: re.sub(r"(?m)^ *- ", "", m[0]) if "−" in m[0] else m[0],
+        ("- 2w − a\n- 3w", "2w − a\n3w"),
+    ),
     Rewrite("accent as apostrophe", "´", "'", ("a´", "a'")),
 )
 
@@ -164,7 +169,7 @@ LATEX = (
 
 # After a dash, these make it a minus.
 _VALUE_WORDS = "|".join(" ".join((lexicon.PREFIX["√"], *lexicon.NUMBERS[1:])).split()).replace("_", " ")
-_VALUE = rf"(?:[^\W\d_]{{4,}} ?)?[\d√⊘(]|(?i:{_VALUE_WORDS})(?![^\W\d_])"
+_VALUE = rf"(?:[^\W\d_]{{4,}}\.? ?)?\.?[\d√⊘(]|(?i:{_VALUE_WORDS})(?![^\W\d_])"
 
 MARKUP = (
     Rewrite("bold", r"(?<![\w)\]*])\*\*(?=\S)((?:(?!\*\*).)+?)(?<=\S)\*\*(?!\d)", r"\1", ("= **0.9**", "= 0.9")),
@@ -173,7 +178,7 @@ MARKUP = (
     Rewrite("heading or quotation", r"(?m)^ *(?:#{2,6}|>) ", "", ("### Result", "Result")),
     Rewrite(
         "bullet",
-        rf"(?m)^ *(?:[*•◦▪] +|•|- +(?! |{_VALUE})(?=[^\W\d_]{{4,}}\b|[∂∇#✅❌✓✗]|[^-+*/=\n]+:))",
+        rf"(?m)^ *(?:[*•◦▪] +|•|- +(?! |{_VALUE})(?=[^\W\d_]{{4,}}\b|[∂∇#✅❌✓✗]|[^-+*/=\n]+:(?![()])))",
         "",
         ("* x1", "x1"),
     ),
@@ -206,8 +211,9 @@ CODE = (
     ),
     Rewrite("R's matrix", r"(?m)^(?: *\[,\d\])+ *\n|^\[\d,\]", "", (" [,1] [,2]\n[1,] 4 1", " 4 1")),
     Rewrite("Matlab's comment", r"(?m)(?:^|(?<=[^\d ]) +| {2,})% +(?=[^\W\d])", " # ", ("[1]  % sure", "[1] # sure")),
+    Rewrite("Matlab's factor", r"(?s)(1\.0e[-+]\d+ \*) *\n\s*(.*\S)", r"\1(\2)", ("1.0e+03 *\n1 2", "1.0e+03 *(1 2)")),
     Rewrite("attribute", r"\b[a-z]{2,}\.[a-z]+_?(?= ?=)", "result", ("clf.coef_ = 1", "result = 1")),
-    Rewrite("prompt", r"(?m)^ *(?:Out ?\[\d+\] ?[:=]|\[1\] (?=[-\d]))", "", ("Out[14]: 5", " 5")),
+    Rewrite("prompt", r"(?m)^ *(?:Out ?\[\d+\] ?[:=]|\[1\] +(?=[-\d]))", "", ("Out[14]: 5", " 5")),
     Rewrite(
         "pandas series",
         r"(?m)(?:^\d+ +\S+\n)+(?:Name: \w+, )?dtype: \w+",
@@ -254,7 +260,7 @@ SYMBOLS = (
     Rewrite("what is maximised over", r"\b(max|min) *_(?:\{[^{}]*\}|\w)", r"\1 ", ("max_α W", "max  W")),
     Rewrite(
         "number of places",
-        r"(?i)\(?(?:\b(?:to|auf) )?\b\d ?(?:d\.? ?p|s\.? ?f|decimal places|nachkommastellen)\b\.?\)?",
+        r"(?i)\(?(?:\b(?:to|auf) )?\b(?<!\d[.,/])\d ?(?:d\.? ?p|s\.? ?f|decimal places|nachkommastellen)\b\.?\)?",
         "",
         ("0.25 (2dp)", "0.25 "),
     ),
@@ -306,7 +312,7 @@ SYMBOLS = (
     Rewrite("smiley", r"(?<!\S)(?:[:;]-?[()DP/]|\^\^|xD)(?!\S)", "", ("3 :)", "3 ")),
 )
 
-_ONLY_NUMBERS = re.compile(r"[-+\d ,;/()\[\]{}⊘√]*")
+_ONLY_NUMBERS = re.compile(r"(?! *\[1\] )[-+\d ,;/()\[\]{}⊘√]*")
 
 
 def respelled(text: str) -> str:

@@ -83,7 +83,8 @@ def dash(p: Place) -> Replacement:
     if p[0].text == "-" and "about" in p[1] and p[-1].type in ("edge", "colon", "relation"):
         return [p[0]], 2  # `- ca. 0,5`
     is_dash = p[0].text == "-" and p[1].type == "word" and p[1].spaced and not will_start_value(p[1])
-    return ([p[0].turned("separator", ";")], 1) if is_dash else None
+    may_be_sign = p[-1].type in ("edge", "colon", "relation") and "filler" in p[1] and p[2].type == "number"
+    return ([p[0].turned("separator", ";")], 1) if is_dash and not may_be_sign else None  # not `- knapp 3`
 
 
 def arrow(p: Place) -> Replacement:
