@@ -26,7 +26,12 @@ def number_readings(walk: Walk, clauses: Sequence[Clause]) -> list[Reading]:
     question, claims = walk.question, walk.claims
     if question.sort is Sort.SCALAR:
         # `8, since w = (2, 2)`: a vector with a name is no rival of a number.
-        found, working = results([c for c in claims if not (c.label and _is_list(c))])
+        rivals = [c for c in claims if not (c.label and _is_list(c))]
+        # Nor are the values from which it is picked: `9, 8 and 6, so the minimum is 6`.
+        picked = max(
+            (at for at, c in enumerate(rivals) if c.concluded and len(c.values) == 1 and is_live(c)), default=0
+        )
+        found, working = results([c for at, c in enumerate(rivals) if at >= picked or len(c.values) < 3])
         account_for(claims, found, clauses)
         options = _agreed(found, _scalar, working)
     else:
@@ -158,7 +163,8 @@ def _by_entries(entries: Sequence[Claim], walk: Walk) -> tuple[list[Claim], list
         raise Refusal("shape")
     missing = set(positions) - values.keys()
     may_be_left_out = rest or _is_sparse(found[0], question)
-    if missing and (not may_be_left_out or missing & (walk.unvalued | _in_doubt(entries, found))):
+    unsolved = {i for c in walk.claims if c.standing == "equation" and not c.clause.is_remark for i in indices(c.label)}
+    if missing and (not may_be_left_out or missing & (walk.unvalued | unsolved | _in_doubt(entries, found))):
         raise Refusal("incomplete")
     if any(len(options) > 1 for i, options in values.items() if len(chosen[i][0]) > 1):
         raise Refusal("twice")

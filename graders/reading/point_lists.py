@@ -96,6 +96,8 @@ def _by_numbers(text: str, question: Question) -> list[Points]:
     groups = list(_COORDINATES.finditer(text))
     if any(group[1] for group in groups) or sum(bool(re.search(r"\d\D+\d", group[2])) for group in groups) > 1:
         raise Refusal("points")  # coordinates, not numbers
+    if len(_depths(text)) > 1:
+        raise Refusal("points")  # some of the numbers count or enumerate: `2 (x1, x3)`, `1) x2 2) x4`
     vocabulary = question.vocabulary
     if not set(re.findall(r"[^\W\d_]+", text)) <= {POINT, *vocabulary.points, *vocabulary.sparse}:
         raise Refusal("symbol")
@@ -114,6 +116,12 @@ def _by_numbers(text: str, question: Question) -> list[Points]:
     if not found:
         raise Refusal("points")
     return found
+
+
+def _depths(text: str) -> set[int]:
+    """How deep within brackets its numbers stand."""
+    starts = (text[: number.start()] for number in re.finditer(r"\d+", text))
+    return {sum(map(start.count, "([{")) - sum(map(start.count, ")]}")) for start in starts}
 
 
 def _by_coordinates(text: str, question: Question) -> list[Points]:

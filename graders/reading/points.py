@@ -142,7 +142,8 @@ def _without_list(left_out: Sequence[Mention], clauses: Sequence[Clause], questi
     is_none = first.has("none") and not first.has("all") and first.nouns.isdisjoint(question.naming.denials)
     if not left_out and (is_none or any(is_empty_set(span.text) for span in first.spans)):
         return frozenset()
-    if first.has("not") and not left_out:
+    is_both = any(piece.text in ("both", "beide") for piece in first.pieces)
+    if (first.has("not") and not left_out) or (is_both and question.size != 2 and not first.nouns):
         raise Refusal("which-points")
     if first.has("all") and question.size and not first.nouns:
         return frozenset(range(1, question.size + 1)) - excepted

@@ -86,7 +86,8 @@ def _position(word: Token, question: Question) -> int | None:
 
 def _count(p: Place) -> int:
     """How many the next token says there are, or 0."""
-    if is_whole(p[1]) and p[2].type == "word" and "and" not in p[2]:
+    is_last = p[2] is EDGE and p.question.sort is Sort.INDICES
+    if is_whole(p[1]) and (is_last or (p[2].type == "word" and "and" not in p[2])):
         return int(p[1].text)
     return 2 if p[1].text == "beiden" else int(p[1].senses.get("number", 0))
 

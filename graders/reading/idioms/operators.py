@@ -43,6 +43,7 @@ def operator_word(p: Place) -> Replacement:
     """`2 durch Wurzel aus 5`, `at most 1`, `5 percent`"""
     infix, prefix, postfix = (p[0].senses.get(kind) for kind in ("infix", "prefix", "postfix"))
     fits = infix in ("..", "+") if p.question.sort is Sort.INDICES else infix != ".."
+    fits |= infix == ".." and p.question.sort is Sort.VECTOR and "_" in p[-1].text and "_" in p[1].text  # `α1 bis α3`
     if infix and fits and ends_value(p[-1]) and will_start_value(p[1]):
         return [p[0].turned("operator", infix)], 1
     if postfix and ends_value(p[-1]) and not (p[-1].type == "number" and p[-2].text == "/"):  # not `7/3 squared`
