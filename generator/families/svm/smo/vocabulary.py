@@ -35,7 +35,7 @@ BOUNDS = Naming(
         (r"\b[Hh]\b", "s_2"),
         (rf"{_MULTIPLIER}'?{_INDEX}'?(?= ?(?:<=|≤))", "α"),
         (rf"^\s*{_NUMBER} ?(?:<=|≤) ?α ?(?:<=|≤) ?{_NUMBER}\s*$", r"(\1; \2)"),  # 0 ≤ α2 ≤ 3/4
-        (rf"(?i)^\s*(?:from |von )?{_NUMBER} (?:to|bis) {_NUMBER}\s*$", r"(\1; \2)"),
+        (rf"(?i)^\s*(?:from |von )?{_NUMBER}(?: (?:to|bis|[-–]) |[-–]){_NUMBER}\s*$", r"(\1; \2)"),
     ),
 )
 
