@@ -24,6 +24,8 @@ def read_conditions(clauses: Sequence[Clause], question: Question) -> list[Names
         if stated != main or any(finding.open or finding.has("holds", "fails", "not") for finding in stated):
             raise Refusal("which-conditions")
         return [everything.difference(*(finding.certain for finding in stated))]
+    if any(finding.may_say_it_holds for finding in main) and any(finding.fails is not None for finding in main):
+        raise Refusal("which-conditions")  # `primal feasible, slackness violated`
     failing = [finding for finding in main if _fails(finding, stated)]
     holding = [finding for finding in main if finding not in failing]
     held = frozenset().union(*(finding.certain for finding in holding))

@@ -29,6 +29,11 @@ class Finding:
         return any(kind in piece for piece in self.pieces for kind in kinds)
 
     @property
+    def may_say_it_holds(self) -> bool:
+        """`primal feasible` names a condition, or says that it holds."""
+        return self.fails is None and self.pieces[-1].text in _ADJECTIVES
+
+    @property
     def names_conditions(self) -> bool:
         return bool(self.certain or self.open)
 
