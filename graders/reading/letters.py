@@ -10,7 +10,7 @@ from graders.reading.values import Refusal
 
 _FILLERS = """and und sowie only just nur are is sind ist hold holds gelten gilt true right correct richtig wahr korrekt
     option options optionen answer answers antwort antworten aussage aussagen statement statements the die
-    stimmen"""
+    stimmen stimmt"""
 _ASIDES = re.compile(
     r"\b(?:i (?:think|believe|would say)|in my opinion|ich (?:denke|glaube)|meiner meinung nach|geraten|guessed"
     r"|(?<=are )(?:all|both)(?= (?:true|correct|false|wrong))|(?<=sind )(?:alle|beide)(?= (?:wahr|richtig|falsch)))\b"
@@ -19,20 +19,37 @@ _MARKUP = re.compile(r"\\(?:text[a-z]*|math[a-z]+|emph)\b|\$|(?<= )u\.(?= )")  #
 _CONTRASTS = ("but", "while", "whereas", "aber", "während", "dagegen")
 _TRUE, _FALSE = "true right correct richtig wahr korrekt stimmt yes ja t w r", "false wrong incorrect falsch no nein"
 _VERDICTS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
+_REASON = re.compile(r",? \b(?:because|since|weil|denn|da) (?:[^.;\n]|\.\d)*")
+_FURTHER = re.compile(r"\?|\b(?:others?|rest|all|too|also|but|or|anderen?|übrigen|alle|auch|aber|oder)\b")
+# The end of `A and C are true, B is not` and of `A, C; the others are false`. In `A, C, B false` the list has no start.
+_DENIAL = re.compile(
+    r"(?:[.,;\n]\s*(?:all |the |all the |die |alle |der )(?:others|rest|anderen|übrigen)"
+    r"|(?:(?:(?<=true)|(?<=correct)|(?<=wahr)|(?<=richtig)|(?<=stimmen)|(?<=stimmt))[.,;]"
+    r"|\.(?=.* (?:is|are|ist|sind) ))"
+    r"\s+(?P<named>[a-z](?:(?:, | and | und )[a-z])*))"
+    r"(?: is| are| ist| sind)? (?:false|wrong|incorrect|falsch|not|nicht)[.\s]*$"
+)
 
 
 def read_letters(text: str, size: int) -> Points:
     """`A, C`, `(a) und (c)` and `AC` are the same."""
-    letters, lowered = ascii_lowercase[:size], _ASIDES.sub(" ", _MARKUP.sub(" ", text.casefold()))
+    letters = ascii_lowercase[:size]
+    text = _without_reasons(text, letters)
+    lowered = _ASIDES.sub(" ", _MARKUP.sub(" ", text.casefold()))
     if (judged := _each_judged(lowered, letters)) is not None:
         return judged
+    if article := re.search("[A-Z].* (?:is|are) (a) [a-z]{4}", text):
+        raise Refusal("letters", text, article.start(1))
+    if denial := _DENIAL.search(lowered):
+        chosen = read_letters(lowered[: denial.start()], size)
+        if denial["named"] and chosen & read_letters(denial["named"], size):
+            raise Refusal("hedge")
+        return chosen
     if excepted := re.fullmatch(
         r"\s*(?:all (?:of them )?(?:but|except)(?: for)?|alle (?:ausser|bis auf)) (.+)", lowered
     ):
         return frozenset(range(1, size + 1)) - read_letters(excepted[1], size)
-    if article := re.search("[A-Z].* (?:is|are) (a) [a-z]{4}", text):
-        raise Refusal("letters", text, article.start(1))
-    if found := re.search(r"[^\w\s,;&+.:()\[\]{}*'\"]|[\d_]", lowered):
+    if found := re.search(r"[^\w\s,;&+.:()\[\]{}*'\"]|[\d_]|\.\.+ ?\w", lowered) or _odd_one(lowered):
         raise Refusal("letters", lowered, found.start())
     words = [word for word in re.findall(r"\w+", lowered) if word not in _FILLERS.split()]
     if words in (["none"], ["keine"], ["keins"], ["all"], ["alle"]):
@@ -43,6 +60,20 @@ def read_letters(text: str, size: int) -> Points:
     if not all(is_listed):
         raise Refusal("letters", lowered, lowered.index(words[is_listed.index(False)]))
     return frozenset(letters.index(letter) + 1 for letter in "".join(words))
+
+
+def _without_reasons(text: str, letters: str) -> str:
+    """A reason runs to the end of its sentence. One that may speak of further options is kept, and so refused."""
+    small = letters[1:] if re.search(r"\b[A-Z]\b", text) else letters  # beside capitals, `a` is the article
+    options = re.compile(rf"\b[{letters.upper()}{small}]\b")
+    return _REASON.sub(lambda m: m[0] if options.search(m[0]) or _FURTHER.search(m[0]) else "", text)
+
+
+def _odd_one(lowered: str) -> re.Match[str] | None:
+    """A letter that is set off from the others may be a label, a doubt or the only choice: `b) A, C`, `A, (D)`."""
+    found = list(re.finditer(r"([(\[{*]?)\b[a-z]\b([)\]}*:]?)", lowered))
+    odd = (each for each in found if each[2] and (each[1] or each is not found[-1]))
+    return None if all(each[2] for each in found) else next(odd, None)
 
 
 def _each_judged(lowered: str, letters: str) -> Points | None:
