@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from generator.exact.rational import ZERO
 from graders.reading.blanks import is_blank
-from graders.reading.certainty import is_loose
+from graders.reading.certainty import is_loose, may_have_bullets
 from graders.reading.clauses import Clause, clauses
 from graders.reading.conditions import read_conditions
 from graders.reading.expressions import read_expression
@@ -72,7 +72,8 @@ def _readings(typed: str, question: Question) -> list[Reading]:
         return [Reading(read_yes_no(text))]
     check_traps(text)
     if question.sort in (Sort.LINE, Sort.INEQUALITIES):
-        return (read_line if question.sort is Sort.LINE else read_inequalities)(text, question)
+        found = (read_line if question.sort is Sort.LINE else read_inequalities)(text, question)
+        return [replace(reading, is_loose=True) for reading in found] if may_have_bullets(typed) else found
     if constraints := copied(text, question):
         return [Reading(constraints)]
     said = clauses(text, question)

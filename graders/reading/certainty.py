@@ -8,21 +8,38 @@ import re
 from collections.abc import Sequence
 
 from graders.reading.clauses import Clause
-from graders.reading.question import FORMULAS, SETS, Question, Sort, signatures
+from graders.reading.question import FORMULAS, NUMERIC, SETS, Question, Sort, signatures
 from graders.reading.tokens import Token
 
 _WEIGHTY = ("topic", "changes", "except", "but", "not", "or", "regret", "rest")
 _DASH = re.compile(r"(?:\n\s*|[^\W\d]{3} +)[-–—] +(?![^\W\d]{3})")  # or a bullet, or a minus
 _PYTHON_INDEX = re.compile(r"[^\W\d]\[\d")  # which may count from 0
 _ENDS_IN_DIFFERENCE = re.compile(r" - [\d.,%]+$")  # `5/3 - 3 points agree`
+# Arithmetic that is left undone may be a range, a label and its value, or a longer root: `1 - 0.5`, `(1) -3`.
+_UNDONE = re.compile(
+    r"(?:^|, |[;\n] ?)(?:-?[\d.,/]*\d(?:[-–]| [-–] )|\(\d\) [-+])[\d.,/%]+(?:$|, |[;\n])"
+    r"|(?i:wurzel(?: aus)?|root(?: of)?|sqrt) [\d.,/]+ ?[-+][^=]*$"
+)
+# Without brackets, a factor at either end may be meant for all entries: `1, 2 / 3`, `1/3 * 1, 2`.
+_OUTER_FACTOR = re.compile(r"[^(\[/]*[,;][^(\[/]* / ?\d+|(?:\w+ ?= ?)?[\d/]+ ?[*·][^(\[*·,;]*[,;][^(\[*·]*")
+_TICKED = re.compile(r"\[ \] *\w|☐|(?:^|\n)\+ |\+(?:,|$)")  # a list of all, with signs for what holds
 _DECIMAL = re.compile(r"(?<![_\d])\d+,\d")
 _RELATION = re.compile("[=<>≤≥≠]")
 _INDEXED_RELATION = re.compile(r"_\d.*[=<>≤≥≠] ?[^ (\[]")  # a statement about points, which may put them in or out
 
 
+def may_have_bullets(typed: str) -> bool:
+    """A dash that begins a line, and stands apart, may as well be a minus."""
+    return bool(re.search(r"(?m)^ *[-–—] ", typed))
+
+
 def is_loose(typed: str, clauses: Sequence[Clause], question: Question) -> bool:
     said = [clause for clause in clauses if not clause.supports]
     if _PYTHON_INDEX.search(typed) or (question.sort is not Sort.POLYNOMIAL and _DASH.search(typed)):
+        return True
+    if question.sort not in FORMULAS and (_UNDONE if question.sort in NUMERIC else _TICKED).search(typed.strip()):
+        return True
+    if question.sort is Sort.VECTOR and _OUTER_FACTOR.fullmatch(typed.strip()):
         return True
     return any(_has_loose_word(clause, question) for clause in said) or _has_loose_span(said, question)
 
@@ -44,7 +61,7 @@ def _is_weighty(word: Token, clause: Clause, question: Question) -> bool:
         return False  # `sonst 0`
     if "none" in word and word is clause.pieces[0] and not clause.spans:
         return False
-    is_operator = word.senses.get("infix") in ("+", "-", "*", "/", "^")
+    is_operator = word.senses.get("infix") in ("+", "-", "*", "/", "^") or word.senses.get("prefix") in ("<", ">")
     compares = bool(clause.spans) and ("same" in word or "reference" in word) and "is" not in word
     return not word.senses or is_operator or compares or any(kind in word for kind in _WEIGHTY)
 

@@ -25,7 +25,6 @@ _PLAIN = re.compile(
     r"line|gerade|equation|gleichung|constraints?|through|durch|goes|passes|geht|verläuft|it|sie|lautet|i|ich|we|wir"
 )
 _WEIGHTY = ("changes", "except", "but", "not", "none", "or", "regret", "rest", "reference", "before")
-_BULLET = re.compile(r"(?m)^\s*[-–—] ")  # or a minus
 
 
 @dataclass(frozen=True)
@@ -47,11 +46,19 @@ def spans_of(text: str, question: Question, like: Sort) -> tuple[list[str], bool
     words = [word for clause in stating for word in clause.pieces if word.type == "word"]
     for word in words:
         _check(word, question)
+    if any(map(_is_only_parallel, stating)):
+        raise Refusal("operation")
     is_plain = len(stating) == len(said) and all("noun" in word or _is_harmless(word) for word in words)
     spans = [span for clause in stating for span in _without_labels(clause)]
     if not spans:
         raise Refusal("no-value")
-    return spans, not is_plain or bool(_BULLET.search(text))
+    return spans, not is_plain
+
+
+def _is_only_parallel(clause: Clause) -> bool:
+    """`parallel to v = 2u` names another line, unlike `parallel through x4: v = 2u + 1`."""
+    texts = [piece.text for piece in clause.pieces]
+    return "parallel" in texts and ":" not in texts and any("=" in text for text in texts)
 
 
 def _is_harmless(word: Token) -> bool:
@@ -61,8 +68,8 @@ def _is_harmless(word: Token) -> bool:
 def _check(word: Token, question: Question) -> None:
     if not word.senses:
         raise Refusal("word", word=word.typed)
-    if word.senses.get("noun") in question.names:
-        return
+    if word.senses.get("noun") in question.names or (word.text == "bzw" and question.sort is Sort.LINE):
+        return  # two lines that differ are two readings
     if "noun" in word and word.senses["noun"] not in question.naming.tolerated:
         raise Refusal("other")
     if any(kind in word for kind in _WEIGHTY):

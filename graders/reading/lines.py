@@ -19,9 +19,10 @@ from graders.reading.values import Number, Reading, Refusal
 
 Point = tuple[Number, ...]
 _PAIR = re.compile(r"[(\[](?:[^()\[\]a-zA-Zα-ω]|\([^()\[\],;|]*\))*\d(?:[^()\[\]a-zA-Zα-ω]|\([^()\[\],;|]*\))*[)\]]")
-_NAMED = r"(?:[^\W\d](?:_\d)? ?=? ?)?¤"  # ¤ stands for a pair
+_NAMED = r"(?:[^\W\ddnrvw](?:_\d)? ?=? ?)?¤"  # ¤ stands for a pair; d, n, r, v and w name directions, not points
 _LISTED = re.compile(rf"[(\[{{]?{_NAMED}(?:[ ,;&\n]*{_NAMED}){{1,3}}[)\]}}]?")
 _PARAMETRIC = re.compile(r"(?:(?:x|\(\w+[,;] ?\w+\)) ?= ?)?¤ ?[-+] ?[tsrkα] ?\*? ?¤")
+_POINT_NAMES = re.compile(r"x_\d+(?: ?[,&] ?x_\d+)*")  # `v = 2u + 1 (goes through x2)`
 _WORKING = re.compile(r"[wbmn](_\d)?")
 _FUNCTION = re.compile(r"[fgh]x?|f[ux](_1)?,?[vyx](_2)?|w,?x[-+]b")
 
@@ -30,6 +31,8 @@ def read_line(text: str, question: Question) -> list[Reading]:
     question = replace(question, size=2)
     spans, is_loose = spans_of(text, question, like=Sort.POLYNOMIAL)
     axes = question.vocabulary.vectors["x"][:2]
+    stating = [span for span in spans if not _POINT_NAMES.fullmatch(span)]
+    spans, is_loose = stating or spans, is_loose or stating != spans
     whole = ";".join(spans)
     outline = _PAIR.sub("¤", whole)
     if _LISTED.fullmatch(outline) or _PARAMETRIC.fullmatch(outline):
