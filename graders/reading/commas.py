@@ -68,7 +68,8 @@ class _Commas:
     def by_slashes(self) -> list[str]:
         """Schools write the point (2, 1) as (2/1)."""
         is_slashed = _SLASHED.search(self.decimal) or self.decimal.count(" / ") > 1
-        return [self.decimal.replace("/", ";")] if self._needs_separator and is_slashed else []
+        is_sum = re.search(r"\d ?[-+]", self.decimal)  # `(1/2 - 3)` is not (1, 2 - 3)
+        return [self.decimal.replace("/", ";")] if self._needs_separator and is_slashed and not is_sum else []
 
 
 def _is_leading_zero_decimal(run: re.Match[str]) -> bool:
