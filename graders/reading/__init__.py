@@ -33,6 +33,7 @@ from graders.reading.yes_no import read_yes_no
 
 __all__ = ["Earlier", "Question", "Reading", "Sort", "UnreadableAnswer", "is_blank", "read"]
 
+_PARTS_LETTER = re.compile(r"^\(?[a-h]\) (?=[^\W\d]{4})(?!.*\b[a-h]\))")  # which is not the b of stationarity
 _ZERO_VECTOR = re.compile(r"(?i)0|(the )?zero vector|(der )?nullvektor")
 
 
@@ -68,6 +69,7 @@ def _readings(typed: str, question: Question) -> list[Reading]:
         is_taken = any(re.fullmatch(pattern, name) for name, _ in question.renamed)  # by the instructor
         text = text if is_taken else re.sub(pattern, meaning, text)
     text = with_usual_names(respelled(text), question)
+    text = _PARTS_LETTER.sub("", text) if question.sort is Sort.CONDITIONS else text
     if question.sort is Sort.YES_NO:
         return [Reading(read_yes_no(text))]
     check_traps(text)

@@ -18,6 +18,7 @@ _ENDS_IN_DIFFERENCE = re.compile(r" - [\d.,%]+$")  # `5/3 - 3 points agree`
 # Arithmetic that is left undone may be a range, a label and its value, or a longer root: `1 - 0.5`, `(1) -3`.
 _UNDONE = re.compile(
     r"(?:^|, |[;\n] ?)(?:-?[\d.,/]*\d(?:[-–]| [-–] )|\(\d\) [-+])[\d.,/%]+(?:$|, |[;\n])"
+    r"|^-?\d·\d+$"  # or a British decimal
     r"|(?i:wurzel(?: aus)?|root(?: of)?|sqrt) [\d.,/]+ ?[-+][^=]*$"
 )
 # Without brackets, a factor at either end may be meant for all entries: `1, 2 / 3`, `1/3 * 1, 2`.

@@ -39,6 +39,8 @@ def reading(key, text):
         (VIOLATED, "alle i.O.", set()),
         (CHOICE, "a) c)", {1, 3}),
         (CHOICE, "(A, C)", {1, 3}),
+        (VIOLATED, "(b) stationarity in w", {"stationarity-w"}),
+        (VIOLATED, "stationarity w/ b", {"stationarity-b"}),
     ],
 )
 def test_read_as_meant(key, text, value):
@@ -68,6 +70,7 @@ def test_a_line_with_a_remark(text, plain):
         *((LINE, text) for text in ("P(1|2), r = (3|4)", "w = (1,2), x = (3,4)", "parallel to v = 2u + 1")),
         *((VIOLATED, text) for text in ("primal zulässig, Schlupf verletzt", "primal feasible, dual infeasible")),
         (POINTS, "beide"),
+        (POINTS, "1..5 \\ 3"),
         (W, "(– 3/2 – 0,25)"),
         (LINE, "v = u + 1 bzw. v = u - 1"),
         *((CHOICE, text) for text in ("A...C", "b) A, C", "A, C, (D)", "**A** B **C** D E", "A, C, B false")),
