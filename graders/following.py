@@ -90,9 +90,10 @@ def premises(typed: Comparison, verdicts: Mapping[str, Verdict], names: Iterable
 
 def following(exercise: AnyExercise, part: AnyPart, versions: Iterable[Mapping[str, Value]]) -> list[Value]:
     found: list[Value] = []
+    given = {each.name: exercise.key(each) for each in exercise.given if each.name in part.needs}
     for version in versions:
         try:
-            found += part.follow(exercise.instance, Own(version))
+            found += part.follow(exercise.instance, Own(given | dict(version)))
         except ArithmeticError:
             # Some steps are defined for rationals only. Anything else is a fault of ours.
             if not any(isinstance(entry, Surd) for value in version.values() for entry in entries(value)):

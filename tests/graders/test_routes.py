@@ -215,3 +215,11 @@ def test_the_dual_value_follows_by_way_of_x_but_is_not_the_bound_again():
         x = solve_linear(program.hessian, [-g.constant - pull for g, pull in zip(program.gradient, pulls, strict=True)])
         assert share(ex, **{"lambda": lambdas}, dual_value=program.f(x)) == 1
         assert share(ex, **{"lambda": tuple(ex.instance.given.lambdas)}, dual_value=key(ex, "bound")) == 0
+
+
+def test_a_value_that_the_sheet_gives_is_clipped_to_ones_own_bounds():
+    asked = ["bounds", "alpha_j"]
+    ex = next(
+        ex for ex in drawn("smo-step", 30, parts=",".join(asked)) if ex.instance.unclipped < 0 < ex.instance.bounds[0]
+    )
+    assert outcome(ex, bounds=f"(0; {ex.instance.C})", alpha_j="0") == FOLLOWS
