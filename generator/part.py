@@ -58,11 +58,13 @@ class last_step:
     credit: Fraction
     right: Callable[[Any], Any]
     fits: Callable[[Any, Spans], bool] | None = None
+    must_show: bool = False  # data on which it changes nothing is not sampled; otherwise it just does not apply there
 
     def __call__(self, turns: Callable[[Given, V], V]) -> Mistake[Given, V]:
         def yields(given: Given) -> Iterable[V]:
             right = self.right(given)
-            return [wrong] if (wrong := turns(given, right)) != right else []
+            wrong = turns(given, right)
+            return [wrong] if self.must_show or wrong != right else []
 
         return Mistake(turns.__name__.replace("_", "-"), yields, self.credit, self.fits, turns)
 

@@ -211,3 +211,7 @@ def test_a_lone_nought_is_the_zero_vector_and_signs_need_no_commas():
     (ex,) = drawn("classify", 1)
     classes = ex.key(part(ex, "classes"))
     assert outcome(ex, classes="".join("+" if each > 0 else "-" for each in classes)) == ("correct", 1)
+
+
+def test_no_sampled_offset_hides_its_sign():
+    assert all(ex.instance.solution.b for ex in drawn("compute-b", 100, "easy"))

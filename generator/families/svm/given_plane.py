@@ -125,7 +125,7 @@ def taken_for_canonical(ex: WithPlane) -> Iterator[Real]:
     return (_over_norm(ex, Fraction(span)) for span in (1, 2) if functional(ex) not in (span, HALF * span))
 
 
-@last_step(QUARTER, geometric)
+@last_step(QUARTER, geometric, must_show=True)
 def divided_by_square(ex: WithPlane, margin: Real) -> Real:
     return _over_norm(ex, margin)
 

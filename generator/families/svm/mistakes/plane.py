@@ -60,7 +60,7 @@ def w_wrong_scale(ex: Solved) -> Iterator[Reals]:
         yield whole(ex.w)
 
 
-@last_step(HALF, lambda ex: ex.solution.b)
+@last_step(HALF, lambda ex: ex.solution.b, must_show=True)
 def b_sign_reversed(ex: Solved, b: Real) -> Real:
     return -b
 
@@ -93,7 +93,7 @@ def width_other_objective(ex: Solved) -> Iterator[Real]:
     yield width_of(ex, ex.solution.norm_squared * other_objective(ex))
 
 
-@last_step(QUARTER, width)
+@last_step(QUARTER, width, must_show=True)
 def width_root_forgotten(ex: Solved, right: Real) -> Real:
     return right * right / ex.problem.conventions.span
 

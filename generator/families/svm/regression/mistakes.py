@@ -74,7 +74,7 @@ def beta_sign_reversed(ex: Fit, beta: Reals) -> Reals:
     return times(-1, beta)
 
 
-@last_step(HALF, lambda ex: ex.beta)
+@last_step(HALF, lambda ex: ex.beta, must_show=True)
 def beta_unsigned(ex: Fit, beta: Reals) -> Reals:
     return tuple(map(abs, beta))
 

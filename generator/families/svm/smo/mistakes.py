@@ -26,7 +26,7 @@ def eta_sign_reversed(ex: Step) -> Iterator[Real]:
     yield -ex.eta
 
 
-@last_step(HALF, lambda ex: ex.unclipped)
+@last_step(HALF, lambda ex: ex.unclipped, must_show=True)
 def step_reversed(ex: Step, unclipped: Real) -> Real:
     return 2 * ex.old(ex.j) - unclipped
 
@@ -66,7 +66,7 @@ def clipped_to_box_alone(ex: Step) -> Iterable[Real]:
     return [value for value in other_than(ex.new_j, clip(ex.unclipped, ZERO, ex.C)) if value != ex.unclipped]
 
 
-@last_step(QUARTER, lambda ex: ex.new_i)
+@last_step(QUARTER, lambda ex: ex.new_i, must_show=True)
 def partner_moved_wrong_way(ex: Step, new_i: Real) -> Real:
     return 2 * ex.old(ex.i) - new_i
 
