@@ -44,7 +44,9 @@ def invented(exercise, part, rng):
 def slipped(exercise, part, rng):
     """A known mistake, or one piece miscalculated. Not one that happens to give a round or forbidden value."""
     key = exercise.key(part)
-    known = [value for mistake in part.mistakes for value in mistake.yields(exercise.instance)]
+    yielded = ((mistake, value) for mistake in part.mistakes for value in mistake.yields(exercise.instance))
+    # To pass over the task, as in minimising without the constraints, is no slip.
+    known = [value for mistake, value in yielded if mistake.credit or not part.eases(exercise.instance, value)]
     for _ in range(20):
         value = rng.choice(known) if known and rng.random() < 0.4 else one_piece_off(exercise, part, key, rng)
         is_round = part.form == "scalar" and (value in (0, 1, -1) or value in (key.denominator > 2) * _HALVES)
