@@ -14,7 +14,7 @@ from graders.reading.clauses import Clause
 from graders.reading.evaluate import Side
 from graders.reading.question import Question, Sort, indices, stem
 from graders.reading.results import account_for, is_live, mentions, results
-from graders.reading.rounding import explains
+from graders.reading.rounding import explains, is_precise
 from graders.reading.values import Number, Reading, Refusal
 
 Numbers = tuple[Number, ...]
@@ -206,6 +206,9 @@ def _agreed(claims: Sequence[Claim], shape: Shape, working: Sequence[Claim] = ()
     best = next(
         (s for s in sides if any(n.step == 0 for n in s) and [n.value for n in s] == [n.value for n in best]), best
     )
+    # Nor is the 7.143 in `2/0.28 = 7.14` more exact than the result that is given.
+    if any(n.step == 0 for n in best) and all(map(is_precise, last)) and _agree(last, best):
+        best = last
     return [best, *(side for side in sides if not _agree(side, best))]
 
 

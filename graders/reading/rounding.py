@@ -15,13 +15,13 @@ _ALMOST = 1 - Fraction(1, 10**12)  # cutting 0.25 never gives 0.24
 
 def fine(number: Number) -> Span:
     """The true values for which it is right: within 1%, or rounded or cut to two places and two digits."""
-    precise = _is_precise(number)
+    precise = is_precise(number)
     return _range(number, rounded=precise, cut=precise)
 
 
 def coarse(number: Number) -> Span:
     """The true values for which it is right or a correct rounding to fewer places."""
-    return _range(number, rounded=True, cut=_is_precise(number))
+    return _range(number, rounded=True, cut=is_precise(number))
 
 
 def nearest(number: Number) -> Span:
@@ -39,7 +39,7 @@ def calculated(number: Number) -> Span:
 def nearly(number: Number) -> Span:
     """With just two places and two digits, the values whose rounding is at most one unit away."""
     value, step = number
-    if step != TWO_PLACES or not _is_precise(number):
+    if step != TWO_PLACES or not is_precise(number):
         return nearest(number)
     reach = TWO_PLACES * Fraction(3, 2) * _ALMOST
     return Interval(value, value - reach, value + reach)
@@ -67,7 +67,7 @@ def _has_two_places(number: Number) -> bool:
     return bool(number.step and number.step <= TWO_PLACES)
 
 
-def _is_precise(number: Number) -> bool:
+def is_precise(number: Number) -> bool:
     return _has_two_places(number) and abs(number.value) / 10 >= (number.step or ZERO)
 
 
