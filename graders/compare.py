@@ -31,12 +31,12 @@ class Comparison(Answer[Value]):
         positions = range(1, len(self.reading.numbers) + 1)
         return tuple(i for i in positions if next(self._others(rounding.coarse, i), None) is not None)[:1]
 
-    def with_right_entries_exact(self) -> Value:
+    def with_right_entries_exact(self, tolerance: Tolerance = rounding.coarse) -> Value:
         """Marking rule 2: an entry that is right up to rounding counts as the exact value, any other as typed."""
         if not (self.reading.numbers and self.reading.rounded and entries(self.key)):
             return self.value
-        nearly = (value for i in range(len(self.reading.numbers)) for value in self._others(rounding.coarse, i + 1))
-        pairs = zip(self.spans(rounding.coarse), entries(next(nearly, self.key)), strict=True)
+        nearly = (value for i in range(len(self.reading.numbers)) for value in self._others(tolerance, i + 1))
+        pairs = zip(self.spans(tolerance), entries(next(nearly, self.key)), strict=True)
         return self.reading.with_entries(tuple(x if contains(span, x) else nominal(span) for span, x in pairs))
 
     @cached_property

@@ -47,8 +47,10 @@ def wrong_answer(typed: Comparison) -> Verdict:
         share, basis = (
             (HALF, "one-slip") if not part.all_or_nothing and typed.form.is_one_slip(typed, off) else (ZERO, "wrong")
         )
-    is_guess = is_constant(reading.value) or is_trivial
-    share = ZERO if is_guess else share
+    if is_constant(reading.value) or is_trivial:
+        share = ZERO
+    # Where little else is right, a coarse decimal is not known to stand for anything.
+    exact = typed.with_right_entries_exact(rounding.coarse if share else rounding.fine)
     return Verdict(
         part,
         status_for(share),
@@ -57,7 +59,7 @@ def wrong_answer(typed: Comparison) -> Verdict:
         reading=reading,
         mistakes=tuple(mistake.name for mistake in mistakes),
         off=off,
-        exact=next(iter(mistakes.values()), reading.value if is_guess else typed.with_right_entries_exact()),
+        exact=next(iter(mistakes.values()), exact),
     )
 
 

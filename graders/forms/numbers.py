@@ -37,7 +37,12 @@ class _NumericForm(Form[V]):
         return tuple(i for i, (span, right) in enumerate(pairs, 1) if not contains(span, right))
 
     def is_one_slip(self, answer: Answer[V], off: Sequence[object]) -> bool:
-        has_right_entry = any(entry != 0 for i, entry in enumerate(entries(answer.key), 1) if i not in off)
+        # A coarse decimal, such as 0.5 for 6/13, may be a guess as well.
+        spans = zip(answer.spans(rounding.fine), answer.spans(rounding.coarse), entries(answer.key), strict=True)
+        has_right_entry = any(
+            right != 0 and i not in off and contains(fine, right) == contains(coarse, right)
+            for i, (fine, coarse, right) in enumerate(spans, 1)
+        )
         return len(off) == 1 and has_right_entry and not is_unit(answer.value)
 
     def is_trivial(self, value: V) -> bool:

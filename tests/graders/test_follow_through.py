@@ -51,7 +51,13 @@ def test_margin_points_whose_plane_misclassifies_are_ruled_out_at_a_glance():
 
 @pytest.mark.parametrize(
     ("lines", "shares"),
-    [((-9, -6, -12), "1/2 1 1"), ((10, 13, 7), "1/2 1 1"), ((-9, -12, -6), "1/2 1/2 1/2"), ((9, 13, 7), "1 0 0")],
+    [
+        ((-9, -6, -12), "1/2 1 1"),
+        ((10, 13, 7), "1/2 1 1"),
+        ((-9, -12, -6), "1/2 1/2 1/2"),
+        ((9, 13, 7), "1 0 0"),
+        ((9, 8, 10), "1 1/4 1/4"),
+    ],
 )
 def test_margins_follow_from_a_boundary_with_another_offset(lines, shares):
     ex = exercise("draw", ([(5, 2), ("13/5", "4/5"), (7, 3), (0, 1)], [1, -1, 1, -1]))  # 2u + v = 9, 12 and 6

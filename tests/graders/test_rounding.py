@@ -104,3 +104,14 @@ def test_carried_rounding_is_charged_once_too():
     assert verdict(ex, w="(0.51, -0.51)").basis == "carried"
     assert outcome(ex, w="(0.51, -0.51)", alpha="(0.26, 0.26, 0)") == FOLLOWS
     assert not verdict(ex, w="(0.51, -0.51)").violations
+
+
+def test_a_coarse_entry_is_no_proof_of_a_single_slip():
+    ex = exercise("compute-b", ([(0, 0), (-3, 2), (-9, 9)], [-1, 1, 1]))  # w = (-6/13, 4/13)
+    assert [outcome(ex, w=w) for w in ("(-0.5, 0.5)", "(-0.46, 0.5)")] == [WRONG, HALF]
+    assert verdict(ex, w="(-0.5, 0.5)").exact == F("-1/2 1/2")
+
+
+def test_working_with_rounded_numbers_does_not_spoil_a_result_that_is_right():
+    ex = exercise("margin-width", ([(0, 0), (5, 5), (9, 9)], [-1, 1, 1]))  # the width is 7.071
+    assert outcome(ex, width="2/0.28 = 7.14") == outcome(ex, width="2/0.2828 = 7.1") == CORRECT

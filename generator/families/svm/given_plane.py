@@ -186,6 +186,7 @@ MARGIN_PARTS = (
         (geometric_doubled, taken_for_canonical, divided_by_square),
         needs=("functional",),
         akin=("distance",),
+        forbidden=lambda ex, margin: margin < 0,  # the plane is said to separate the classes
         follow=lambda ex, own: _over_own_norm(ex, own, own.number("functional", functional(ex))),
         is_root=True,
     ),

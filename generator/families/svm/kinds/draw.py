@@ -107,7 +107,7 @@ def _margin(name: str, label: int) -> Part[Solved, Equations]:
 
     @mistake(QUARTER)
     def margin_from_rescaled_equation(ex: Solved) -> Iterator[Equations]:
-        return _wrong([_facing_plus(ex, in_whole_numbers(f(ex))) - label], f(ex) - label)
+        return _wrong([in_whole_numbers(f(ex)) - level for level in (1, -1)], f(ex) - label)
 
     def touching(ex: Solved, own: Own) -> Iterator[Equations]:
         """Parallel to one's boundary: at the foremost point, at or opposite a support vector, or rightly far off."""
