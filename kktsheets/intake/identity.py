@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
@@ -11,6 +12,7 @@ from kktsheets.course.directory import Directory, name_key
 from kktsheets.intake.finding import Found
 from kktsheets.intake.sheet_signs import origins
 from kktsheets.lms.accounts import Account, Accounts
+from kktsheets.store.facts import Move, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Page
 
@@ -156,11 +158,16 @@ class Owners:
         )
 
     def _without_former(self, students: list[str], found: Found) -> list[str]:
-        """A team's handout goes on naming a member who has been moved."""
+        """A team's handout goes on naming one who was moved by name. One who was merely regrouped may have helped."""
         issued = self._sheet.issued
         teams = {issued.assignment_of(student) for student in students} & {*self._code(found).assignments}
         left = {each for team in teams for each in issued.former.get(team, ()) if issued.assignment_of(each) != team}
-        return [student for student in students if student not in left]
+        return [student for student in students if student not in left or student not in self._moved]
+
+    @cached_property
+    def _moved(self) -> set[str]:
+        moves = of_kind(Move, self._sheet.records.journal.events())
+        return {self._sheet.issued.bearer(event.fact.student) for event in moves}
 
     def _code(self, found: Found) -> Sign:
         coded = (origin.assignment for origin in origins(self._sheet, found.piece.file))

@@ -125,6 +125,14 @@ def test_canvas_groups_and_ilias_teams(teamed):
     assert exported(teamed, "ilias", "status.csv")[1][:5] == ["1", "77", "student3, student4", "notgraded", "7"]
 
 
+def test_a_file_from_before_the_new_teams_waits_for_each_whom_it_names(teamed):
+    old = teamed.key("1001")
+    teamed.put("roster.csv", roster("1", "B", "B", "1", "-"))
+    run("build", teamed.sheet, "--new-teams")
+    teamed.grade({"a.txt": old})
+    assert teamed.marks == dict.fromkeys(("1001", "1002", "1003", "1004"), "0?")
+
+
 def test_new_teams_are_without_those_who_have_left(teamed):
     teamed.edit("roster.csv", "1002,Sample Student 2,student2@example.org,Team 01\n", "")
     run("build", teamed.sheet, "--new-teams")
