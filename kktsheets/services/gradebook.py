@@ -94,7 +94,7 @@ def _corrected_ids(students: Sequence[Student], sheets: Sequence[IssuedSheet]) -
 def _column(sheet: IssuedSheet, notices: list[Notice], watcher: Watcher) -> Column | None:
     view = View(sheet)
     recorded, results = sheet.records.journal.marks(), assess(view, watcher)
-    if not (recorded or results or view.unowned):
+    if not (recorded or results or view.hand_ins):
         notices.append(Notice(f"{sheet.name} has no submissions yet and is left out."))
         return None
     # A file of unknown owner may be anyone's, and may earn all the marks.
@@ -127,7 +127,7 @@ def _cell(recorded: Recorded | None, result: Result | None, at_best: Fraction, a
         parts = [part for part in result.parts.values() if part.status == "review"]
         pending = sum((rational(part.max_marks) - rational(part.marks) for part in parts), ZERO)
         most = max(most, attainable if result.waiting else (now or ZERO) + pending)
-        least -= sum(rational(part.marks) for part in parts)
+        least = min(least, ZERO) if result.waiting else least - sum(rational(part.marks) for part in parts)
     is_stale = marks != now or bool(recorded and result and recorded.max_marks not in (None, result.max_marks))
     status: Status = "stale" if is_stale else "provisional" if result and result.provisional else "final"
     remark = f"{result.deduction:g} deducted for lateness" if result and result.deduction else ""

@@ -77,7 +77,7 @@ def publish(view: View, locked: Locked, watcher: Watcher) -> Graded:
         *prune(sheet, results),
     ]
     if changed := {student: now.get(student) for student in (*before, *now) if before.get(student) != now.get(student)}:
-        notices += remove_gradebook(sheet.course)
+        notices += () if sheet.issued.is_exam else remove_gradebook(sheet.course)
         sheet.records.journal.record_marks(changed, view.last)
     return Graded(view, results, tuple(notices))
 

@@ -53,6 +53,12 @@ def test_solutions_go_out_once_released_and_not_to_those_with_more_time(timed):
     assert timed.marks == {"1001": 4, "1002": "0?", "1003": 4}
 
 
+def test_a_late_hand_in_admits_nobody_until_it_is_accepted(course):
+    late = course.with_sheet("due: 2026-01-10 10:00\nexercises:\n- kind: compute-b")
+    run("grade", late.sheet, late.put("in/a.txt", late.key("1001")), "--received", "2026-01-11 10:00")
+    assert course.gradebook("--threshold", "50%")["1001"]["admitted"] == "open"
+
+
 def test_admission_counts_bonus_and_leaves_out_what_was_excused_or_never_issued(course):
     course.grade({"a.txt": course.key("1001", alpha="", margins="", w="", b="")})
     course.put("roster.csv", (course.root / "roster.csv").read_text(encoding="utf-8") + "1004,,,\n")
