@@ -27,5 +27,8 @@ def on_extensions(view: View) -> Iterator[Notice]:
         each for each in view.sheet.issued.assignments if view.is_still_working(each) and each not in view.graded
     ]:
         shared = any(item.request.has_own_data for item in view.sheet.items)
+        fate = (
+            "so their hand-ins will wait for a tutor" if view.sheet.has_shared_answers else "so still free to hand in"
+        )
         caveat = " The others' feedback has the answers to exercises that are the same for all." if shared else ""
-        yield Notice(f"On an extension, and so still free to hand in: {some(working)}.{caveat}", is_warning=shared)
+        yield Notice(f"On an extension, and {fate}: {some(working)}.{caveat}", is_warning=shared)

@@ -130,6 +130,12 @@ class IssuedSheet(Sheet):
         return Variant(self.style, self.holder(assignment), self.tasks(origin), origin.issue, code, members)
 
     @cached_property
+    def has_shared_answers(self) -> bool:
+        """Whether an exercise that needs no tutor is the same for all."""
+        slots = self.slots.by_exercise
+        return any(item.request.has_own_data and not slots[n][0].is_by_hand for n, item in enumerate(self.items, 1))
+
+    @cached_property
     def any_variant(self) -> Variant:
         return self.variant(next(iter(self.issued.assignments or self.issued.versions)))
 

@@ -63,11 +63,12 @@ def standing_of(
     releases = [*releases, *(Release(event.number, has_solutions=True) for event in of_kind(Shown, events))]
     history, counted, held, share = list[Submission](), list[Event[HandIn]](), list[Held](), ONE
     hand_ins = amended(events)
+    may_go_on = deadline.is_extended and not sheet.has_shared_answers  # which the others' feedback gives away
     for event in _in_order([event for event in hand_ins if event.number not in ruled], deadline):
         worth = _worth(event.fact, deadline)
         # A deduction must not cost what was handed in on time, unless a tutor says so.
         is_late = worth is None or (worth < share and bool(history) and not event.fact.is_accepted)
-        has_time = deadline.is_extended and not deadline.is_missed(event.fact.received, event.fact.is_said_late)
+        has_time = may_go_on and not deadline.is_missed(event.fact.received, event.fact.is_said_late)
         if reason := _held_for(event, counted, _seen_after(releases, counted, has_time), is_late):
             held.append(Held(event, reason))
             continue
@@ -78,7 +79,7 @@ def standing_of(
     latest = max((event.batch or event.number for event in counted), default=0)
     held = [each for each in held if each.reason not in _MENDED_BY_THE_NEXT or (each.event.batch or 0) > latest]
     aside = [event for event in hand_ins if event not in counted]
-    is_closed = _seen_after(releases, counted, deadline.is_extended) is not None
+    is_closed = _seen_after(releases, counted, may_go_on) is not None
     return Standing(history, counted, held, aside, of_kind(Decided, events), deadline, share, is_closed)
 
 

@@ -53,6 +53,15 @@ def test_solutions_go_out_once_released_and_not_to_those_with_more_time(timed):
     assert timed.marks == {"1001": 4, "1002": "0?", "1003": 4}
 
 
+def test_a_hand_in_within_an_extension_waits_once_answers_that_all_share_are_out(course):
+    hw = course.with_sheet("due: 2026-01-10 10:00\nexercises:\n- {kind: choice, text: Which, right: [a], wrong: [b]}")
+    run("extend", hw.sheet, "1002", "2099-01-01 10:00")
+    hw.grade({"a.txt": hw.key("1001")})
+    assert "will wait for a tutor" in run("release", hw.sheet)
+    hw.grade({"b.txt": hw.key("1002")}, folder="later")
+    assert hw.marks == {"1001": 2, "1002": "0?"}
+
+
 def test_a_late_hand_in_admits_nobody_until_it_is_accepted(course):
     late = course.with_sheet("due: 2026-01-10 10:00\nexercises:\n- kind: compute-b")
     run("grade", late.sheet, late.put("in/a.txt", late.key("1001")), "--received", "2026-01-11 10:00")
