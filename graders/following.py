@@ -84,7 +84,10 @@ def premises(typed: Comparison, verdicts: Mapping[str, Verdict], names: Iterable
     # A number that fits shows which of them it came from. A set, a nought or a one may fit by luck.
     causes = () if is_set or typed.value in (0, 1, -1) else everything.causes
     for unused in (each for count in range(len(causes), 0, -1) for each in combinations(causes, count)):
-        yield Premises(exercise, part, {name: verdict for name, verdict in earlier.items() if name not in unused})
+        kept = {name: verdict for name, verdict in earlier.items() if name not in unused}
+        # A forbidden value that follows from those that are kept would just be worked out again.
+        if not any(0 < earlier[name].footing < 1 and kept.keys() & earlier[name].follows for name in unused):
+            yield Premises(exercise, part, kept)
     yield everything
 
 

@@ -223,3 +223,19 @@ def test_a_value_that_the_sheet_gives_is_clipped_to_ones_own_bounds():
         ex for ex in drawn("smo-step", 30, parts=",".join(asked)) if ex.instance.unclipped < 0 < ex.instance.bounds[0]
     )
     assert outcome(ex, bounds=f"(0; {ex.instance.C})", alpha_j="0") == FOLLOWS
+
+
+def test_the_support_vectors_of_a_regression_follow_from_ones_own_tube_alone():
+    for ex in drawn("regression", 4):
+        fit, problem = ex.instance, ex.instance.problem
+        b = fit.b + 2 * problem.epsilon
+        residuals = [y - fit.w[0] * x - b for (x,), y in zip(problem.points, problem.targets, strict=True)]
+        outside = ", ".join(str(i) for i, r in enumerate(residuals, 1) if abs(r) >= problem.epsilon)
+        assert outcome(ex, b=str(b), support=outside)[1] == 1
+
+
+def test_b_earns_half_after_a_partner_that_left_the_box():
+    ex = next(ex for ex in drawn("smo-step", 60, "hard") if ex.instance.partner(ex.instance.C * F("6/7")) < 0)
+    step, new_j = ex.instance, ex.instance.C * F("6/7")
+    b = step.offset(step.j, step.with_pair(step.partner(new_j), new_j))
+    assert outcome(ex, alpha_j=str(new_j), alpha_i=str(step.partner(new_j)), b=str(b)) == ("follow-through", F("1/2"))

@@ -67,7 +67,10 @@ def slacks_from_own(ex: Fit, own: Own) -> Iterator[Reals]:
 
 
 def support_from_own(ex: Fit, own: Own) -> Iterator[Points]:
-    yield ex.on_edge | numbered(claimed(ex, own).xi)
+    """With the points that the task puts on the edges, or by one's own tube alone."""
+    fit = claimed(ex, own)
+    yield ex.on_edge | numbered(fit.xi)
+    yield numbered(abs(r) >= ex.problem.epsilon for r in fit.residuals)
 
 
 def beta_from_own(ex: Fit, own: Own) -> Iterator[Reals]:
