@@ -9,7 +9,6 @@ Say how sure that is:               certainty
 import re
 from dataclasses import replace
 
-from generator.exact.rational import ZERO
 from graders.reading.blanks import is_blank
 from graders.reading.certainty import is_loose, may_have_bullets
 from graders.reading.clauses import Clause, clauses
@@ -27,14 +26,13 @@ from graders.reading.question import SETS, WRITTEN, Earlier, Question, Sort
 from graders.reading.references import references
 from graders.reading.results import check_not_retracted
 from graders.reading.rewrites import respelled
-from graders.reading.short_cut import as_recommended
-from graders.reading.values import Number, OverLimit, Reading, Refusal, UnreadableAnswer
+from graders.reading.short_cut import as_recommended, outright
+from graders.reading.values import OverLimit, Reading, Refusal, UnreadableAnswer
 from graders.reading.yes_no import read_yes_no
 
 __all__ = ["Earlier", "Question", "Reading", "Sort", "UnreadableAnswer", "is_blank", "read"]
 
 _PARTS_LETTER = re.compile(r"^\(?[a-h]\) (?=[^\W\d]{4})(?!.*\b[a-h]\))")  # which is not the b of stationarity
-_ZERO_VECTOR = re.compile(r"(?i)0|(the )?zero vector|(der )?nullvektor")
 
 
 def read(text: str, question: Question) -> Reading:
@@ -62,8 +60,8 @@ def _readings(typed: str, question: Question) -> list[Reading]:
         return [Reading(typed if question.sort is Sort.TEXT else read_letters(typed, question.size or 26))]
     if question.naming.unbounded and speaks_of_infinity(typed):
         return [Reading(read_infinity(typed, question.naming.unbounded))]
-    if question.sort is Sort.VECTOR and question.names and question.size and _ZERO_VECTOR.fullmatch(typed.strip()):
-        return [reading_of((Number(ZERO),) * question.size, question)]
+    if numbers := outright(typed, question):
+        return [reading_of(numbers, question)]
     text = typed
     for pattern, meaning in question.naming.respellings:
         is_taken = any(re.fullmatch(pattern, name) for name, _ in question.renamed)  # by the instructor

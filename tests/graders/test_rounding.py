@@ -115,3 +115,8 @@ def test_a_coarse_entry_is_no_proof_of_a_single_slip():
 def test_working_with_rounded_numbers_does_not_spoil_a_result_that_is_right():
     ex = exercise("margin-width", ([(0, 0), (5, 5), (9, 9)], [-1, 1, 1]))  # the width is 7.071
     assert outcome(ex, width="2/0.28 = 7.14") == outcome(ex, width="2/0.2828 = 7.1") == CORRECT
+
+
+def test_a_whole_number_is_exact_unless_it_says_otherwise():
+    ex = exercise("compute-b", ([(131,), (141,)], [-1, 1]))  # b = -27.2
+    assert [outcome(ex, b=b) for b in ("-27", "≈ -27", "ca. -28")] == [WRONG, CORRECT, WRONG]
