@@ -298,3 +298,16 @@ def test_the_range_of_a_ruling_counts_what_a_wrong_choice_may_cost(portal, hw):
     sheet = hw.with_sheet(f"due: {in_hours(-1)}\nexercises: [{{kind: compute-b, marks: 4}}, {choice}]", "choice")
     portal.enter("1001").hand_in(sheet.answers("1001") | {"2.answer": "1/2 ? ("}, "choice")
     assert "It comes to 2 to 6 marks" in portal.enter("Tutor A").case("1001", "choice")
+
+
+def test_the_preview_has_the_marks_that_enter_stores(portal, hw):
+    portal.enter("1001").hand_in(typed(hw, "1001", b="99"))
+    case = portal.enter("Tutor A").case("1001", part="2.b")
+    entered = {"marks": "0,25", "retyped": hw.answers("1001")["2.b"]}
+    shown = case.submit("decide", entered, to="try").root
+    assert shown.xpath("//p[@class='parts']/span[2]/b/text()") == ["0.25"]
+    assert "The marks in the field m count" in shown.text_content()
+    assert case.submit("decide", entered | {"marks": "9"}, to="try").root.get("class") == "verdict wrong"
+    assert case.submit("decide", {"do": "marks"}, to="try").response.text == ""
+    case.submit("decide", entered)
+    assert Dossier.of(portal.site.state.sheets["hw"], "1001").marked()["2.b"].marks == 0.25

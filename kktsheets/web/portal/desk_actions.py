@@ -84,19 +84,23 @@ def _check_unchanged(visit: Visit, desk: Desk, subject: object) -> None:
         raise _changed(desk)
 
 
-def _share(writer: Writer, marks: str, most: Fraction) -> Fraction:
+def _share(visit: Visit, case: Case, key: str) -> Fraction | None:
+    """By the marks that the tutor has set, unless the key that they pressed overrules those."""
+    marks, most = visit.given("marks").strip(), case.task(key).item.marks[case.part(key).name]
+    if not marks or visit.given("do") not in ("marks", "") or visit.given("reading"):
+        return None
     try:
         return share_of(marks, most)
     except InputError:
-        raise InputError(writer.words("desk.bad-marks", most=most)) from None
+        raise InputError(case.writer(key).words("desk.bad-marks", most=most)) from None
 
 
 def decision(visit: Visit, desk: Desk) -> str:
     dossier, key = _dossier(visit, desk)
     deciding.check_not_overtaken(dossier, key, View(desk.sheet, dossier.assignment).events)
     _check_unchanged(visit, desk, dossier.case.seen(key))
-    case, do, marks = dossier.case, visit.given("do"), visit.given("marks").strip()
-    task, part, comment = case.task(key), case.part(key), visit.given("comment").strip()[:MAX_LENGTH]
+    case, do = dossier.case, visit.given("do")
+    task, comment = case.task(key), visit.given("comment").strip()[:MAX_LENGTH]
     writer, ticks = case.variant.writer().about(task.exercise), [str(name) for name in visit.form.getlist("tick")]
     if do in ("attempt", "no-attempt"):
         deciding.decide_working(dossier, key, do == "attempt", comment)
@@ -106,8 +110,7 @@ def decision(visit: Visit, desk: Desk) -> str:
     def fitting(share: Fraction | None = None) -> str:
         return deciding.comment_for(case, key, Decision(text, share, comment))
 
-    if marks and do in ("marks", "") and not visit.given("reading"):
-        share = _share(writer, marks, task.item.marks[part.name])
+    if (share := _share(visit, case, key)) is not None:
         decide(dossier, key, fitting(share), share, text)
     elif text is not None:
         decide(dossier, key, fitting() or f"read as {text or 'blank'}", retyped=text)
@@ -128,6 +131,11 @@ def _comment_alone(dossier: Dossier, writer: Writer, key: str, comment: str) -> 
         decide(dossier, key, comment)
 
 
+def _is_as_offered(visit: Visit) -> bool:
+    """Only Enter in the field itself, which sends no `do`, takes an untouched text for a reading."""
+    return bool(visit.given("do")) and visit.given("retyped") == visit.given("offered")
+
+
 def _reading(visit: Visit, writer: Writer, case: Case, key: str) -> str | None:
     """The answer as the tutor has chosen or retyped it, if they have."""
     exercise, part, do = case.task(key).exercise, case.part(key), visit.given("do")
@@ -135,7 +143,7 @@ def _reading(visit: Visit, writer: Writer, case: Case, key: str) -> str | None:
         return ""
     if do == "key":
         text = form_of(part).spelled(writer, exercise.key(part))
-    elif do and visit.given("retyped") == visit.given("offered"):
+    elif _is_as_offered(visit):
         return None
     elif not (text := (visit.given("reading") or visit.given("retyped")).strip()):
         raise InputError(writer.words("desk.nothing-retyped"))
@@ -145,15 +153,22 @@ def _reading(visit: Visit, writer: Writer, case: Case, key: str) -> str | None:
 
 
 def trial(visit: Visit) -> Response:
-    """The verdicts that a retyped answer would get, with those of the parts that follow from it."""
+    """The verdicts that Enter would store, with those of the parts that follow. Empty if nothing is entered."""
     dossier, key = _dossier(visit, desk_of(visit))
     case, number = dossier.case, int(key.partition(".")[0])
-    marked = replace(case, decisions={**case.decisions, key: Decision(visit.given("retyped"), None, "")}).by_key()
+    try:
+        entered = Decision(None if _is_as_offered(visit) else visit.given("retyped"), _share(visit, case, key), "")
+    except InputError as error:
+        return HTMLResponse(case.writer(key).page("desk.trial-refused", error=str(error)))
+    if entered.is_only_comment:
+        return HTMLResponse("")
+    marked = replace(case, decisions={**case.decisions, key: entered.after(case.decisions.get(key))}).by_key()
     writer, verdict = case.writer(key), marked[key].verdict
     page = writer.page(
         "desk.trial",
         marked={each: marked[each] for each in marked if each.startswith(f"{number}.")},
         key=key,
+        has_marks=entered.share is not None,
         read=verdict.reading and plain(read_as(writer, verdict.part, verdict.reading)),
         explanation=list(map(plain, explain(writer, verdict))),
     )
