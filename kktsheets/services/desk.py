@@ -7,13 +7,16 @@ from fractions import Fraction
 from generator.marks import hundredths
 from graders.marks import share_by
 from kktsheets.course.directory import folded
+from kktsheets.intake.finding import read_again
 from kktsheets.services.access import Person
 from kktsheets.services.announcing import awaiting_ruling
 from kktsheets.services.cases import case_of
-from kktsheets.services.deciding import is_of
+from kktsheets.services.deciding import Dossier, is_of
+from kktsheets.services.handing_in import TYPED
 from kktsheets.store.facts import Decided, Event, Fact, HandIn, Reply, Ruling
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.portal.claims import Place
+from kktsheets.store.submission import Source
 from kktsheets.store.view import View
 
 
@@ -129,3 +132,14 @@ class Desk:
         """Those on this exercise that they have written or may read, the latest first."""
         written = self.queue.sheet.records.journal.comments_on(exercise)
         return list(dict.fromkeys(text for text, author, of in written if author == self.tutor.name or self.has(of)))
+
+
+def overruled(dossier: Dossier, key: str) -> list[Source]:
+    """The attachments that say something other than the part's box. The records keep that only in the files."""
+    for hand_in in (event.fact for event in dossier.standing.counted[-1:]):
+        boxes, *attached = hand_in.pieces
+        if boxes.source.name == TYPED and (typed := boxes.file.answers.get(key)):
+            read = (each for each in attached if not (each.unread and each.file.is_empty))
+            whole = (read_again(dossier.sheet, each, hand_in.issue) for each in read)
+            return [each.source for each in whole if each.file.answers.get(key, typed) != typed]
+    return []

@@ -238,7 +238,7 @@ def test_a_typed_proof_counts_instead_of_those_in_files(portal, hw):
     assert written() == "The first proof. From portal/first.txt The second proof. From portal/second.txt"
     student.hand_in({"3.answer": "A new proof."})
     assert "counts instead of the answer in first.txt, second.txt" in student.get("sheets/hw/check")
-    assert written() == "A new proof. Typed in the portal. It counts instead of the same answer in a file."
+    assert written().endswith("portal. It counts instead of the answer in portal/first.txt, portal/second.txt.")
 
 
 def test_a_ruling_gives_a_range_and_only_a_loss_that_is_sure(portal, hw):
@@ -311,3 +311,10 @@ def test_the_preview_has_the_marks_that_enter_stores(portal, hw):
     assert case.submit("decide", {"do": "marks"}, to="try").response.text == ""
     case.submit("decide", entered)
     assert Dossier.of(portal.site.state.sheets["hw"], "1001").marked()["2.b"].marks == 0.25
+
+
+def test_a_typed_proof_overrules_no_photo_and_no_file_that_is_silent_on_it(portal, hw):
+    files = [("files", ("rest.jpg", photo())), ("files", ("b.txt", "2.b = 1"))]
+    portal.enter("1001").hand_in({"3.answer": "The first half."}, files=files)
+    case = portal.enter("Tutor A").case("1001", part="3.answer")
+    assert ("Typed in the portal." in case, "counts instead" in case) == (True, False)

@@ -17,7 +17,7 @@ from kktsheets.services import booklets, ruling
 from kktsheets.services.announcing import awaiting_ruling
 from kktsheets.services.cases import Case
 from kktsheets.services.deciding import Dossier, earlier_reading, grounds, is_of, likely_readings
-from kktsheets.services.desk import Desk
+from kktsheets.services.desk import Desk, overruled
 from kktsheets.services.handing_in import TYPED
 from kktsheets.store.facts import Event, HandIn
 from kktsheets.store.portal.claims import Place, claim_first, others_claims
@@ -134,6 +134,7 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
         "marked": marked,
         "key": key,
         "written": dossier.written(key),
+        "overruled": overruled(dossier, key),
         "grounds": grounds(marked, key),
         "typed_name": TYPED,
         "offered": " ".join(offered.splitlines()),  # on one line, as its field will have it
