@@ -318,3 +318,16 @@ def test_a_typed_proof_overrules_no_photo_and_no_file_that_is_silent_on_it(porta
     portal.enter("1001").hand_in({"3.answer": "The first half."}, files=files)
     case = portal.enter("Tutor A").case("1001", part="3.answer")
     assert ("Typed in the portal." in case, "counts instead" in case) == (True, False)
+
+
+def test_what_was_entered_stays_only_while_the_answer_is_the_same(portal, hw):
+    student, entered = portal.enter("1001"), {"do": "marks", "tick": "Concludes", "marks": "1", "comment": "Why?"}
+    student.hand_in({"3.answer": "First attempt."})
+    case = portal.enter("Tutor A").case("1001")
+    student.hand_in({"2.b": "1"})
+    case = case.submit("decide", entered)
+    assert (case.fields("decide")["comment"], "is cleared" in case) == ("Why?", False)
+    student.hand_in({"3.answer": "Second attempt."})
+    case = case.submit("decide", entered)
+    assert [case.fields("decide").get(name) for name in ("tick", "marks", "comment")] == [None, "", ""]
+    assert "is cleared. Your comment was: “Why?”" in case

@@ -113,6 +113,15 @@ def _key_on_paper(desk: Desk, case: Case, key: str) -> str:
     return f"{printed.index(exercise) + 1}.{key.partition('.')[2]}" if exercise in printed else ""
 
 
+def _refused_entries(visit: Visit, stamp: str) -> dict[str, Any]:
+    """After a refusal, what was entered stays in its fields only if it was meant for the answer that is shown now."""
+    entered = {name: visit.given(name) for name in ("marks", "comment", "tick")}
+    entered["retyped"] = "" if visit.given("retyped") == visit.given("offered") else visit.given("retyped")
+    entered = {name: text for name, text in entered.items() if text}
+    is_same = visit.given("stamp") == stamp
+    return {"stamp": stamp, "entered": entered if is_same else {}, "dropped": {} if is_same else entered}
+
+
 def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str, Any]:
     case, marked = dossier.case, dossier.marked()
     queried = [query.fact.key for query, reply in View(desk.sheet, place.subject).queries(place.subject) if not reply]
@@ -130,7 +139,7 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
     offered = each.retyped or next(iter(case.seen(key).texts), earlier_reading(each) or "")
     files, on_paper = shown(visit, desk, case.sources), _key_on_paper(desk, case, key)
     return {
-        "stamp": digest(case.seen(key)),
+        **_refused_entries(visit, digest(case.seen(key))),
         "marked": marked,
         "key": key,
         "written": dossier.written(key),
