@@ -54,8 +54,9 @@ def ways(sheet: IssuedSheet, hand_in: HandIn) -> Iterator[Way]:
         if sheet.issued.members(assignment):
             others = coded if assignment == hand_in.assignment else []
             yield from (Way(assignment, origin) for origin in dict.fromkeys((*own, *others)))
-        if assignment == hand_in.assignment and sheet.deadline.is_missed(hand_in.received, hand_in.is_said_late):
-            yield Way(assignment, own[0], sheet.deadline.share or HALF)
+        deadline = View(sheet, assignment).deadline(assignment)
+        if assignment == hand_in.assignment and deadline.is_missed(hand_in.received, hand_in.is_said_late):
+            yield Way(assignment, own[0], deadline.share or HALF)
 
 
 def way_for(sheet: IssuedSheet, hand_in: HandIn, student: str | None, issue: int | None, sheet_of: str | None) -> Way:

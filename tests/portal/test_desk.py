@@ -331,3 +331,18 @@ def test_what_was_entered_stays_only_while_the_answer_is_the_same(portal, hw):
     case = case.submit("decide", entered)
     assert [case.fields("decide").get(name) for name in ("tick", "marks", "comment")] == [None, "", ""]
     assert "is cleared. Your comment was: “Why?”" in case
+
+
+def test_a_hand_in_within_an_extension_is_offered_no_deduction(portal, hw):
+    student = portal.enter("1001")
+    hw.edit("sheets/hw.yaml", "exercises:", f"due: {in_hours(-1)}\nlate: {{share: 1/2}}\nexercises:")
+    run("extend", hw.sheet, "1001", in_hours(1))
+    student.hand_in({"2.b": "1"})
+    assert "A later hand-in" in student.get("sheets/hw/")
+    run("release", hw.sheet)
+    assert student.get("sheets/hw/feedback").status == 200
+    sheet = student.get("sheets/hw/")
+    assert ("A later hand-in" in sheet, "only if a tutor accepts" in sheet) == (False, True)
+    student.hand_in({"2.b": "2"})
+    case = portal.enter("Tutor A").case("1001")
+    assert ("came within that time" in case, "% of its marks" in case) == (True, False)

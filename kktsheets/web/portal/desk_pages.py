@@ -90,6 +90,7 @@ def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], reason: str) -> dic
         "stamp": digest(ways),
         "event": event,
         "reason": reason,
+        "own_deadline": hand_in.assignment and View(sheet, hand_in.assignment).deadline(hand_in.assignment),
         "ways": ways,
         "outcomes": {way: ruling.tried(sheet, event, way) for way in typed},
         "present": {each: ruling.outcome(sheet, each) for each in dict.fromkeys(way.assignment for way in typed)},
