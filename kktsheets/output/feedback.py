@@ -138,7 +138,7 @@ def rows(writer: Writer, exercise: AnyExercise, marked: Sequence[Marked], practi
                 verdict.status,
                 each.marks,
                 each.max_marks,
-                _breakable((verdict.typed or each.retyped or "")[:300]),
+                _breakable(verdict.typed[:300]),
                 _read_as(writer, verdict),
                 # A part under review may still be handed in again.
                 None if verdict.status == "review" else form_of(part).shown(writer, right, letter=part.letter),

@@ -346,3 +346,12 @@ def test_a_hand_in_within_an_extension_is_offered_no_deduction(portal, hw):
     student.hand_in({"2.b": "2"})
     case = portal.enter("Tutor A").case("1001")
     assert ("came within that time" in case, "% of its marks" in case) == (True, False)
+
+
+def test_a_tutors_reading_of_a_photo_is_not_shown_as_typed(portal, hw):
+    portal.enter("1001").hand_in({}, files={"files": ("all.jpg", photo())})
+    portal.enter("Tutor A").case("1001", part="2.b").submit("decide", {"do": "key"})
+    run("release", hw.sheet)
+    feedback = portal.enter("1001").get("sheets/hw/feedback").root
+    written, read, key = (each.text_content() for each in feedback.xpath("//*[@class='verdict correct']//dd"))
+    assert (written, read) == ("–", key)
