@@ -158,7 +158,8 @@ class Clearance:
 def _clearance(ex: Solved) -> Callable[[Equations], Clearance]:
     def of(value: Equations) -> Clearance:
         line = _facing_plus(ex, value[0])
-        margins = ex.problem.signed(line.at(AXES, x) for x in ex.problem.points)
+        sides = (ex.problem.signed(each.at(AXES, x) for x in ex.problem.points) for each in (line, -line))
+        margins = min(sides, key=lambda each: sum(m <= 0 for m in each))  # either side may be meant for +1
         normal = [line.coefficient(axis) for axis in AXES]
         # A root of a student's long decimals would have to be factored.
         distance = Fraction(float(min(margins) ** 2 / dot(normal, normal)) ** 0.5) if min(margins) > 0 else ZERO
