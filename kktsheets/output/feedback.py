@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -128,8 +128,12 @@ def rows(writer: Writer, exercise: AnyExercise, marked: Sequence[Marked], practi
         )
         paragraphs = hints(writer, verdict) if practising else paragraphs
         # A condition that involves several parts is spelled out once.
+        broken = {text for text in paragraphs if text.startswith("*")}
+        if broken and broken <= said and not practising:  # and so are the numbers that it is checked with
+            paragraphs = _paragraphs(writer, replace(each, verdict=replace(verdict, claim=None, off=())))
+            paragraphs.insert(1 if verdict.follows or verdict.mistakes else 0, writer.say("broken-above"))
         paragraphs = [text for text in paragraphs if text not in said]
-        said.update(text for text in paragraphs if text.startswith("*"))
+        said |= broken
         # Where many answers are optimal, a right one is not shown beside a different key.
         right = verdict.reading.value if verdict.reading and verdict.basis == "exact" else exercise.key(part)
         found.append(
