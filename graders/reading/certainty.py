@@ -14,6 +14,7 @@ from graders.reading.tokens import Token
 _WEIGHTY = ("topic", "changes", "except", "but", "not", "or", "regret", "rest")
 _DASH = re.compile(r"(?:\n\s*|[^\W\d]{3} +)[-–—] +(?![^\W\d]{3})")  # or a bullet, or a minus
 _PYTHON_INDEX = re.compile(r"[^\W\d]\[\d")  # which may count from 0
+_PASTED_INDICES = re.compile(r"array\(|tensor\(|\[\d+(?: +\d+)+\]")  # likewise
 _ENDS_IN_DIFFERENCE = re.compile(r" - [\d.,%]+$")  # `5/3 - 3 points agree`
 # Arithmetic that is left undone may be a range, a label and its value, or a longer root: `1 - 0.5`, `(1) -3`.
 _UNDONE = re.compile(
@@ -39,6 +40,8 @@ def is_loose(typed: str, clauses: Sequence[Clause], question: Question) -> bool:
     if _PYTHON_INDEX.search(typed) or (question.sort is not Sort.POLYNOMIAL and _DASH.search(typed)):
         return True
     if question.sort not in FORMULAS and (_UNDONE if question.sort in NUMERIC else _TICKED).search(typed.strip()):
+        return True
+    if question.sort is Sort.INDICES and _PASTED_INDICES.search(typed):
         return True
     if question.sort is Sort.VECTOR and _OUTER_FACTOR.fullmatch(typed.strip()):
         return True

@@ -108,6 +108,15 @@ def test_why_a_part_waits(answers, expected):
     assert all(each.reading or each.unreadable for each in found if each.basis == "prose")
 
 
+def test_pasted_indices_may_count_from_nought():
+    ex = exercise("find-alpha", FAR)
+    assert [verdict(ex, margin_points=text).status for text in ("array([1, 2, 3])", "array([1, 2])", "[1 4]")] == [
+        "correct",
+        "review",
+        "review",
+    ]
+
+
 def test_an_answer_may_refer_to_an_earlier_one():
     ex = exercise("support-vectors", FAR)
     assert verdict(ex, margin_points="1, 2, 3", support_vectors="same as (a)").reading.value == {1, 2, 3}
