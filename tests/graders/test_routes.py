@@ -14,6 +14,7 @@ from generator.exact.surd import sqrt
 from generator.exact.vectors import dot, replaced, times
 from generator.families.svm.kinds.draw import AXES
 from generator.families.svm.solver import stationary_on
+from generator.values import Own
 from graders.judge import judge
 from tests.support.examples import OBTUSE, UNUSUAL, USUAL, F, drawn, exercise, spelled
 from tests.support.marking import FAR, FOLLOWS, WRONG, outcome
@@ -239,3 +240,15 @@ def test_b_earns_half_after_a_partner_that_left_the_box():
     step, new_j = ex.instance, ex.instance.C * F("6/7")
     b = step.offset(step.j, step.with_pair(step.partner(new_j), new_j))
     assert outcome(ex, alpha_j=str(new_j), alpha_i=str(step.partner(new_j)), b=str(b)) == ("follow-through", F("1/2"))
+
+
+def test_a_slip_in_one_feature_costs_once_whatever_becomes_of_the_true_image():
+    shares = set()
+    for ex in drawn("feature-map", 12):
+        features, points = ex.parts[:2]
+        for i, entry in enumerate(ex.key(features)):
+            own = replaced(ex.key(features), i, entry + 2)
+            for found in points.follow(ex.instance, Own({"features": own})):
+                answers = {"features": spelled(ex, features, own), "margin_points": spelled(ex, points, found)}
+                shares.add(outcome(ex, **answers)[1])
+    assert shares == {1}

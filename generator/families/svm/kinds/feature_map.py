@@ -20,7 +20,7 @@ from generator.families.svm.features.sampler import Shape, liftings, random_kern
 from generator.families.svm.features.working import factor_squared
 from generator.families.svm.following import b_from_normal, w_from_active_points
 from generator.families.svm.instance import Svm
-from generator.families.svm.kinds.solve_svm import is_far_fetched, method_for, misclassifies
+from generator.families.svm.kinds.solve_svm import is_far_fetched, method_for
 from generator.families.svm.letters import COORDINATES
 from generator.families.svm.mistakes import plane
 from generator.families.svm.parts import MARGIN_POINTS, B, W
@@ -149,7 +149,6 @@ _PARTS: tuple[Part[Lifted, Any], ...] = (
         needs=("features",),
         follow=_margin_points_from_own,  # type: ignore[arg-type]
         eases=is_far_fetched,
-        forbidden=misclassifies,
     ),
     replace(
         W,
