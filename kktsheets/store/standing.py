@@ -33,7 +33,8 @@ class Standing:
     decisions: Sequence[Event[Decided]]
     deadline: Deadline
     share: Fraction  # of the marks, after a deduction for lateness
-    is_closed: bool  # answers are out to them, so whatever they hand in now waits for a tutor
+    is_closed: bool  # answers are out, so whatever they hand in now waits for a tutor
+    is_spared: bool  # they have more time, and their own answers are not out
     awaits_page: bool = False  # one that their copy lacks, or that came right behind theirs, has no student yet
 
     @property
@@ -80,7 +81,8 @@ def standing_of(
     held = [each for each in held if each.reason not in _MENDED_BY_THE_NEXT or (each.event.batch or 0) > latest]
     aside = [event for event in hand_ins if event not in counted]
     is_closed = _seen_after(releases, counted, may_go_on) is not None
-    return Standing(history, counted, held, aside, of_kind(Decided, events), deadline, share, is_closed)
+    is_spared = _seen_after(releases, counted, deadline.is_extended) is None
+    return Standing(history, counted, held, aside, of_kind(Decided, events), deadline, share, is_closed, is_spared)
 
 
 def amended(events: Sequence[Event[Fact]]) -> list[Event[HandIn]]:

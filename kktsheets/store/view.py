@@ -74,7 +74,7 @@ class View:
         """Whether they may see their feedback."""
         if not self.released(assignment):
             return False
-        return not self.is_still_working(assignment) or self.standing(assignment).is_closed
+        return not self.is_still_working(assignment) or not self.standing(assignment).is_spared
 
     def about(self, assignment: str) -> Sequence[Event[Fact]]:
         """Without those that are withdrawn."""

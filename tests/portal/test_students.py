@@ -154,6 +154,16 @@ def test_the_release_spares_those_on_an_extension(portal, hw):
     assert solution.follow("solution.pdf").status == 403
 
 
+def test_answers_that_all_share_do_not_open_the_solution_to_those_on_an_extension(portal, hw):
+    choice = "{kind: choice, text: Which, right: [This], wrong: [That]}"
+    sheet = hw.with_sheet(f"due: {in_hours(-1)}\nexercises: [{{kind: compute-b}}, {choice}]", "choice")
+    run("extend", sheet.sheet, "1002", in_hours(1))
+    run("release", sheet.sheet)
+    student = portal.enter("1002")
+    assert student.get("sheets/choice/solution").status == 403
+    assert "only if a tutor accepts" in student.hand_in(sheet.answers("1002"), "choice")
+
+
 def test_exporting_feedback_warns_of_those_on_an_extension(portal, hw):
     portal.enter("1001").hand_in(typed(hw, "1001"))
     run("extend", hw.sheet, "1002", in_hours(1))
