@@ -159,7 +159,7 @@ def outlook(view: View, assignment: str) -> tuple[Outlook, Fraction | None]:
     """What would become of a hand-in now, and the share of its marks that it would keep."""
     standing = view.standing(assignment)
     worth = standing.deadline.worth(datetime.now(UTC), said_late=False)
-    if view.is_released(assignment):
+    if view.is_released(assignment) or (standing.is_closed and standing.is_spared):
         return "released", None
     if standing.is_closed:
         return "shown", None
