@@ -39,6 +39,8 @@ def why_held(sheet: IssuedSheet, held: Held) -> str:
     hand_in = held.event.fact
     if held.reason == "late" and hand_in.received and not hand_in.why:
         return f"it came late, on {sheet.course.local(hand_in.received):%Y-%m-%d at %H:%M}"
+    if held.reason == "late" and hand_in.is_untimed and not hand_in.why:
+        return "it has no time, and follows one that came late"
     return hand_in.why or _HELD[held.reason]
 
 

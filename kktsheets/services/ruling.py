@@ -54,9 +54,11 @@ def ways(sheet: IssuedSheet, hand_in: HandIn) -> Iterator[Way]:
         if sheet.issued.members(assignment):
             others = coded if assignment == hand_in.assignment else []
             yield from (Way(assignment, origin) for origin in dict.fromkeys((*own, *others)))
-        deadline = View(sheet, assignment).deadline(assignment)
-        if assignment == hand_in.assignment and deadline.is_missed(hand_in.received, hand_in.is_said_late):
-            yield Way(assignment, own[0], deadline.share or HALF)
+        standing = View(sheet, assignment).standing(assignment)
+        is_late = standing.deadline.is_missed(hand_in.received, hand_in.is_said_late)
+        is_late |= any(each.reason == "late" and each.event.fact == hand_in for each in standing.held)
+        if assignment == hand_in.assignment and is_late:
+            yield Way(assignment, own[0], standing.deadline.share or HALF)
 
 
 def way_for(sheet: IssuedSheet, hand_in: HandIn, student: str | None, issue: int | None, sheet_of: str | None) -> Way:

@@ -73,6 +73,11 @@ class HandIn(Fact):
         return not (is_told or any(file.answers for file in files))
 
     @property
+    def is_untimed(self) -> bool:
+        """Nobody has said when it came, or whether that was in time."""
+        return not (self.received or self.is_said_late or self.is_accepted)
+
+    @property
     def is_paper(self) -> bool:
         return all(piece.source.page for piece in self.pieces)
 

@@ -69,6 +69,8 @@ def standing_of(
         worth = _worth(event.fact, deadline)
         # A deduction must not cost what was handed in on time, unless a tutor says so.
         is_late = worth is None or (worth < share and bool(history) and not event.fact.is_accepted)
+        # Without a time it may be later still than the late one before it.
+        is_late |= event.fact.is_untimed and (share < ONE or any(each.reason == "late" for each in held))
         has_time = may_go_on and not deadline.is_missed(event.fact.received, event.fact.is_said_late)
         if reason := _held_for(event, counted, _seen_after(releases, counted, has_time), is_late):
             held.append(Held(event, reason))

@@ -143,6 +143,16 @@ def test_a_time_can_be_corrected_but_a_new_files_time_makes_no_other_late(timed)
     assert "--share" in received("12:00", "inbox/b.txt", status=2)
 
 
+@pytest.mark.parametrize(("time", "marks"), [("2026-03-28 11:00", "2?"), ("2026-03-30 11:00", "4?")])
+def test_a_hand_in_without_a_time_does_not_erase_a_deduction(timed, time, marks):
+    run("grade", timed.sheet, timed.put("a.txt", timed.key("1001")), "--received", time)
+    again = timed.put("b.txt", timed.key("1001") + "\n# checked again\n")
+    assert "follows one that came late" in run("grade", timed.sheet, again)
+    assert timed.marks == {"1001": marks}
+    run("grade", timed.sheet, again, "--received", "2026-03-28 09:00")
+    assert timed.results["1001"]["marks"] == "4"
+
+
 def test_a_time_can_be_corrected_in_its_table(timed):
     for time, marks in (("09:00", 4), ("11:00", 2), ("09:30", 4)):
         timed.grade(form(timed, s1001=f"2026-03-28 {time}"))
