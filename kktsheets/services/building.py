@@ -15,7 +15,7 @@ from kktsheets.services.safeguards import given_away, on_deadline
 from kktsheets.services.samples import make_tutorial_sample
 from kktsheets.store import layouts
 from kktsheets.store.issued_sheet import IssuedSheet
-from kktsheets.store.opening import records_of
+from kktsheets.store.opening import issued_so_far, records_of
 from kktsheets.store.records import Locked
 from kktsheets.system.files import digest, write
 from kktsheets.system.notices import UNWATCHED, Notice, Watcher, warning
@@ -31,6 +31,7 @@ class Built:
 
 def build(sheet: Sheet, leave: Leave, watcher: Watcher = UNWATCHED) -> Built:
     with records_of(sheet).locked("issuing", watcher) as locked:
+        before = {*old.roster} if (old := issued_so_far(sheet, locked.records)) else set()
         issued, notices = issue(sheet, locked, watcher, leave)
         notices += prune(issued)
         made = make_handouts(issued, locked, watcher)
@@ -42,7 +43,8 @@ def build(sheet: Sheet, leave: Leave, watcher: Watcher = UNWATCHED) -> Built:
         )
         for number, count in shared_datasets(issued)
     )
-    return Built(len(issued.issued.roster), made, (*notices, *sharing, *given_away(issued), *on_deadline(issued, made)))
+    notices += (*sharing, *given_away(issued), *on_deadline(issued, made, before))
+    return Built(len(issued.issued.roster), made, tuple(notices))
 
 
 def make_handouts(sheet: IssuedSheet, locked: Locked, watcher: Watcher) -> int:

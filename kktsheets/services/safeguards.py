@@ -135,6 +135,14 @@ def given_away(sheet: IssuedSheet) -> Iterator[Notice]:
                 yield warning(f"Exercise {n} prints the answer to {m}.{name}, since the two have the same data.")
 
 
-def on_deadline(sheet: IssuedSheet, made: int) -> Iterator[Notice]:
-    if (due := sheet.deadline.due) and due < datetime.now(UTC) and made == len(sheet.issued.roster):
-        yield warning(f"These sheets say that they were due on {sheet.course.local(due):%Y-%m-%d}, which is past.")
+def on_deadline(sheet: IssuedSheet, made: int, issued_before: set[str]) -> Iterator[Notice]:
+    if not (due := sheet.deadline.due) or due >= datetime.now(UTC):
+        return
+    day = f"{sheet.course.local(due):%Y-%m-%d}"
+    if issued_before and (new := [student for student in sheet.issued.roster if student not in issued_before]):
+        yield warning(
+            f"{sheet.name} was due on {day}, and is new to {some(new)}. It counts towards their total, "
+            "unless you `excuse` them; `extend` gives them more time."
+        )
+    elif made == len(sheet.issued.roster):
+        yield warning(f"These sheets say that they were due on {day}, which is past.")

@@ -150,7 +150,13 @@ def test_a_hand_in_without_a_time_does_not_erase_a_deduction(timed, time, marks)
     assert "follows one that came late" in run("grade", timed.sheet, again)
     assert timed.marks == {"1001": marks}
     run("grade", timed.sheet, again, "--received", "2026-03-28 09:00")
-    assert timed.results["1001"]["marks"] == "4"
+    assert timed.results["1001"]["marks"] == 4
+
+
+def test_a_sheet_that_is_past_names_those_to_whom_it_is_new(timed):
+    assert "new to" not in run("build", timed.sheet)
+    timed.put("roster.csv", (timed.root / "roster.csv").read_text() + "1004,Student D\n")
+    assert "due on 2026-03-28, and is new to 1004" in run("build", timed.sheet)
 
 
 def test_a_time_can_be_corrected_in_its_table(timed):

@@ -161,7 +161,7 @@ def test_answers_that_all_share_do_not_open_the_solution_to_those_on_an_extensio
     run("release", sheet.sheet)
     student = portal.enter("1002")
     assert student.get("sheets/choice/solution").status == 403
-    assert "The feedback is out" in student.get("sheets/choice")
+    assert "The feedback is out" in student.get("sheets/choice/")
     assert "only if a tutor accepts" in student.hand_in(sheet.answers("1002"), "choice")
 
 
