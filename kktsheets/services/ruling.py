@@ -66,7 +66,7 @@ def way_for(sheet: IssuedSheet, hand_in: HandIn, student: str | None, issue: int
     assignment = student and sheet.assignment_for(student)
     variant = sheet_of and (versions.get(sheet_of.casefold()) or sheet.assignment_for(sheet_of))
     if hand_in.objection == "identity" and not (student or sheet_of):
-        raise InputError(f"{hand_in.why}. Say whose it is with --student, or whose sheet it answers with --sheet-of")
+        raise InputError(f"{hand_in.why}. Tell `accept` whose it is (--student) or whose sheet (--sheet-of)")
     if not (assignment := assignment or hand_in.assignment):
         raise InputError("it is not known whose this is: name them with --student ID")
     if not variant and (version := _version_for(sheet, hand_in, assignment)):

@@ -137,7 +137,7 @@ def _release(to: Destination, students: Sequence[str]) -> Iterator[Notice]:
         if not (view.standing(a).is_closed and view.is_released(a))
     ]:
         number = view.sheet.records.journal.append(Release(view.last, tuple(due), f"the export to {to.lms.title()}"))
-        yield Notice(f"Their feedback counts as released (event {number}): a later hand-in waits for a tutor.")
+        yield Notice(f"The exported feedback counts as released (event {number}): a later hand-in waits for a tutor.")
 
 
 def _zip(to: Destination, path: Path, files: Mapping[str, Mapping[str, Path | str | bytes]]) -> Iterator[Notice]:

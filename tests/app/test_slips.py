@@ -228,7 +228,7 @@ def test_a_row_whose_id_is_mended_counts_no_longer_for_the_other(course):
 def test_a_doubt_about_identity_is_not_accepted_without_saying_whose(course):
     course.grade({"1001.txt": course.key("1002")})
     number = course.events("hand-in of 1001")[0]
-    assert "Say whose it is" in run("accept", course.sheet, number, status=2)
+    assert "whose it is (--student)" in run("accept", course.sheet, number, status=2)
     run("accept", course.sheet, number, "--student", "1002")
     assert course.marks == {"1002": 16}
 
