@@ -36,7 +36,8 @@ def install(extra: str | None) -> None:
     if done.exists():
         return
     print(f"Setting up {ENVIRONMENT} ...", file=sys.stderr)
-    venv.create(ENVIRONMENT, with_pip=True)
+    if Path(sys.prefix).resolve() != ENVIRONMENT.resolve():  # once activated, it cannot replace its own Python
+        venv.create(ENVIRONMENT, with_pip=True)
     # The pins are those that CI tests with. Another Python or system may have no wheels for them.
     is_as_ci = (sys.version_info[:2], sys.platform) == ((3, 11), "linux")
     pinned = ["--constraint", os.path.relpath(pins, ROOT)] if is_as_ci else []
