@@ -1,5 +1,7 @@
 """The edges of the marking rules: where one changed comparison would change a mark."""
 
+from dataclasses import replace
+
 import pytest
 
 import kktsheets
@@ -332,3 +334,39 @@ def test_a_slip_is_found_at_any_place_of_an_alpha_that_is_not_unique(position):
     square = [(1, 1), (1, 3), (3, 1), (3, 3)], [-1, -1, 1, 1]  # off the origin, so that each slip changes w
     found = verdict(exercise("find-alpha", square), alpha=f"({', '.join(alpha)})")
     assert (found.basis, found.share, found.off) == ("one-slip", F("1/2"), (position,))
+
+
+def test_a_comment_settles_nothing_and_unsettles_nothing():
+    comment, marks = Decision(None, None, "See the notes"), Decision("(1, 1/2)", F("1/2"), "Half")
+    assert comment.after(marks) == Decision("(1, 1/2)", F("1/2"), "See the notes")
+    assert comment.after(stale := replace(marks, outdated=True)) == stale
+    assert comment.after(Decision(None, None, "An earlier one")) == comment
+
+    def commented(text, decision=comment):
+        found = mark([PLANE], {"1.w": text}, {}, {"1.w": decision})[0][0].verdict
+        return found.status, found.remark
+
+    assert commented("(7, 8)") == ("wrong", "See the notes")
+    assert commented("(7, 8)", replace(comment, outdated=True)) == ("wrong", "")
+    assert commented("(7, 8") == ("review", "")
+
+
+def test_each_review_says_what_it_is_about():
+    def kind(decisions, finder=None):
+        return mark([PLANE], {"1.w": "(7, 8)"}, {}, decisions, finder)[0][0].evidence.kind
+
+    assert kind({"1.w": Decision(None, F("1"), "", outdated=True)}) == "earlier"
+    assert kind({"1.w": Decision(None, F("1"), "", ticks=(), is_incomplete=True)}) == "new-criterion"
+    assert kind({}, Finder()) == "copy"
+
+
+def test_what_follows_from_a_round_number_waits_only_where_it_was_worked_out():
+    ex = exercise("margin-width", A)
+    assert outcome(ex, norm_w_squared="4", width="1") == WRONG
+    worked = verdict(ex, norm_w_squared="1 + 3 = 4", width="1")
+    assert (worked.status, worked.basis, worked.follows) == ("review", "working", ("norm_w_squared",))
+
+
+def test_a_unit_vector_is_no_attempt_though_only_one_entry_is_off():
+    ex = exercise("compute-b", ([(0, 0), (1, 1)], [-1, 1]))  # w = (1, 1)
+    assert [verdict(ex, w=text).footing for text in ("(1, 0)", "(1, 3)")] == [0, 1]
