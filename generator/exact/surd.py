@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from math import isqrt
 from typing import TypeAlias
 
@@ -33,7 +34,9 @@ class Surd:
     def __mul__(self, other: Real | int) -> Real:
         if not isinstance(other, _EXACT):
             return NotImplemented
-        return _collect((m * n, c * d) for m, c in self.terms for n, d in _terms(other))
+        if not isinstance(other, Surd):
+            return Surd(tuple((n, c * other) for n, c in self.terms)) if other else ZERO
+        return _collect((m * n, c * d) for m, c in self.terms for n, d in other.terms)
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -60,10 +63,16 @@ class Surd:
         return -self if self < 0 else self
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Surd) and not self - other
+        return isinstance(other, Surd) and (self.terms == other.terms or self._squares == other._squares)
 
     def __hash__(self) -> int:
-        return hash(frozenset(n * c * abs(c) for n, c in self.terms))
+        return hash(self._squares)
+
+    @property
+    def _squares(self) -> frozenset[tuple[int, int]]:
+        """Of each term, with its sign: the same however much of it stands under the root."""
+        squares = (Fraction(n * c.numerator * abs(c.numerator), c.denominator**2) for n, c in self.terms)
+        return frozenset(each.as_integer_ratio() for each in squares)
 
     def __lt__(self, other: Real | int) -> bool:
         if not isinstance(other, _EXACT):
@@ -115,6 +124,7 @@ def clip(value: Real, low: Real, high: Real) -> Real:
     return low if value < low else high if value > high else value
 
 
+@lru_cache(4096)
 def sqrt(value: Real) -> Real:
     if isinstance(value, Surd) or value < 0:
         raise ArithmeticError("a root needs a rational number that is not negative")
