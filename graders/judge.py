@@ -54,7 +54,8 @@ def judge(
             verdict = _unless_waiting(verdict, tuple(name for name in (*part.needs, *part.akin) if name in waiting))
             if verdict.status == "review":
                 waiting.add(part.name)
-        verdicts[part.name] = replace(verdict, typed=typed, footing=ONE if share == 1 else verdict.footing)
+        verdict = replace(verdict, footing=ONE) if share == 1 else verdict
+        verdicts[part.name] = replace(verdict, typed=typed) if typed else verdict
     return without_luck([diagnosed(exercise, verdict, verdicts) for verdict in verdicts.values()])
 
 

@@ -108,10 +108,8 @@ def _spelling(name: str) -> str:
 def question_for(exercise: AnyExercise, part: AnyPart, earlier: tuple[Earlier, ...] = ()) -> Question:
     form, family, instance = form_of(part), exercise.family, exercise.instance
     places, size = (part.places or family.places)(instance), form.size(exercise, part)
-    question = Question(
-        form.sort, exercise.kind.vocabulary(instance), size, part.naming, places, part.entry(instance), earlier
-    )
-    return replace(question, renamed=part.renamed(instance), formulas=part.formulas(instance))
+    vocabulary, renamed, formulas = exercise.kind.vocabulary(instance), part.renamed(instance), part.formulas(instance)
+    return Question(form.sort, vocabulary, size, part.naming, places, part.entry(instance), earlier, renamed, formulas)
 
 
 def read_part(

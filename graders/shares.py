@@ -20,9 +20,9 @@ def judge_reading(typed: Comparison, verdicts: Verdicts) -> Verdict:
     best = max(options, key=lambda option: option.share)
     if best.status == "review":
         return best
-    if any(option.basis == "no-attempt" for option in options) and best.status != "follow-through":
-        return replace(best, footing=ZERO)
-    return replace(best, footing=footing(typed, best))
+    is_invented = any(option.basis == "no-attempt" for option in options) and best.status != "follow-through"
+    firmness = ZERO if is_invented else footing(typed, best)
+    return best if firmness == best.footing else replace(best, footing=firmness)
 
 
 def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:

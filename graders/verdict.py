@@ -29,7 +29,7 @@ Basis = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Verdict:
     part: AnyPart
     status: Status

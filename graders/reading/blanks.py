@@ -6,7 +6,8 @@ from graders.reading.question import SETS, Sort
 
 _APOLOGY = r"(sorry|sry|leider|unfortunately)"
 _ENGLISH = (
-    r"n/?a|idk|(i )?dunno|todo|not sure|skip(ped)?|stuck|no (idea|answer|clue|time( left)?)|(i )?(ran )?out of time( here)?"
+    r"n/?a|idk|(i )?dunno|todo|not sure|skip(ped)?|stuck|no (idea|answer|clue|time( left)?)"
+    r"|(i )?(ran )?out of time( here)?"
     r"|(i )?(do|did|could)( not|n['’]?t) (know|get|do|solve|finish|manage)( (it|this|that)( one)?)?"
 )
 _GERMAN = (

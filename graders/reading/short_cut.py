@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from generator.exact.rational import ONE, ZERO
 from generator.exact.surd import sqrt
@@ -22,14 +23,19 @@ def as_recommended(text: str, question: Question) -> Reading | None:
     items = text[1:-1].split("; " if ";" in text else ", ") if is_vector else [text]
     if not (len(items) == question.size if is_vector else question.sort is Sort.SCALAR):
         return None
-    values = []
-    for item in items:
-        if not (found := _PLAIN.fullmatch(item) or _LATEX.fullmatch(item)):
-            return None
-        sign, top, factor, radicand, bottom = found.groups()
-        value = Fraction(int(sign + (top or factor or "1")), int(bottom or 1))
-        values.append(value * sqrt(Fraction(int(radicand))) if radicand else value)
-    return Reading(tuple(values) if is_vector else values[0], tuple(map(Number, values)))
+    numbers = tuple(filter(None, map(_number, items)))
+    if len(numbers) < len(items):
+        return None
+    return Reading(tuple(each.value for each in numbers) if is_vector else numbers[0].value, numbers)
+
+
+@lru_cache(4096)  # a class types the same few numbers
+def _number(text: str) -> Number | None:
+    if not (found := _PLAIN.fullmatch(text) or _LATEX.fullmatch(text)):
+        return None
+    sign, top, factor, radicand, bottom = found.groups()
+    value = Fraction(int(sign + (top or factor or "1")), int(bottom or 1))
+    return Number(sqrt(Fraction(int(radicand))) * value if radicand else value)
 
 
 def outright(text: str, question: Question) -> tuple[Number, ...]:
