@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pikepdf
 import pypdfium2
@@ -358,3 +359,8 @@ def test_help_begins_with_three_commands_and_gives_flags_no_value():
     first = run("--help").partition("Start here")[2].partition("Then")[0]
     assert [word for word in ("init", "build", "grade", "review") if f" {word} " in first] == ["init", "build", "grade"]
     assert "bool" not in run("--help") + run("build", "--help")
+
+
+def test_the_version_is_the_newest_in_the_changelog():
+    newest = (Path(__file__).parents[2] / "CHANGELOG.md").read_text(encoding="utf-8").split("## ")[1].split()[0]
+    assert run("--version").strip() == f"kktsheets {newest}"
