@@ -355,3 +355,12 @@ def test_a_tutors_reading_of_a_photo_is_not_shown_as_typed(portal, hw):
     feedback = portal.enter("1001").get("sheets/hw/feedback").root
     written, read, key = (each.text_content() for each in feedback.xpath("//*[@class='verdict correct']//dd"))
     assert (written, read) == ("–", key)
+
+
+def test_a_hand_in_without_a_time_after_a_late_one_is_offered_with_the_deduction(portal, hw):
+    hw.edit("sheets/hw.yaml", "exercises:", "due: 2026-03-28 10:00\nlate: {share: 3/4}\nexercises:")
+    run("grade", hw.sheet, hw.put("a.txt", hw.key("1001")), "--received", "2026-03-28 11:00")
+    run("grade", hw.sheet, hw.put("b.txt", hw.key("1001") + "\n# checked again\n"))
+    page = portal.enter("Tutor A").case("1001")
+    assert "follows a hand-in that came late" in page
+    assert re.search(r"75\s?%|3/4", page.response.text)
