@@ -56,7 +56,7 @@ def make_handouts(sheet: IssuedSheet, locked: Locked, watcher: Watcher) -> int:
     stamps, printed = Stamps(sheet.out, "handouts"), Stamps(sheet.out, "print")
     due = stamps.stale(wanted, lambda student: all(path.exists() for path in handout_paths(sheet, student)))
     for student in issued.people.keys() - wanted.keys():
-        _remove(sheet, student)
+        remove_handout(sheet, student)
     whole = {"print.pdf": digest(list(wanted.values()))}
     if not (printed.stale(whole, lambda name: (sheet.out / name).exists()) or due):
         return 0
@@ -84,7 +84,7 @@ def _write(paths: Handout[Path], contents: Handout[bytes | str]) -> None:
         write(path, content)
 
 
-def _remove(sheet: Sheet, student: str) -> None:
+def remove_handout(sheet: Sheet, student: str) -> None:
     paths = handout_paths(sheet, student)
     shutil.rmtree(paths.sheet.parent, ignore_errors=True)
     paths.solution.unlink(missing_ok=True)

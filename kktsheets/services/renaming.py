@@ -1,6 +1,5 @@
 """An id that is corrected in the roster. The student keeps their exercises, team, hand-ins and marks on every sheet."""
 
-import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TypeVar
@@ -9,9 +8,8 @@ from generator.errors import InputError
 from kktsheets.course.directory import canonical
 from kktsheets.course.folder import Sheet
 from kktsheets.course.roster import load_roster
-from kktsheets.output.documents import handout_paths
 from kktsheets.output.exports import prune
-from kktsheets.services.building import make_handouts
+from kktsheets.services.building import make_handouts, remove_handout
 from kktsheets.services.grading import regrade
 from kktsheets.services.safeguards import last_built, new_ids
 from kktsheets.store.facts import Issue
@@ -58,10 +56,7 @@ def _carry_out(sheet: IssuedSheet, plan: Mapping[str, str], watcher: Watcher) ->
             is_new_at_work = new in issued.people and issued.assignment_of(new) in graded
             is_apart = issued.assignment_of(old) != issued.assignment_of(new)
             issued = _renamed(issued, old, new, stays=new if is_new_at_work and is_apart else old)
-            paths = handout_paths(sheet, old)
-            shutil.rmtree(paths.sheet.parent, ignore_errors=True)
-            for path in (paths.solution, paths.key):
-                path.unlink(missing_ok=True)
+            remove_handout(sheet, old)
         locked.save(issued)
         sheet = IssuedSheet(sheet.course, sheet.path, sheet.settings, sheet.records, issued)
         sheet.records.journal.append(Issue(issued.issue, said))
