@@ -78,7 +78,7 @@ def _passed_again(view: View, arrived: Sequence[HandIn]) -> Iterator[tuple[Event
         by_owner[hand_in.assignment].append(hand_in)
     for owner, theirs in by_owner.items():
         standing = view.standing(owner or "")
-        for event in (*standing.counted, *(each.event for each in standing.held)) if owner else view.unowned:
+        for event in standing.counted_or_held if owner else view.unowned:
             contents = event.fact.contents
             if again := [each for each in theirs if each.contents & contents]:
                 yield event, again

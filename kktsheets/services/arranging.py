@@ -69,7 +69,7 @@ def _check_lateness(view: View, student: str, team: str) -> None:
     """A newcomer's extension is the team's from then on, but must not excuse unseen what came late before."""
     sheet, standing = view.sheet, view.standing(team)
     joint = view.deadline_of([student, *sheet.issued.workers(team)])
-    hand_ins = (event.fact for event in (*standing.counted, *(each.event for each in standing.held)))
+    hand_ins = (event.fact for event in standing.counted_or_held)
     times = [(each.received, each.is_said_late) for each in hand_ins if not each.is_accepted]
     if joint.due and any(joint.worth(*time) != standing.deadline.worth(*time) for time in times):
         member, until = sheet.issued.workers(team)[0], f"{sheet.course.local(joint.due):%Y-%m-%d %H:%M}"

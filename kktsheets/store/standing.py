@@ -43,8 +43,12 @@ class Standing:
         return [code for each in self.history[-1:] for source in each.sources for code in source.codes]
 
     @property
+    def counted_or_held(self) -> list[Event[HandIn]]:
+        return [*self.counted, *(each.event for each in self.held)]
+
+    @property
     def is_simulated(self) -> bool:
-        return any(event.fact.is_simulated for event in (*self.counted, *(each.event for each in self.held)))
+        return any(event.fact.is_simulated for event in self.counted_or_held)
 
     @property
     def last_hand_in(self) -> int | None:
