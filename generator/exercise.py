@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
 from generator.conditions import Claim
 from generator.exact.vectors import Matrix
 from generator.marks import Split, worth_split
-from generator.options import ConventionOptions, Difficulty, Notation, Request, nearest
+from generator.options import Difficulty, Notation, Request, nearest
 from generator.part import AnyPart
 from generator.values import Json, Own, Value
 from generator.vocabulary import Vocabulary
@@ -27,7 +27,6 @@ class Family(ABC, Generic[Instance]):
 
     name: ClassVar[str]  # of its folders in generator/families and templates/families
     options: ClassVar[type[Request]]
-    conventions: ClassVar[type[ConventionOptions] | None] = None
     usual_conditions: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod

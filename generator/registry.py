@@ -1,6 +1,7 @@
 """The families and their kinds. Nothing else outside a family's folder knows which there are."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -9,14 +10,32 @@ from pydantic import create_model
 from generator.exercise import Kind
 from generator.options import ConventionOptions, Notation, Request, chosen, spelled_key
 
-_FOLDERS = ("svm", "program", "written")
-
-KINDS: Mapping[str, Kind[Any]] = {
-    kind.name: kind for folder in _FOLDERS for kind in import_module(f"generator.families.{folder}.kinds").KINDS
-}
-FAMILIES = tuple(dict.fromkeys(kind.family for kind in KINDS.values()))
-_CONVENTIONS = tuple(dict.fromkeys(family.conventions for family in FAMILIES if family.conventions))
+_PACKAGES = [import_module(f"generator.families.{folder}.kinds") for folder in ("svm", "program", "written")]
+_MODULES = {name: f"{each.__name__}.{name.replace('-', '_')}" for each in _PACKAGES for name in each.NAMES}
+_CONVENTIONS = tuple(options for each in _PACKAGES for options in each.CONVENTIONS)
 _AllConventions = create_model("Conventions", __base__=_CONVENTIONS)
+
+
+@cache
+def _kind(name: str) -> Kind[Any]:
+    kind: Kind[Any] = import_module(_MODULES[name]).KIND
+    return kind
+
+
+class _Kinds(Mapping[str, Kind[Any]]):
+    """Each is loaded on first use, since a sheet has few of them."""
+
+    def __getitem__(self, name: str) -> Kind[Any]:
+        return _kind(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_MODULES)
+
+    def __len__(self) -> int:
+        return len(_MODULES)
+
+
+KINDS = _Kinds()
 
 
 def request_from(entry: object) -> Request:
@@ -25,7 +44,7 @@ def request_from(entry: object) -> Request:
         raise ValueError("expected lines of the form `key: value`")
     key = next((key for key in entry if spelled_key(key) == "kind" and entry[key] is not None), None)
     if key is None:
-        return FAMILIES[0].options.model_validate(entry)  # which says what is missing or misspelt
+        return next(iter(KINDS.values())).family.options.model_validate(entry)  # which says what is missing
     try:
         kind = KINDS[chosen(entry[key], KINDS)]
     except ValueError as error:

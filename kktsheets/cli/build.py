@@ -4,7 +4,7 @@ from pathlib import Path
 
 from kktsheets.cli import console
 from kktsheets.course.folder import Sheet
-from kktsheets.services import building, examining, renaming, samples
+from kktsheets.services import building, samples
 from kktsheets.services.issuing import Leave
 from kktsheets.system.notices import counted
 
@@ -12,6 +12,8 @@ from kktsheets.system.notices import counted
 def build(path: Path, leave: Leave, new_ids: bool = False) -> None:
     sheet = Sheet.open(path)
     if new_ids:
+        from kktsheets.services import renaming  # it regrades, and so loads the readers of all formats
+
         console.tell(renaming.take_new_ids(sheet, console.WATCHER))
     built = building.build(sheet, leave, console.WATCHER)
     console.say(f"{sheet.name}: sheets for {counted(built.students, 'student')}, {built.made} of them made now.")
@@ -24,7 +26,3 @@ def build(path: Path, leave: Leave, new_ids: bool = False) -> None:
 def preview(path: Path) -> None:
     folder = samples.preview(Sheet.open(path))
     console.say(f"Wrote {samples.PREVIEWS} samples with their solutions to {folder}. Nothing was issued.")
-
-
-def exam(path: Path, versions: int | None, copies: int | None, redrawn: list[str]) -> None:
-    console.tell(examining.set_exam(Sheet.open(path), versions, copies, redrawn, console.WATCHER))

@@ -17,7 +17,7 @@ from generator.families.svm.conditions import CONDITIONS, HARD_MARGIN, QUANTITIE
 from generator.families.svm.figure import Scene, figure
 from generator.families.svm.following import claimed
 from generator.families.svm.instance import Solved
-from generator.families.svm.options import SvmConventions, SvmRequest
+from generator.families.svm.options import SvmRequest
 from generator.families.svm.problem import Conventions, Problem
 from generator.families.svm.substitution import Substitution
 from generator.families.svm.vocabulary import VOCABULARY
@@ -33,7 +33,6 @@ _SYMBOLS = {("multiplier", "lambda"): ("α", "λ"), ("bias", "w0"): ("b", "w_0")
 class SvmFamily(Family[Solved]):
     name = "svm"
     options = SvmRequest
-    conventions = SvmConventions
     usual_conditions = HARD_MARGIN
 
     def vocabulary(self, instance: Solved) -> Vocabulary:

@@ -9,7 +9,6 @@ from generator.exact.rational import ZERO
 from generator.exact.vectors import Matrix
 from generator.exercise import Family, Kind, Pool
 from generator.families.svm.kind import MAX_OWN_DIMENSION, MAX_SAMPLED, SvmKind
-from generator.families.svm.options import SvmConventions
 from generator.options import Difficulty, Notation
 from generator.screening import is_telling, pool_of
 
@@ -19,8 +18,6 @@ _FUSSY_ATTEMPTS = 40  # then two mistakes may give one answer
 
 
 class Relative(Family[Instance]):
-    conventions = SvmConventions
-
     def symbols(self, notation: Notation) -> Mapping[str, str]:
         return SvmKind.family.symbols(notation)
 

@@ -126,9 +126,9 @@ def exam(
     redraw: Annotated[list[str] | None, Option(metavar="LETTER", help="Give this version new numbers.")] = None,
 ) -> None:
     """Make a paper exam in versions, with marking schemes. It needs no roster."""
-    from kktsheets.cli import build
+    from kktsheets.cli.exam import exam
 
-    build.exam(sheet, versions, copies, redraw or [])
+    exam(sheet, versions, copies, redraw or [])
 
 
 @command()

@@ -1,5 +1,4 @@
 """The kinds that an instructor writes."""
 
-from generator.families.written.kinds import choice, text
-
-KINDS = (text.KIND, choice.KIND)
+CONVENTIONS = ()
+NAMES = ("text", "choice")
