@@ -82,7 +82,8 @@ def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()
     notices += teams.on_differences(sheet, issued, teams.on_roster(sheet, issued))
     record_issue(locked, old, issued, changed)
     if old and changed:
-        notices.append(Notice(f"Reissued. The earlier record is kept as {records.issued_path(old.issue)}."))
+        said = f"Reissued. The earlier record is kept as {records.issued_path(old.issue)}."
+        notices.append(Notice("\n  ".join([said, *changed])))
     return IssuedSheet(sheet.course, sheet.path, sheet.settings, records, issued), notices
 
 
