@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from generator.errors import InputError
 from graders.answer_file import Doubt
 from graders.verdict import Basis
 from kktsheets.intake.finding import Found
@@ -16,7 +17,7 @@ from kktsheets.store.facts import HandIn
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Origin, Piece
 from kktsheets.store.view import View
-from kktsheets.system.notices import Notice, counted, warning
+from kktsheets.system.notices import Notice, counted, some, warning
 
 
 def without_other_sheets(sheet: IssuedSheet, found: Sequence[Found]) -> tuple[list[Found], list[Notice]]:
@@ -47,6 +48,16 @@ def with_known_uploader(view: View, accounts: Accounts, found: Sequence[Found]) 
                 earlier = hand_in.issue if hand_in.issue < sheet.issued.issue else None
                 again.append(Found(piece, issue_told(sheet, piece.file) or earlier))
     return again
+
+
+def check_one_owner(found: Sequence[Found], owners: Owners) -> None:
+    """--student on a class's folder would give one student the work of all."""
+    whose = {owners.of(each).assignments[:1] for each in found if not each.row} - {()}
+    if len(whose) > 1:
+        raise InputError(
+            f"these are the files of several: {some(sorted(each for (each,) in whose))}. "
+            "With --student, pass only that student's, or one at a time"
+        )
 
 
 def only_rows_of(student: str, found: Sequence[Found], owners: Owners) -> tuple[list[Found], list[Notice]]:

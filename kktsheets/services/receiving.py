@@ -16,7 +16,7 @@ from kktsheets.intake.own_files import is_in_course
 from kktsheets.intake.receipts import Receipts
 from kktsheets.intake.retiming import retimed, with_known_time
 from kktsheets.intake.scans.paging import Pager
-from kktsheets.intake.sorting import hand_ins, only_rows_of, with_known_uploader, without_other_sheets
+from kktsheets.intake.sorting import check_one_owner, hand_ins, only_rows_of, with_known_uploader, without_other_sheets
 from kktsheets.intake.uploads import uploads
 from kktsheets.lms.accounts import Accounts
 from kktsheets.lms.vetting import objection, uploaders, with_absentees
@@ -53,6 +53,7 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
     lists = [each for each in lists if _is_new_list(view, each)]
     owners = Owners(sheet, finder.accounts, found)
     if student:
+        check_one_owner(found, owners)
         found, about_rows = only_rows_of(sheet.issued.assignment_of(student), found, owners)
         notices += about_rows
     owned = [(each, owners.named(student, each) if student else owners.of(each)) for each in found]

@@ -335,3 +335,11 @@ def test_a_folder_that_cannot_be_opened_is_not_passed_over(course, monkeypatch):
     said = course.grade({f"{s}/a.txt": course.key(s) for s in ("1001", "1002")})
     assert "inbox/1002: refused: it is a folder that cannot be opened" in said
     assert course.marks == {"1001": 16, "1002": "0?"}
+
+
+def test_a_class_folder_is_not_given_to_one_student(course):
+    nameless = course.bare("1002").partition("\n")[2]
+    course.grade({"1001.txt": course.bare("1001"), "1003.txt": course.bare("1003"), "answers.txt": nameless})
+    printed = run("grade", course.sheet, course.root / "inbox", "--student", "1002", status=2)
+    assert "files of several: 1001, 1003" in printed
+    assert course.marks == {"1001": 16, "1003": 16}
