@@ -140,7 +140,7 @@ class Issued:
         return self.members(assignment) or self.former.get(assignment) or [self.bearer(assignment)]
 
     def called(self, assignment: str) -> str:
-        return self.team_names.get(assignment, assignment)
+        return self.team_names.get(assignment) or self.loners.get(assignment, assignment)
 
     def is_team(self, assignment: str) -> bool:
         return assignment not in self.loners
