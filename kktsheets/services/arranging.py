@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generator.errors import InputError
+from kktsheets.course.directory import team_key
 from kktsheets.course.times import written_time
 from kktsheets.output.documents import handout_paths
 from kktsheets.output.exports import prune, remove_gradebook
@@ -95,7 +96,7 @@ def carry_out(sheet: IssuedSheet, move: Move, watcher: Watcher = UNWATCHED) -> I
 
 def _team_for(sheet: IssuedSheet, name: str) -> str:
     issued = sheet.issued
-    named = [each for each in issued.codes if issued.is_team(each) and issued.called(each) == name]
+    named = [each for each in issued.codes if issued.is_team(each) and team_key(issued.called(each)) == team_key(name)]
     team = named[0] if named and not sheet.directory.find_any(name) else sheet.assignment_for(name)
     if not issued.is_team(team):
         raise InputError(f"{team} is in no team on this sheet; a hand-in of theirs can count for another by `accept`")
