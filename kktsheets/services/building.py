@@ -31,7 +31,7 @@ class Built:
 
 def build(sheet: Sheet, leave: Leave, watcher: Watcher = UNWATCHED) -> Built:
     with records_of(sheet).locked("issuing", watcher) as locked:
-        before = {*old.roster} if (old := issued_so_far(sheet, locked.records)) else set()
+        before = {*old.people} if (old := issued_so_far(sheet, locked.records)) else set()
         issued, notices = issue(sheet, locked, watcher, leave)
         notices += prune(issued)
         made = make_handouts(issued, locked, watcher)

@@ -157,6 +157,9 @@ def test_a_sheet_that_is_past_names_those_to_whom_it_is_new(timed):
     assert "new to" not in run("build", timed.sheet)
     timed.put("roster.csv", (timed.root / "roster.csv").read_text() + "1004,Student D\n")
     assert "due on 2026-03-28, and is new to 1004" in run("build", timed.sheet)
+    for was, now in (("1004,Student D\n", "\n\n"), ("\n\n\n", "\n1004,Student D\n")):
+        timed.edit("roster.csv", was, now)
+        assert "new to" not in run("build", timed.sheet)
 
 
 def test_a_time_can_be_corrected_in_its_table(timed):
