@@ -147,12 +147,12 @@ def _bound(sheet: IssuedSheet, alone: Sequence[HandIn]) -> Iterator[HandIn]:
     for n, hand_in in enumerate(alone):
         codes = hand_in.pieces[0].source.codes
         booklets[codes[0].booklet if hand_in.why == NO_STUDENT and sheet.is_telling(codes[0]) else n].append(hand_in)
-    for some in booklets.values():
+    for pages in booklets.values():
         pieces = sorted(
-            {p.source.content: p for each in some for p in each.pieces}.values(), key=lambda p: p.source.codes
+            {p.source.content: p for each in pages for p in each.pieces}.values(), key=lambda p: p.source.codes
         )
         codes = tuple(code for piece in pieces for code in piece.source.codes)
-        yield from [replace(some[0], pieces=tuple(pieces))] if len(set(codes)) == len(codes) else some
+        yield from [replace(pages[0], pieces=tuple(pieces))] if len(set(codes)) == len(codes) else pages
 
 
 def _hand_ins_of(sheet: IssuedSheet, found: Found, owner: Owner, insists: bool) -> Iterator[HandIn]:
