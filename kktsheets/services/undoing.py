@@ -7,7 +7,7 @@ from generator.errors import InputError
 from kktsheets.services.arranging import carry_out
 from kktsheets.services.booklets import left_behind
 from kktsheets.services.log import described
-from kktsheets.store.facts import Event, Fact, HandIn, Issue, Move, Query, Ruling, Shown, Undo, of_kind
+from kktsheets.store.facts import Decided, Event, Fact, HandIn, Issue, Move, Query, Ruling, Shown, Undo, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.view import View
 from kktsheets.system.notices import counted
@@ -45,6 +45,8 @@ def undo(sheet: IssuedSheet, number: int | None = None) -> Undone:
     undone = sheet.records.journal.append(fact)
     hand_ins = sum(isinstance(each.fact, HandIn) for each in members)
     said = f"Withdrew {what}, with {counted(hand_ins, 'hand-in')}." if hand_ins else f"Withdrew {what}."
+    if decided := sum(each.fact.on in fact.targets and not each.is_withdrawn for each in of_kind(Decided, view.events)):
+        said += f" What was marked by hand on it goes too: {counted(decided, 'decision')}."
     return Undone(undone, f"{said} To be sorted again: {counted(len(pages), 'page')} beside it." if pages else said)
 
 

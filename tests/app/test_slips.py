@@ -184,7 +184,8 @@ def test_a_mistyped_student_can_be_taken_back_with_the_decisions_upon_it(course)
     path = course.put("a.txt", course.bare("1001"))
     run("grade", course.sheet, path, "--student", "1002")
     run("override", course.sheet, "1002", "3.b", "1", "--reason", "Half")
-    assert "→ missing" in run("undo", course.sheet, *course.events("graded a.txt"))
+    printed = run("undo", course.sheet, *course.events("graded a.txt"))
+    assert "→ missing" in printed and "goes too: 1 decision" in printed
     run("grade", course.sheet, path, "--student", "1001")
     assert course.marks == {"1001": 16}
 
