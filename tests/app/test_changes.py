@@ -110,6 +110,13 @@ def test_an_extension_under_the_old_id_holds_for_work_under_the_new(hw):
     assert hw.marks == {"1030": 4}
 
 
+def test_messages_give_the_corrected_id(hw):
+    hand_in(hw, "a.txt", hw.key("1003"), "08:00")
+    hw.edit("roster.csv", "1003", "1030")
+    run("build", hw.sheet, "--new-ids")
+    assert "earlier submission of 1030" in hand_in(hw, "b.txt", hw.key("1030", b="17"), "08:30")
+
+
 def test_an_old_table_does_not_take_back_a_corrected_time(hw):
     table(hw, "tables/a.csv", "11:00")
     hw.put("tables/b.csv", (hw.root / "tables/a.csv").read_text(encoding="utf-8").replace("11:00", "09:00"))

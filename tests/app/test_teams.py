@@ -146,3 +146,9 @@ def test_a_corrected_id_stays_in_its_team(teamed):
     teamed.edit("roster.csv", "1002,Sample Student 2,student2@", "1020,Sample Student 2,other@")
     run("build", teamed.sheet, "--new-ids")
     assert teamed.marks == {"1001": 7, "1020": 7}
+
+
+def test_an_emptied_team_is_known_by_its_short_name(teamed):
+    for student, team in (("1003", "1"), ("1004", "1"), ("1005", "team b")):
+        run("move", teamed.sheet, student, team)
+    assert variants(teamed) == [["1001", "1002", "1003", "1004"], ["1005"]] and "Team B" in teamed.handout("1005")
