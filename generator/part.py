@@ -35,6 +35,7 @@ class Mistake(Generic[Given, V]):
     credit: Fraction
     fits: Callable[[Given, Spans], bool] | None
     turns: Callable[[Given, V], V] | None = None  # of a `last_step`
+    follows: Callable[[Given, Own], Iterable[V]] | None = None  # what it yields from the student's own answers
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,17 @@ class last_step:
             return [wrong] if self.must_show or wrong != right else []
 
         return Mistake(turns.__name__.replace("_", "-"), yields, self.credit, self.fits, turns)
+
+
+@dataclass(frozen=True)
+class going_on:
+    """Makes a Mistake of a function of the earlier answers. It is recognised on the student's own ones too."""
+
+    credit: Fraction
+
+    def __call__(self, follows: Callable[[Given, Own], Iterable[V]]) -> Mistake[Given, V]:
+        name = follows.__name__.replace("_", "-")
+        return Mistake(name, lambda given: follows(given, Own({})), self.credit, None, follows=follows)
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,17 @@
 """Marking rules 3 and 4: what follows from a student's own answers, and from numbers that they rounded on the way."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import combinations
 from math import trunc
+from typing import Any
 
 from generator.exact.rational import HALF, ONE
 from generator.exact.surd import Real, Surd, approximation, as_float
 from generator.exercise import AnyExercise
-from generator.part import AnyPart
+from generator.part import AnyPart, Mistake
 from generator.values import Own, Value, entries
 from graders.compare import Comparison
 from graders.reading import Reading, rounding
@@ -49,12 +50,20 @@ class Premises:
 
     @cached_property
     def followed(self) -> list[Value]:
+        return self._followed_by(self.part)
+
+    def followed_with(self, mistake: Mistake[Any, Value]) -> list[Value]:
+        if mistake.turns:
+            return [mistake.turns(self.exercise.instance, result) for result in self.followed]
+        return self._followed_by(replace(self.part, follow=mistake.follows)) if mistake.follows else []
+
+    def _followed_by(self, part: AnyPart) -> list[Value]:
         """What follows from them as they were typed, or as they were before rounding."""
         versions = [self._as_typed]
         if any(reading.rounded for reading in self.readings.values()):
             own = self.readings.items()
             versions += [self._as_meant, {n: r.with_entries(tuple(map(rounding.unrounded, r.numbers))) for n, r in own}]
-        return following(self.exercise, self.part, versions) if self.causes else []
+        return following(self.exercise, part, versions) if self.causes else []
 
     @cached_property
     def carried(self) -> list[Value]:

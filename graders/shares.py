@@ -47,11 +47,10 @@ def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
 
 
 def _mistake_on_own(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
-    """It would follow from the student's own attempt, but for a known mistake in the last step."""
-    instance = typed.exercise.instance
-    results = grounds.followed if grounds.footing == 1 and not typed.form.is_trivial(typed.value) else []
-    turned = ((m, m.turns(instance, result)) for m in typed.part.mistakes if m.turns for result in results)
-    found = {mistake: value for mistake, value in turned if typed.equals(value)}
+    """It would follow from the student's own attempt, but for a known mistake in this part."""
+    if grounds.footing < 1 or typed.form.is_trivial(typed.value):
+        return None
+    found = {m: value for m in typed.part.mistakes for value in grounds.followed_with(m) if typed.equals(value)}
     if not found:
         return None
     share, names = max(mistake.credit for mistake in found), tuple(mistake.name for mistake in found)

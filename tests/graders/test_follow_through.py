@@ -221,3 +221,40 @@ def test_a_lone_nought_is_the_zero_vector_and_signs_need_no_commas():
 
 def test_no_sampled_offset_hides_its_sign():
     assert all(ex.instance.solution.b for ex in drawn("compute-b", 100, "easy"))
+
+
+def _off(value):
+    """A slip that is no invention."""
+    if not isinstance(value, tuple):
+        return value + F("3/17")
+    at = next(i for i, entry in enumerate(value) if entry)
+    return (*value[:at], value[at] + F("3/17"), *value[at + 1 :])
+
+
+@pytest.mark.parametrize(
+    ("kind", "earlier", "name", "mistake"),
+    [
+        ("classify", "b", "f", "f-other-sign"),
+        ("classify", "b", "f", "f-labels-dropped"),
+        ("kernel", "alpha", "decision_function", "decision-without-b"),
+        ("feature-map", "w", "boundary", "boundary-b-reversed"),
+        ("regression", "w", "b", "b-without-epsilon"),
+        ("regression", "b", "slacks", "slacks-negative-inside"),
+        ("soft-margin", "b", "slacks", "slack-not-clipped"),
+        ("margin-width", "norm_w_squared", "width", "width-other-objective"),
+    ],
+)
+def test_a_wrong_term_keeps_its_share_after_an_earlier_slip(kind, earlier, name, mistake):
+    ex = drawn(kind, 1, "hard")[0]
+    before, part = (next(each for each in ex.parts if each.name == wanted) for wanted in (earlier, name))
+    known, own = next(each for each in part.mistakes if each.name == mistake), _off(ex.key(before))
+    value = next(iter(known.follows(ex.instance, Own({earlier: own}))))
+    assert value not in known.yields(ex.instance)
+    found = verdict(ex, **{earlier: spelled(ex, before, own), name: spelled(ex, part, value)})
+    assert (found.share, found.mistakes, found.follows) == (known.credit, (mistake,), (earlier,))
+
+
+def test_margins_are_swapped_beside_ones_own_boundary():
+    ex = exercise("draw", FAR)  # the boundary is 2u + v = 5
+    assert outcome(ex, boundary="7u + 3v = 17", margin_plus="7u + 3v = 27") == FOLLOWS
+    assert outcome(ex, boundary="7u + 3v = 17", margin_plus="7u + 3v = 7") == HALF

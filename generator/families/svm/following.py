@@ -6,21 +6,14 @@ from itertools import combinations
 from generator.exact.linear import solve_linear, solved_by_hand
 from generator.exact.rational import ZERO
 from generator.exact.surd import Real, sqrt
-from generator.exact.vectors import Matrix, Reals, Vector, as_fractions, dot, replaced, times, total
+from generator.exact.vectors import Matrix, Reals, Vector, as_fractions, dot, times, total
 from generator.families.svm.conditions import Candidate
-from generator.families.svm.instance import Solved
+from generator.families.svm.instance import Solved, own_alpha
 from generator.families.svm.mistakes import alpha, plane
 from generator.families.svm.problem import Problem
 from generator.families.svm.solver import spread, stationary_on
 from generator.part import Round
 from generator.values import Own, Points, Value
-
-
-def own_alpha(ex: Solved, own: Own) -> Reals:
-    alpha = own.vector("alpha", ex.alpha)
-    if ex.hidden is None:
-        return alpha
-    return replaced(alpha, ex.hidden, own.number("missing_alpha", alpha[ex.hidden]))
 
 
 def claimed(ex: Solved, own: Own) -> Candidate[Real]:

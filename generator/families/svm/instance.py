@@ -5,12 +5,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Generic, TypeAlias, TypeVar
 
-from generator.exact.vectors import Matrix, Vector, numbered
+from generator.exact.vectors import Matrix, Reals, Vector, numbered, replaced
 from generator.families.svm.conditions import Candidate
 from generator.families.svm.problem import Problem
 from generator.families.svm.solver import Solution
 from generator.options import Difficulty
-from generator.values import Points
+from generator.values import Own, Points
 
 Posed = TypeVar("Posed", covariant=True)
 P = TypeVar("P")
@@ -88,3 +88,10 @@ class Svm(Generic[Posed]):
 
 
 Solved: TypeAlias = Svm[object]
+
+
+def own_alpha(ex: Solved, own: Own) -> Reals:
+    alpha = own.vector("alpha", ex.alpha)
+    if ex.hidden is None:
+        return alpha
+    return replaced(alpha, ex.hidden, own.number("missing_alpha", alpha[ex.hidden]))

@@ -7,6 +7,7 @@ from math import ceil, floor
 from random import Random
 
 from generator.exact.rational import HALF, QUARTER, ZERO
+from generator.exact.surd import Real
 from generator.exact.vectors import Reals, Vector, times
 from generator.families.svm.conditions import Candidate
 from generator.families.svm.following import claimed, rounded_inputs
@@ -15,7 +16,7 @@ from generator.families.svm.kind import Level, SvmKind
 from generator.families.svm.mistakes import plane
 from generator.families.svm.parts import B
 from generator.families.svm.sampler import Shape
-from generator.part import Part, mistake
+from generator.part import Part, going_on, mistake
 from generator.values import Own
 from generator.vocabulary import Naming
 
@@ -36,8 +37,8 @@ def signs(values: Reals) -> Vector:
     return tuple(Fraction((value > 0) - (value < 0)) for value in values)
 
 
-def f_values(ex: Solved, alpha: Vector | None = None, b: Fraction | None = None) -> Vector:
-    return Candidate(ex.problem, None, ex.solution.b if b is None else b, alpha or ex.alpha).f(ex.new_points)
+def f_values(ex: Solved, alpha: Reals | None = None, b: Real | None = None) -> Reals:
+    return Candidate[Real](ex.problem, None, ex.solution.b if b is None else b, alpha or ex.alpha).f(ex.new_points)
 
 
 def add_queries(ex: Svm[None], rng: Random, plan: float) -> Svm[NewPoints] | None:
@@ -46,9 +47,9 @@ def add_queries(ex: Svm[None], rng: Random, plan: float) -> Svm[NewPoints] | Non
     return posed if len(posed.new_points) == _NEW_POINTS and set(signs(f_values(posed))) == {1, -1} else None
 
 
-@mistake(QUARTER)
-def f_labels_dropped(ex: Solved) -> Iterator[Reals]:
-    yield f_values(ex, alpha=ex.problem.signed(ex.alpha))
+@going_on(QUARTER)
+def f_labels_dropped(ex: Solved, own: Own) -> Iterator[Reals]:
+    yield f_values(ex, ex.problem.signed(ex.alpha), claimed(ex, own).b)
 
 
 @mistake(QUARTER)
@@ -56,14 +57,14 @@ def f_without_b(ex: Solved) -> Iterator[Reals]:
     yield f_values(ex, b=ZERO)
 
 
-@mistake(HALF)
-def f_other_sign(ex: Solved) -> Iterator[Reals]:
-    yield f_values(ex, b=-ex.solution.b)
+@going_on(HALF)
+def f_other_sign(ex: Solved, own: Own) -> Iterator[Reals]:
+    yield f_values(ex, b=-claimed(ex, own).b)
 
 
-@mistake(HALF)
-def f_other_objective(ex: Solved) -> Iterator[Reals]:
-    yield f_values(ex, alpha=times(plane.other_objective(ex), ex.alpha))
+@going_on(HALF)
+def f_other_objective(ex: Solved, own: Own) -> Iterator[Reals]:
+    yield f_values(ex, times(plane.other_objective(ex), ex.alpha), claimed(ex, own).b)
 
 
 def _f_from_own(ex: Solved, own: Own) -> Iterator[Reals]:

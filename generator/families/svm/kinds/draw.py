@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
 from generator.exact.lines import in_whole_numbers
@@ -92,6 +93,19 @@ def normal_drawn(ex: Solved) -> Iterator[Equations]:
     return _wrong([linear(AXES, normal) - dot(normal, p)], f(ex))
 
 
+def _touching(label: int, ex: Solved, own: Own) -> Iterator[Equations]:
+    """Parallel to one's boundary: at the foremost point, at or opposite a support vector, or rightly far off."""
+    line = _facing_plus(ex, own.get("boundary", (f(ex),))[0])
+    yield (line - label * min(label * line.at(AXES, x) for x in _class(ex, label)),)
+    for s in ex.support:
+        height = line.at(AXES, ex.problem.points[s - 1])
+        if (y := ex.problem.labels[s - 1]) == label or y * height > 0:
+            yield (line - label * y * height,)
+    shifted = f(ex) - f(ex).at(AXES, _foot(line))
+    if in_whole_numbers(shifted) == in_whole_numbers(line):
+        yield (shifted - label,)
+
+
 def _margin(name: str, label: int) -> Part[Solved, Equations]:
     @mistake(HALF)
     def line_offset_sign(ex: Solved) -> Iterator[Equations]:
@@ -109,28 +123,17 @@ def _margin(name: str, label: int) -> Part[Solved, Equations]:
     def margin_from_rescaled_equation(ex: Solved) -> Iterator[Equations]:
         return _wrong([in_whole_numbers(f(ex)) - level for level in (1, -1)], f(ex) - label)
 
-    def touching(ex: Solved, own: Own) -> Iterator[Equations]:
-        """Parallel to one's boundary: at the foremost point, at or opposite a support vector, or rightly far off."""
-        line = _facing_plus(ex, own.get("boundary", (f(ex),))[0])
-        yield (line - label * min(label * line.at(AXES, x) for x in _class(ex, label)),)
-        for s in ex.support:
-            height = line.at(AXES, ex.problem.points[s - 1])
-            if (y := ex.problem.labels[s - 1]) == label or y * height > 0:
-                yield (line - label * y * height,)
-        shifted = f(ex) - f(ex).at(AXES, _foot(line))
-        if in_whole_numbers(shifted) == in_whole_numbers(line):
-            yield (shifted - label,)
-
+    swapped = replace(margins_swapped, follows=partial(_touching, -label))
     return Part[Solved, Equations](
         name,
         "line",
         1,
         Naming(("margin",), tolerated=("support", "class", "line")),
         lambda ex: (f(ex) - label,),
-        (line_offset_sign, margins_swapped, margin_too_far, margin_from_rescaled_equation),
+        (line_offset_sign, swapped, margin_too_far, margin_from_rescaled_equation),
         all_or_nothing=True,
         needs=("boundary",),
-        follow=touching,
+        follow=partial(_touching, label),
         plotted="line",
     )
 

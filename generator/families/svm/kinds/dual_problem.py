@@ -8,8 +8,7 @@ from generator.exact.polynomial import Poly
 from generator.exact.rational import HALF, QUARTER
 from generator.exact.vectors import Vector, as_fractions, total
 from generator.families.svm import dual
-from generator.families.svm.following import own_alpha
-from generator.families.svm.instance import Solved
+from generator.families.svm.instance import Solved, own_alpha
 from generator.families.svm.kind import SvmKind, as_it_is, levels
 from generator.families.svm.kinds.lagrangian import CONSTRAINT
 from generator.families.svm.mistakes import plane

@@ -29,7 +29,7 @@ from generator.families.svm.relatives import first_fit, other_than
 from generator.families.svm.solver import NotSeparable, is_separable, solve_cached
 from generator.families.svm.stored import svm_from_json, svm_to_json
 from generator.options import Difficulty, Notation, Request
-from generator.part import AnyPart, Part, Round, mistake
+from generator.part import AnyPart, Part, Round, going_on, mistake
 from generator.render.formula import in_order
 from generator.stored import as_texts
 from generator.values import Json, Own, Points, Value
@@ -55,6 +55,10 @@ def _boundary(ex: Lifted) -> Poly:
     return _curve(ex, ex.w, ex.solution.b)
 
 
+def _own_plane(ex: Lifted, own: Own) -> tuple[Reals, Real]:
+    return own.vector("w", ex.w), own.number("b", ex.solution.b)
+
+
 def _all_terms(ex: Lifted) -> Poly:
     coordinates = (unknown(*each) for each in COORDINATES[: ex.posed.dimension])
     return sum(coordinates, lift(ONE)) ** max(each.degree for each in ex.posed.phi)
@@ -65,19 +69,21 @@ def features_with_labels(ex: Lifted) -> Iterable[Reals]:
     return other_than(_features(ex), ex.problem.signed(_features(ex)))
 
 
-@mistake(QUARTER)
-def boundary_without_b(ex: Lifted) -> Iterable[Poly]:
-    return other_than(_boundary(ex), _curve(ex, ex.w, ZERO))
+@going_on(QUARTER)
+def boundary_without_b(ex: Lifted, own: Own) -> Iterable[Poly]:
+    return other_than(_boundary(ex), _curve(ex, own.vector("w", ex.w), ZERO))
 
 
-@mistake(HALF)
-def boundary_b_reversed(ex: Lifted) -> Iterable[Poly]:
-    return other_than(_boundary(ex), _curve(ex, ex.w, -ex.solution.b))
+@going_on(HALF)
+def boundary_b_reversed(ex: Lifted, own: Own) -> Iterable[Poly]:
+    w, b = _own_plane(ex, own)
+    return other_than(_boundary(ex), _curve(ex, w, -b))
 
 
-@mistake(QUARTER)
-def boundary_is_margin(ex: Lifted) -> Iterable[Poly]:
-    return [_curve(ex, ex.w, ex.solution.b + shift) for shift in (1, -1)]
+@going_on(QUARTER)
+def boundary_is_margin(ex: Lifted, own: Own) -> Iterable[Poly]:
+    w, b = _own_plane(ex, own)
+    return [_curve(ex, w, b + shift) for shift in (1, -1)]
 
 
 @mistake()
@@ -175,7 +181,7 @@ _PARTS: tuple[Part[Lifted, Any], ...] = (
         _boundary,
         (boundary_without_b, boundary_b_reversed, boundary_is_margin, boundary_not_mapped_back),
         needs=("w", "b"),
-        follow=lambda ex, own: filter(None, [_curve(ex, own.vector("w", ex.w), own.number("b", ex.solution.b))]),
+        follow=lambda ex, own: filter(None, [_curve(ex, *_own_plane(ex, own))]),
         inputs=_rounded,
         ansatz=_all_terms,
     ),

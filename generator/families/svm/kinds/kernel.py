@@ -6,17 +6,17 @@ from dataclasses import replace
 from generator.exact.polynomial import Poly
 from generator.exact.rational import HALF, QUARTER, ZERO
 from generator.exact.surd import Real, as_fraction
-from generator.exact.vectors import Vector, as_fractions, dot, times
+from generator.exact.vectors import Reals, Vector, as_fractions, dot, times
 from generator.families.svm import dual
-from generator.families.svm.following import b_from_projections, own_alpha, rounded_inputs
-from generator.families.svm.instance import Solved
+from generator.families.svm.following import b_from_projections, rounded_inputs
+from generator.families.svm.instance import Solved, own_alpha
 from generator.families.svm.kind import SvmKind, levels
 from generator.families.svm.mistakes import plane
 from generator.families.svm.parts import DUAL_ALPHA, B
 from generator.families.svm.problem import Polynomial
 from generator.families.svm.sampler import Shape
 from generator.families.svm.solver import is_separable
-from generator.part import Part, mistake
+from generator.part import Part, going_on, mistake
 from generator.values import Own, Square
 from generator.vocabulary import Naming
 
@@ -43,19 +43,23 @@ def gram_with_labels(ex: Solved) -> Iterator[Square]:
     yield dual.signed_gram(ex.problem)
 
 
-@mistake(QUARTER)
-def decision_labels_dropped(ex: Solved) -> Iterator[Poly]:
-    yield dual.decision_function(ex.problem, ex.problem.signed(ex.alpha), ex.solution.b)
+def _function(ex: Solved, own: Own, alpha: Reals) -> Poly:
+    return dual.decision_function(ex.problem, as_fractions(alpha), as_fraction(own.number("b", ex.solution.b)))
 
 
-@mistake(QUARTER)
-def decision_without_b(ex: Solved) -> Iterator[Poly]:
-    yield dual.decision_function(ex.problem, ex.alpha, ZERO)
+@going_on(QUARTER)
+def decision_labels_dropped(ex: Solved, own: Own) -> Iterator[Poly]:
+    yield _function(ex, own, ex.problem.signed(own_alpha(ex, own)))
 
 
-@mistake(HALF)
-def decision_other_objective(ex: Solved) -> Iterator[Poly]:
-    yield dual.decision_function(ex.problem, times(plane.other_objective(ex), ex.alpha), ex.solution.b)
+@going_on(QUARTER)
+def decision_without_b(ex: Solved, own: Own) -> Iterator[Poly]:
+    yield dual.decision_function(ex.problem, as_fractions(own_alpha(ex, own)), ZERO)
+
+
+@going_on(HALF)
+def decision_other_objective(ex: Solved, own: Own) -> Iterator[Poly]:
+    yield _function(ex, own, times(plane.other_objective(ex), own_alpha(ex, own)))
 
 
 def _alpha_from_gram(ex: Solved, own: Own) -> Iterator[Vector]:
@@ -69,11 +73,6 @@ def _alpha_from_gram(ex: Solved, own: Own) -> Iterator[Vector]:
 def _b_from_alpha(ex: Solved, own: Own) -> Iterator[Real]:
     beta = times(ex.problem.conventions.scale, ex.problem.signed(own_alpha(ex, own)))
     return b_from_projections(ex, own, [dot(beta, row) for row in own.matrix("gram", ex.problem.gram)])
-
-
-def _function_from_own(ex: Solved, own: Own) -> Iterator[Poly]:
-    alpha, b = as_fractions(own_alpha(ex, own)), as_fraction(own.number("b", ex.solution.b))
-    yield dual.decision_function(ex.problem, alpha, b)
 
 
 def _needs_kernel(ex: Solved) -> bool:
@@ -110,7 +109,7 @@ PARTS = (
         lambda ex: dual.decision_function(ex.problem, ex.alpha, ex.solution.b),
         (decision_labels_dropped, decision_without_b, decision_other_objective),
         needs=("alpha", "b"),
-        follow=_function_from_own,
+        follow=lambda ex, own: [_function(ex, own, own_alpha(ex, own))],
         ansatz=lambda ex: dual.decision_terms(ex.problem),
         inputs=rounded_inputs,
     ),

@@ -10,13 +10,13 @@ from generator.exact.rational import HALF, ONE, QUARTER, ZERO
 from generator.exact.surd import Real
 from generator.exact.vectors import Reals, dot, numbered, replaced, total
 from generator.families.svm.conditions import BOX, DUAL, IN_B, PRIMAL, SLACKNESS, SLACKS
-from generator.families.svm.following import claimed, own_alpha, rounded_inputs
-from generator.families.svm.instance import Hidden, Solved, Svm
+from generator.families.svm.following import claimed, rounded_inputs
+from generator.families.svm.instance import Hidden, Solved, Svm, own_alpha
 from generator.families.svm.kind import SvmKind, levels
 from generator.families.svm.mistakes import plane
 from generator.families.svm.parts import WIDTH, B, W, is_infeasible, nearest_optimal_b, point_numbers
 from generator.families.svm.sampler import Shape
-from generator.part import Part, mistake
+from generator.part import Part, going_on, mistake
 from generator.values import Own, Points
 from generator.vocabulary import Naming
 
@@ -47,15 +47,15 @@ def b_from_bound_point(ex: Solved) -> Iterator[Real]:
     return (b for b, m in zip(plane.offsets(ex), ex.optimum.margins, strict=True) if m < 1)
 
 
-@mistake(HALF)
-def slack_not_clipped(ex: Solved) -> Iterator[Reals]:
-    if max(ex.optimum.margins) > 1:
-        yield tuple(1 - m for m in ex.optimum.margins)
+@going_on(HALF)
+def slack_not_clipped(ex: Solved, own: Own) -> Iterator[Reals]:
+    if max(margins := claimed(ex, own).margins) > 1:
+        yield tuple(1 - m for m in margins)
 
 
-@mistake(QUARTER)
-def slack_without_label(ex: Solved) -> Iterator[Reals]:
-    yield tuple(positive_part(1 - f) for f in ex.problem.signed(ex.optimum.margins))
+@going_on(QUARTER)
+def slack_without_label(ex: Solved, own: Own) -> Iterator[Reals]:
+    yield tuple(positive_part(1 - f) for f in ex.problem.signed(claimed(ex, own).margins))
 
 
 @mistake()

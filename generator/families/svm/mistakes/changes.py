@@ -7,7 +7,8 @@ from generator.exact.surd import Real
 from generator.exact.vectors import Reals, dot, times
 from generator.families.svm.changes import Changed
 from generator.families.svm.mistakes.plane import width_of, width_other_margin
-from generator.part import last_step, mistake
+from generator.part import going_on, last_step, mistake
+from generator.values import Own
 
 
 @mistake()
@@ -53,10 +54,11 @@ def b_scaled(ex: Changed) -> Iterator[Real]:
         yield from (ex.solution.b - old + old * each for each in (1 / factor, factor))
 
 
-@mistake(HALF)
-def b_shifted_backwards(ex: Changed) -> Iterator[Real]:
+@going_on(HALF)
+def b_shifted_backwards(ex: Changed, own: Own) -> Iterator[Real]:
     if ex.posed.shift:
-        yield ex.solution.b + 2 * ex.problem.conventions.sign * dot(ex.w, ex.posed.shift)
+        old = ex.posed.flip * ex.posed.before.solution.b
+        yield old + ex.problem.conventions.sign * dot(own.vector("w", ex.w), ex.posed.shift)
 
 
 @mistake(QUARTER)
@@ -83,10 +85,9 @@ def alpha_scaled_with_points(ex: Changed) -> Iterator[Reals]:
         yield from (times(ex.posed.factor**power, ex.posed.before.alpha) for power in (2, 1))
 
 
-@mistake(QUARTER)
-def alpha_negated(ex: Changed) -> Iterator[Reals]:
-    if ex.posed.flip < 0:
-        yield times(-1, ex.alpha)
+@last_step(QUARTER, lambda ex: ex.alpha)
+def alpha_negated(ex: Changed, alpha: Reals) -> Reals:
+    return times(ex.posed.flip, alpha)
 
 
 @mistake()

@@ -8,8 +8,9 @@ from generator.exact.interval import Span, differs
 from generator.exact.rational import HALF, QUARTER
 from generator.exact.surd import Real, sqrt
 from generator.exact.vectors import Reals, dot, times, total, whole
-from generator.families.svm.instance import Solved
-from generator.part import last_step, mistake
+from generator.families.svm.instance import Solved, own_alpha
+from generator.part import going_on, last_step, mistake
+from generator.values import Own
 
 
 def offsets(ex: Solved) -> list[Fraction]:
@@ -36,9 +37,9 @@ def width(ex: Solved) -> Real:
     return width_of(ex, ex.solution.norm_squared)
 
 
-@mistake(QUARTER)
-def w_labels_dropped(ex: Solved) -> Iterator[Reals]:
-    yield ex.problem.weights(ex.problem.signed(ex.alpha))
+@going_on(QUARTER)
+def w_labels_dropped(ex: Solved, own: Own) -> Iterator[Reals]:
+    yield ex.problem.weights(ex.problem.signed(own_alpha(ex, own)))
 
 
 @last_step(HALF, lambda ex: ex.w)
@@ -88,9 +89,10 @@ def width_other_margin(ex: Solved, right: Real) -> Real:
     return right * (HALF if ex.problem.conventions.full_width else 2)
 
 
-@mistake(HALF)
-def width_other_objective(ex: Solved) -> Iterator[Real]:
-    yield width_of(ex, ex.solution.norm_squared * other_objective(ex))
+@going_on(HALF)
+def width_other_objective(ex: Solved, own: Own) -> Iterator[Real]:
+    if (norm := own.number("norm_w_squared", ex.solution.norm_squared)) > 0:
+        yield width_of(ex, norm * other_objective(ex))
 
 
 @last_step(QUARTER, width, must_show=True)

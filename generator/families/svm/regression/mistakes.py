@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from generator.exact.rational import HALF, ONE, QUARTER
 from generator.exact.surd import Real
-from generator.exact.vectors import Reals, dot, times, total
+from generator.exact.vectors import Reals, dot, numbered, times, total
 from generator.families.svm.regression.conditions import Fit
+from generator.families.svm.regression.family import claimed
 from generator.families.svm.regression.following import beta_for, offsets_for, sides_of, slopes
 from generator.families.svm.relatives import other_than
-from generator.part import last_step, mistake
-from generator.values import Points
+from generator.part import going_on, last_step, mistake
+from generator.values import Own, Points
 
 
 @mistake(QUARTER)
@@ -32,21 +33,22 @@ def b_sign_reversed(ex: Fit, b: Real) -> Real:
     return -b
 
 
-@mistake(QUARTER)
-def b_without_epsilon(ex: Fit) -> Iterable[Real]:
-    return offsets_for(ex, ex.w, 0)
+@going_on(QUARTER)
+def b_without_epsilon(ex: Fit, own: Own) -> Iterable[Real]:
+    return offsets_for(ex, own.vector("w", ex.w), 0)
 
 
-@mistake(QUARTER)
-def b_edges_swapped(ex: Fit) -> Iterable[Real]:
-    return offsets_for(ex, ex.w, -1)
+@going_on(QUARTER)
+def b_edges_swapped(ex: Fit, own: Own) -> Iterable[Real]:
+    return offsets_for(ex, own.vector("w", ex.w), -1)
 
 
-@mistake(QUARTER)
-def slacks_from_graph(ex: Fit) -> Iterable[Reals]:
+@going_on(QUARTER)
+def slacks_from_graph(ex: Fit, own: Own) -> Iterable[Reals]:
     """For the points outside the tube, or for all."""
-    yield from other_than(ex.xi, tuple(xi and xi + ex.problem.epsilon for xi in ex.xi))
-    yield from other_than(ex.xi, tuple(map(abs, ex.residuals)))
+    fit = claimed(ex, own)
+    yield from other_than(ex.xi, tuple(xi and xi + ex.problem.epsilon for xi in fit.xi))
+    yield from other_than(ex.xi, tuple(map(abs, fit.residuals)))
 
 
 @last_step(HALF, lambda ex: ex.xi)
@@ -54,9 +56,9 @@ def slacks_signed(ex: Fit, slacks: Reals) -> Reals:
     return tuple(side * xi for side, xi in zip(ex.sides, slacks, strict=True))
 
 
-@mistake(QUARTER)
-def slacks_negative_inside(ex: Fit) -> Iterable[Reals]:
-    return other_than(ex.xi, tuple(abs(r) - ex.problem.epsilon for r in ex.residuals))
+@going_on(QUARTER)
+def slacks_negative_inside(ex: Fit, own: Own) -> Iterable[Reals]:
+    return other_than(ex.xi, tuple(abs(r) - ex.problem.epsilon for r in claimed(ex, own).residuals))
 
 
 @mistake()
@@ -79,9 +81,10 @@ def beta_unsigned(ex: Fit, beta: Reals) -> Reals:
     return tuple(map(abs, beta))
 
 
-@mistake(HALF)
-def beta_other_objective(ex: Fit) -> Iterable[Reals]:
-    return beta_for(ex, ex.w, sides_of(ex, ex.outside), HALF if ex.problem.conventions.half else ONE)
+@going_on(HALF)
+def beta_other_objective(ex: Fit, own: Own) -> Iterable[Reals]:
+    fit = claimed(ex, own)
+    return beta_for(ex, fit.w, sides_of(fit, numbered(fit.xi)), HALF if ex.problem.conventions.half else ONE)
 
 
 @mistake()
@@ -89,16 +92,19 @@ def beta_zero_outside(ex: Fit) -> Iterable[Reals]:
     return beta_for(ex, ex.w, {}, ex.problem.conventions.scale) if ex.outside else []
 
 
-@mistake(QUARTER)
-def value_without_slacks(ex: Fit) -> Iterable[Real]:
-    return other_than(ex.value, ex.value - ex.problem.C * total(ex.xi))
+@going_on(QUARTER)
+def value_without_slacks(ex: Fit, own: Own) -> Iterable[Real]:
+    fit = claimed(ex, own)
+    return other_than(ex.value, fit.value - ex.problem.C * total(fit.xi))
 
 
-@mistake(QUARTER)
-def value_without_cost(ex: Fit) -> Iterable[Real]:
-    return other_than(ex.value, ex.value + (1 - ex.problem.C) * total(ex.xi))
+@going_on(QUARTER)
+def value_without_cost(ex: Fit, own: Own) -> Iterable[Real]:
+    fit = claimed(ex, own)
+    return other_than(ex.value, fit.value + (1 - ex.problem.C) * total(fit.xi))
 
 
-@mistake(HALF)
-def value_other_objective(ex: Fit) -> Iterator[Real]:
-    yield ex.value + (HALF if ex.problem.conventions.half else -HALF) * dot(ex.w, ex.w)
+@going_on(HALF)
+def value_other_objective(ex: Fit, own: Own) -> Iterator[Real]:
+    fit = claimed(ex, own)
+    yield fit.value + (HALF if ex.problem.conventions.half else -HALF) * dot(fit.w, fit.w)
