@@ -258,3 +258,16 @@ def test_margins_are_swapped_beside_ones_own_boundary():
     ex = exercise("draw", FAR)  # the boundary is 2u + v = 5
     assert outcome(ex, boundary="7u + 3v = 17", margin_plus="7u + 3v = 27") == FOLLOWS
     assert outcome(ex, boundary="7u + 3v = 17", margin_plus="7u + 3v = 7") == HALF
+
+
+def test_a_beta_against_the_side_of_its_edge_is_ruled_out():
+    shares = set()
+    for ex in drawn("regression", 12):
+        fit, (support, beta) = ex.instance, ex.parts[3:5]
+        for left_out in fit.outside:
+            own = ex.key(support) - {left_out}
+            value = next(iter(beta.follow(fit, Own({"support": own}))))
+            if max(map(abs, value)) <= fit.problem.C:
+                found = verdict(ex, support=spelled(ex, support, own), beta=spelled(ex, beta, value))
+                shares.add((min(value[i - 1] * fit.sides[i - 1] for i in fit.on_edge) < 0, found.share))
+    assert shares == {(True, F("1/2")), (False, 1)}

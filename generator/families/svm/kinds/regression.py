@@ -34,6 +34,13 @@ _SUMS = (
     (rf"{_XI}{_STAR} ?=", "ξ^ ="),  # in any other form ξ* may be half of the answer, so it is left to a tutor
 )
 _LINE = ("w", "b")
+
+
+def _is_ruled_out(ex: Fit, beta: Reals) -> bool:
+    """The task says on which edge a point lies, and so which sign its β has."""
+    return any(abs(each) > ex.problem.C for each in beta) or any(beta[i - 1] * ex.sides[i - 1] < 0 for i in ex.on_edge)
+
+
 _PARTS: tuple[Part[Fit, Any], ...] = (
     Part[Fit, Reals](
         "w",
@@ -106,7 +113,7 @@ _PARTS: tuple[Part[Fit, Any], ...] = (
         needs=(*_LINE, "slacks", "support"),
         follow=following.beta_from_own,
         inputs=following.rounded_line,
-        forbidden=lambda ex, beta: any(abs(each) > ex.problem.C for each in beta),
+        forbidden=_is_ruled_out,
         conditions=tuple(name for name in CONDITIONS if name != PRIMAL),
         sees=_LINE,
         symbol="β_{0}",
