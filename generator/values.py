@@ -36,6 +36,9 @@ class Own:
     def __contains__(self, name: str) -> bool:
         return name in self._values
 
+    def having(self, name: str, value: Value) -> "Own":
+        return Own({**self._values, name: value})
+
     def number(self, name: str, otherwise: Real) -> Real:
         return cast("Real", self._values.get(name, otherwise))
 

@@ -84,9 +84,9 @@ class Premises:
         return min(exact, key=partial(_distance, reading.value), default=reading.value)
 
 
-def premises(typed: Comparison, verdicts: Mapping[str, Verdict], names: Iterable[str]) -> Iterator[Premises]:
-    """The answers to these parts, with more and more of those that are off: one may be a typo that was never used."""
-    exercise, part, is_set = typed.exercise, typed.part, typed.form.is_set
+def premises(typed: Comparison, verdicts: Mapping[str, Verdict], part: AnyPart) -> Iterator[Premises]:
+    """The answers that it needs, with more and more of those that are off: one may be a typo that was never used."""
+    exercise, names, is_set = typed.exercise, part.needs, typed.form.is_set
     # Rounding can move a number, but is no ground for naming other points or conditions.
     earlier = {n: v for n in names if (v := verdicts.get(n)) and v.reading and not (is_set and v.only_rounded)}
     everything = Premises(exercise, part, earlier)
@@ -98,6 +98,23 @@ def premises(typed: Comparison, verdicts: Mapping[str, Verdict], names: Iterable
         if not any(0 < earlier[name].footing < 1 and kept.keys() & earlier[name].follows for name in unused):
             yield Premises(exercise, part, kept)
     yield everything
+
+
+def across_blanks(part: AnyPart, verdicts: Mapping[str, Verdict]) -> AnyPart:
+    """As it follows from what lies before the parts that were worked out, perhaps, but left empty."""
+    for verdict in reversed(list(verdicts.values())):
+        if verdict.status == "blank" and verdict.part.name in part.needs and verdict.part.needs:
+            needs = tuple(dict.fromkeys((*verdict.part.needs, *part.needs)))
+            part = replace(part, needs=needs, follow=partial(_through, verdict.part, part))
+    return part
+
+
+def _through(skipped: AnyPart, part: AnyPart, instance: object, own: Own) -> Iterator[Value]:
+    if not any(name in own for name in skipped.needs):
+        yield from part.follow(instance, own)
+        return
+    for value in skipped.follow(instance, own):
+        yield from part.follow(instance, own.having(skipped.name, value))
 
 
 def following(exercise: AnyExercise, part: AnyPart, versions: Iterable[Mapping[str, Value]]) -> list[Value]:

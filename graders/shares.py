@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from generator.exact.rational import HALF, ONE, ZERO
+from generator.part import AnyPart
 from graders.attempt import footing
 from graders.compare import Comparison
 from graders.credit import wrong_answer
-from graders.following import Premises, following, premises
+from graders.following import Premises, across_blanks, following, premises
 from graders.reading import rounding
 from graders.verdict import Verdict, Verdicts
 
@@ -27,7 +28,7 @@ def judge_reading(typed: Comparison, verdicts: Verdicts) -> Verdict:
 
 def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
     """Each way to account for an answer that is not optimal."""
-    grounds = list(premises(typed, verdicts, typed.part.needs))
+    grounds = list(premises(typed, verdicts, typed.part))
     options = [verdict for each in grounds if (verdict := _follows(typed, each, verdicts))]
     if any(option.share == 1 for option in options):
         return options
@@ -41,9 +42,14 @@ def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
     if not any(option.share or option.follows for option in options):
         options += [verdict for each in grounds if (verdict := _mistake_on_own(typed, each, verdicts))]
     if typed.part.akin and not any(option.share or option.follows or option.mistakes for option in options):
-        wider = premises(typed, verdicts, (*typed.part.needs, *typed.part.akin))
-        options += [verdict for each in wider if (verdict := _follows(typed, each, verdicts))]
+        options += _following(typed, replace(typed.part, needs=(*typed.part.needs, *typed.part.akin)), verdicts)
+    if (bridged := across_blanks(typed.part, verdicts)) is not typed.part:
+        options += _following(typed, bridged, verdicts)
     return options
+
+
+def _following(typed: Comparison, part: AnyPart, verdicts: Verdicts) -> list[Verdict]:
+    return [verdict for each in premises(typed, verdicts, part) if (verdict := _follows(typed, each, verdicts))]
 
 
 def _mistake_on_own(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:

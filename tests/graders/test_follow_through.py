@@ -270,4 +270,14 @@ def test_a_beta_against_the_side_of_its_edge_is_ruled_out():
             if max(map(abs, value)) <= fit.problem.C:
                 found = verdict(ex, support=spelled(ex, support, own), beta=spelled(ex, beta, value))
                 shares.add((min(value[i - 1] * fit.sides[i - 1] for i in fit.on_edge) < 0, found.share))
-    assert shares == {(True, F("1/2")), (False, 1)}
+    assert shares == {(True, F("1/2"))}
+
+
+def test_an_answer_follows_across_a_part_that_was_left_empty():
+    ex = drawn("smo-step", 1)[0]
+    step = ex.instance
+    low, high = step.bounds
+    own = low + (high - low) * F("7/19")
+    found = verdict(ex, unclipped=str(own), alpha_i=str(step.partner(own)))
+    assert (found.status, found.share, found.follows) == (*FOLLOWS, ("unclipped",))
+    assert outcome(ex, unclipped=str(own), alpha_j=str(step.new_j), alpha_i=str(step.partner(own))) == WRONG
