@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import dropwhile, product
 
 from generator.values import Points
 from graders.reading.clauses import Clause
@@ -14,6 +14,7 @@ from graders.reading.results import check_remark
 from graders.reading.values import Refusal
 
 _MOST_AMBIGUOUS = 3
+_PLURALS = ("are", "sind", "gibt")
 
 
 def read_points(clauses: Sequence[Clause], question: Question) -> list[Points]:
@@ -113,10 +114,17 @@ def _check_words(mention: Mention, is_alone: bool) -> None:
             raise Refusal("word", word=word.typed)
     if (
         _names_points_in_words(clause)
+        or _may_count(mention)
         or clause.has("changes", "last")
         or (clause.has("rest") and not clause.has("not"))
     ):
         raise Refusal("which-points")
+
+
+def _may_count(mention: Mention) -> bool:
+    """`there are 3`, `es sind 3`"""
+    after_plural = dropwhile(lambda piece: piece.text not in _PLURALS, mention.clause.pieces)
+    return len(mention.points) == 1 and any(piece.text == str(min(mention.points)) for piece in after_plural)
 
 
 def _names_points_in_words(clause: Clause) -> bool:

@@ -76,6 +76,7 @@ def test_a_line_with_a_remark(text, plain):
         *((CHOICE, text) for text in ("A...C", "b) A, C", "A, C, (D)", "**A** B **C** D E", "A, C, B false")),
         *((CHOICE, text) for text in ("A because it is convex, and C", "A and B are true. B is false")),
         (CHOICE, "A, because it is convex, and the others too"),
+        *((POINTS, text) for text in ("es sind 3", "There are only 2.", "es gibt genau 3")),
     ],
 )
 def test_refused(key, text):
