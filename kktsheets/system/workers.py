@@ -54,17 +54,18 @@ def in_parallel(
 ) -> Iterator[Result]:
     """Results in order, with few in memory at once. `weight` is a job's cost relative to one PDF."""
     workers = min(cores(), int(total * weight) // _JOBS_PER_CORE) - 1  # the parent takes one core itself
-    return _shared(function, iter(jobs), workers) if workers > 0 else map(function, jobs)
+    return _shared(function, iter(jobs), total, workers) if workers > 0 else map(function, jobs)
 
 
-def _shared(function: Callable[[Job], Result], jobs: Iterator[Job], workers: int) -> Iterator[Result]:
+def _shared(function: Callable[[Job], Result], jobs: Iterator[Job], left: int, workers: int) -> Iterator[Result]:
     executors = list(map(_worker, range(workers)))
     waiting: deque[tuple[ProcessPoolExecutor | None, Future[list[Result]]]] = deque()
     try:
         while chunk := list(islice(jobs, _CHUNK)):
             queued = Counter(executor for executor, future in waiting if not future.done())
             executor = min(executors, key=queued.__getitem__)
-            if queued[executor] < _QUEUED:
+            left -= len(chunk)
+            if queued[executor] < min(_QUEUED, 2 + left // (2 * _CHUNK)):  # so that all finish together
                 waiting.append((executor, executor.submit(do_each, function, chunk)))
             else:
                 waiting.append((None, Future()))
