@@ -27,6 +27,7 @@ from templates.overrides import FaultyOverride, own_sections
 from templates.sections import Scope, built_in, in_language
 
 SEPARATOR = {"en": ",", "de": ";"}  # between a vector's entries: German has the comma in its decimals
+_TICKS = {"en": str.maketrans("-", "−"), "de": str.maketrans("-.", "−,")}
 
 
 def _finalize(separator: str, value: Any) -> Markup:
@@ -44,12 +45,13 @@ def _finalize(separator: str, value: Any) -> Markup:
     return Markup(f"#{string(str(value))};" if value != "" else "")
 
 
-def _geometry(drawn: Figure) -> Markup:
+def _geometry(language: Language, drawn: Figure) -> Markup:
     """A figure but for its labels, as JSON, which Typst reads far faster than its own arrays."""
     lines = [(pen, [(*p, *q) for p, q in segments]) for pen, segments in drawn.lines.items() if segments]
-    marks, ticks = ([(text, *place) for text, place in placed] for placed in (drawn.marks, drawn.ticks))
-    literal = json.dumps([drawn.width, drawn.height, drawn.strip, lines, marks, ticks]).replace('"', '\\"')
-    return Markup(f'json(bytes("{literal}"))')
+    marks = [(name, *place) for name, place in drawn.marks]
+    ticks = [(text.translate(_TICKS[language]), *place) for text, place in drawn.ticks]
+    literal = json.dumps([drawn.width, drawn.height, drawn.strip, lines, marks, ticks], ensure_ascii=False)
+    return Markup('json(bytes("' + literal.replace('"', '\\"') + '"))')
 
 
 class Sections(BaseLoader):
@@ -145,7 +147,7 @@ def for_typst(language: Language, overrides: Path | None) -> Environment:
         environment.filters[function.__name__] = lambda *args, f=function, **options: Markup(f(*args, **options))
     environment.filters["vector"] = lambda x, decimals=False: Markup(formula.vector(x, decimals, SEPARATOR[language]))
     environment.filters["string"] = lambda text: string(str(text))
-    environment.filters["geometry"] = _geometry
+    environment.filters["geometry"] = partial(_geometry, language)
     environment.filters["plain"] = plain
     environment.filters["markdown"] = pass_context(lambda context, *given, **how: written(context, *given, **how))
     environment.globals = {"say": _say, "range": range, "letters": list(map(Markup, LETTERS)), "numbered": numbered}
