@@ -97,12 +97,14 @@ class Accounts:
         return accounts
 
     def learn(self, lms: str, table: Table) -> None:
-        # Lists may come one for each group. A later row for the same person wins.
+        # Lists may come one for each group. A later row for the same person wins, unless it is from an older download.
         if (earlier := self.tables.get(lms)) and earlier.header == table.header:
             number = table.column(*worksheet.NUMBER)
-            table = Table(
-                table.header, list({cell(row[1], number): row for row in (*earlier.rows, *table.rows)}.values())
-            )
+            rows = {cell(row[1], number): row for row in earlier.rows}
+            for row in table.rows:
+                if not ((known := rows.get(cell(row[1], number))) and worksheet.is_older(table, row[1], known[1])):
+                    rows[cell(row[1], number)] = row
+            table = Table(table.header, list(rows.values()))
         self.tables[lms] = table
         if lms == "moodle":
             self.participants |= worksheet.participants(table, self.directory)

@@ -13,6 +13,7 @@ from kktsheets.system.tables import Table, cell
 NUMBER = ("identifier", "id")
 GRADE = ("grade", "bewertung")
 MODIFIED = ("lastmodifiedgrade", "zuletztgeändertbewertung")
+SUBMITTED = ("lastmodifiedsubmission", "zuletztgeändertabgabe")
 GROUP = ("group", "gruppe")  # only where groups hand in together
 ANONYMOUS = ("Participant", "Teilnehmerin")  # as a name in the zip
 State = Literal["submitted", "draft", "none", "unknown"]
@@ -42,7 +43,7 @@ def number_in(table: Table, row: list[str]) -> str | None:
 def participants(table: Table, directory: Directory) -> dict[str, Participant]:
     identity = [table.column(*names) for names in (ID[:-1], EMAIL, LOGIN)]
     name, group, status = table.column(*NAME), table.column(*GROUP), table.column("status")
-    time, numbers = table.column("lastmodifiedsubmission", "zuletztgeändertabgabe"), table.column(*NUMBER)
+    time, numbers = table.column(*SUBMITTED), table.column(*NUMBER)
 
     def participant(number: str, row: list[str]) -> Participant:
         student = next(filter(None, (directory.find(cell(row, column)) for column in identity)), None)
@@ -55,6 +56,19 @@ def participants(table: Table, directory: Directory) -> dict[str, Participant]:
 
     found = ((PARTICIPANT.fullmatch(cell(row, numbers)), row) for _, row in table.rows)
     return {match[1]: participant(match[1], row) for match, row in found if match}
+
+
+def is_older(table: Table, row: list[str], other: list[str]) -> bool:
+    """Of two downloads' rows for one participant. One with no time may be a submission that was removed since."""
+    (submitted, graded), (other_submitted, other_graded) = (
+        [readings(cell(each, table.column(*names))).get("dmy") for names in (SUBMITTED, MODIFIED)]
+        for each in (row, other)
+    )
+    if not (submitted or graded):
+        return bool(other_graded)
+    return max(filter(None, (submitted, graded))) < max(
+        filter(None, (other_submitted, other_graded)), default=datetime.min
+    )
 
 
 def module_of(name: str) -> str | None:
