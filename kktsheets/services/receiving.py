@@ -63,7 +63,7 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
     new_times = retimed(view, arrived, received, timed_rows)
     arrived, simulated = _apart_from_simulated(view, arrived)
     lists += _new_places(view, finder.accounts, owned)
-    further = *lists, *receipts.amendments(), *new_times
+    further = *lists, *receipts.news(), *new_times
     recorded = record(View(sheet), arrived, further, [path.name or str(path) for path in paths])
     if new_times:
         whose = some([each.assignment or f"hand-in {each.on}" for each in new_times])

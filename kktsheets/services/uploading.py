@@ -88,7 +88,7 @@ def _destination(sheet: IssuedSheet, lms: str, lms_file: Path | None) -> Destina
         accounts = Accounts.recorded(view)
         if listed.stored and (found := lms_list(listed.stored, sheet.records.read(listed.stored))):
             accounts.learn(*found)
-        sheet.records.journal.append(listed, *Receipts(view, accounts, is_fresh=lms == "moodle").amendments())
+        sheet.records.journal.append(listed, *Receipts(view, accounts, is_fresh=lms == "moodle").news())
         return _destination(sheet, lms, None)
     return to
 

@@ -40,3 +40,43 @@ def test_an_older_worksheet_does_not_take_back_a_tutors_grade(hw):
     run("grade", hw.sheet, old)
     assert "Left alone" in run("export", hw.sheet, "--to", "moodle")
     assert exported(hw, "moodle", "grades.csv")[1][4] == ""
+
+
+@pytest.mark.parametrize(("state", "marks"), [(LATE, "2?"), (AGAIN, 4), (DRAFT, "2?")])
+@pytest.mark.parametrize("with_old", [True, False])
+@pytest.mark.parametrize("with_zip", [True, False])
+def test_an_upload_waits_for_the_worksheet_that_tells_of_it(hw, state, marks, with_old, with_zip):
+    old, second = worksheet(hw, "old.csv", IN_TIME), download(hw, "b.zip", hw.key("1001"))
+    run("grade", hw.sheet, download(hw, "a.zip", hw.key("1001", b="17")), old)
+    for _ in range(2):
+        run("grade", hw.sheet, second, *[old] * with_old)
+        assert hw.marks == {"1001": "2?"}
+    run("grade", hw.sheet, *[second] * with_zip, worksheet(hw, "new.csv", state))
+    assert hw.marks == {"1001": marks}
+
+
+def test_the_worksheet_from_the_start_of_the_week_times_nothing(hw):
+    run("grade", hw.sheet, download(hw, "a.zip", hw.key("1001")), worksheet(hw, "old.csv", NONE))
+    assert hw.marks == {"1001": "4?"}
+    run("grade", hw.sheet, worksheet(hw, "new.csv", LATE))
+    assert hw.marks == {"1001": 2}
+
+
+def test_a_worksheet_may_come_before_its_zip(hw):
+    run("grade", hw.sheet, download(hw, "a.zip", hw.key("1001", b="17")), worksheet(hw, "old.csv", IN_TIME))
+    assert "a later upload than is here" in run("grade", hw.sheet, worksheet(hw, "new.csv", AGAIN))
+    run("grade", hw.sheet, download(hw, "b.zip", hw.key("1001")))
+    assert hw.marks == {"1001": 4}
+
+
+@pytest.mark.parametrize(("state", "marks"), [(LATE, "2?"), (AGAIN, 4), (DRAFT, 2)])
+@pytest.mark.parametrize("runs", ["both", "zip, worksheet", "zip, both, both"])
+def test_teammates_uploads_are_told_apart_whenever_the_worksheet_comes(course, state, marks, runs):
+    rows = (f"100{n},Sample Student {n},student{n}@example.org,T\n" for n in (1, 2))
+    course.put("roster.csv", "id,name,email,team\n" + "".join(rows))
+    hw = course.with_sheet(SHEET)
+    uploads = download(hw, "a.zip", hw.key("1001", b=""), hw.key("1001"))
+    table = worksheet(hw, "new.csv", IN_TIME, state)
+    for step in runs.split(", "):
+        run("grade", hw.sheet, *{"zip": [uploads], "worksheet": [table], "both": [uploads, table]}[step])
+    assert hw.marks == {"1001": marks, "1002": marks}
