@@ -83,7 +83,10 @@ def test_a_tutor_marks_scans_by_keyboard_alone(browser, course):
         press("ArrowRight", "1(b)")
         press("ArrowLeft", "1(a)")
         expect(page.locator("#comment")).to_have_value("Neat.")
-        page.keyboard.type("m0")
+        page.keyboard.type("m9")
+        press("Enter", "1(a)")
+        expect(page.locator("#marks")).to_be_focused()
+        page.keyboard.type("0")
         press("Enter", "1(b)")
         for each in ("c", "ArrowDown", "Escape"):
             page.keyboard.press(each)
