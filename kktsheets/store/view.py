@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import TypeVar
 
 from kktsheets.course.deadline import Deadline
-from kktsheets.course.paper import PageCode
 from kktsheets.store.extensions import granted
 from kktsheets.store.facts import Event, Excuse, Fact, HandIn, Listed, Query, Release, Reply, Ruling, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
@@ -35,9 +34,10 @@ class View:
                 self.sheet, self.about(assignment), self.released(assignment), self.deadline(assignment)
             )
             copies = {code.booklet for code in standing.codes if code.copy}
-            lacking = {code for copy in copies for code in self._unsorted.get(copy, ())}.difference(standing.codes)
             is_followed = any(s.stored in self._before_loose for each in standing.history[-1:] for s in each.sources)
-            self._standings[assignment] = replace(standing, awaits_page=bool(lacking) or is_followed)
+            self._standings[assignment] = replace(
+                standing, awaits_page=is_followed or not copies.isdisjoint(self._unsorted)
+            )
         return self._standings[assignment]
 
     @cached_property
@@ -53,12 +53,9 @@ class View:
         return self.sheet.deadline.extended(until) if until else self.sheet.deadline
 
     @cached_property
-    def _unsorted(self) -> Mapping[tuple[str, int], list[PageCode]]:
-        """The pages that have no student yet, by their copies."""
-        found = defaultdict(list)
-        for code in (code for event in self.unowned for piece in event.fact.pieces for code in piece.source.codes):
-            found[code.booklet].append(code)
-        return found
+    def _unsorted(self) -> set[tuple[str, int]]:
+        """The copies of which a page has no student yet."""
+        return {code.booklet for event in self.unowned for piece in event.fact.pieces for code in piece.source.codes}
 
     @cached_property
     def _before_loose(self) -> set[str]:

@@ -158,6 +158,9 @@ def test_a_copy_that_comes_in_several_stacks_stays_whole(exam):
     assert "to assign" not in exam.grade(last, "last")
     assert (exam.marks, "Recorded 0 new" in exam.grade(last, "last")) == ({"1001": "0?"}, True)
     run("undo", exam.sheet)
+    exam.grade({"stack.pdf": paper.through_the_copier([copy(exam, 3)[0].rotate(2)])}, "again")
+    assert exam.marks == {"1001": "0?"}
+    run("undo", exam.sheet)
     exam.grade({"stack.pdf": paper.through_the_copier([copy(exam, 3)[2], copy(exam, 3)[0].rotate(1)])}, "doubled")
     assert exam.marks == {"1001": "0?"}
     case = desk(exam).get("desk/final/").submit("next")
