@@ -44,9 +44,16 @@ def _clears(new: HandIn, old: HandIn, trace: tuple[object, ...]) -> bool:
         return True
     if new.objection or old.objection == "draft":  # only the LMS can say that a draft was submitted
         return False
+    if _has_two_times(old, new):
+        return False
     if old.objection:
         return new.assignment == old.assignment or new.insists or trace[0] == "mended"
     return new.assignment == old.assignment and not new.is_unsure and (old.is_unsure or new.issue != old.issue)
+
+
+def _has_two_times(old: HandIn, new: HandIn) -> bool:
+    """The very file that waits because a worksheet has contradicted its time."""
+    return old.objection == "late" and old.received not in (None, new.received)
 
 
 def doubted_by(view: View, new: Sequence[HandIn], arrived: Sequence[HandIn]) -> Iterator[Amendment]:
@@ -84,7 +91,11 @@ def unknown_pieces(view: View, hand_in: HandIn, settled: Sequence[Event[HandIn]]
         event
         for event in standing.aside
         if event not in settled
-        and (hand_in.objection or not event.fact.objection or event.fact.objection in ("identity", "draft"))
+        and (
+            hand_in.objection
+            or event.fact.objection in (None, "identity", "draft")
+            or _has_two_times(event.fact, hand_in)
+        )
         and (event in waiting or not hand_in.insists)
         and (is_doubtful or not event.fact.is_unsure)
     ]

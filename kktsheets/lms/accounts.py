@@ -96,15 +96,16 @@ class Accounts:
             accounts.ilias_folder = listed.folder or accounts.ilias_folder
         return accounts
 
+    def is_outdated(self, lms: str, table: Table) -> bool:
+        return lms == "moodle" and lms in self.tables and worksheet.is_older(table, self.tables[lms])
+
     def learn(self, lms: str, table: Table) -> None:
-        # Lists may come one for each group. A later row for the same person wins, unless it is from an older download.
+        # Lists may come one for each group. A later row for the same person wins.
         if (earlier := self.tables.get(lms)) and earlier.header == table.header:
             number = table.column(*worksheet.NUMBER)
-            rows = {cell(row[1], number): row for row in earlier.rows}
-            for row in table.rows:
-                if not ((known := rows.get(cell(row[1], number))) and worksheet.is_older(table, row[1], known[1])):
-                    rows[cell(row[1], number)] = row
-            table = Table(table.header, list(rows.values()))
+            table = Table(
+                table.header, list({cell(row[1], number): row for row in (*earlier.rows, *table.rows)}.values())
+            )
         self.tables[lms] = table
         if lms == "moodle":
             self.participants |= worksheet.participants(table, self.directory)

@@ -58,17 +58,18 @@ def participants(table: Table, directory: Directory) -> dict[str, Participant]:
     return {match[1]: participant(match[1], row) for match, row in found if match}
 
 
-def is_older(table: Table, row: list[str], other: list[str]) -> bool:
-    """Of two downloads' rows for one participant. One with no time may be a submission that was removed since."""
-    (submitted, graded), (other_submitted, other_graded) = (
-        [readings(cell(each, table.column(*names))).get("dmy") for names in (SUBMITTED, MODIFIED)]
-        for each in (row, other)
-    )
-    if not (submitted or graded):
-        return bool(other_graded)
-    return max(filter(None, (submitted, graded))) < max(
-        filter(None, (other_submitted, other_graded)), default=datetime.min
-    )
+def is_older(table: Table, other: Table) -> bool:
+    """Whether it was downloaded before the other. A single row without a time may be a submission that was removed."""
+    mine, theirs = _last_changes(table), _last_changes(other)
+    if not any(mine.values()):
+        return any(map(theirs.get, mine))
+    return any(time and time < (theirs.get(number) or time) for number, time in mine.items())
+
+
+def _last_changes(table: Table) -> dict[str | None, datetime | None]:
+    columns = table.column(*SUBMITTED), table.column(*MODIFIED)
+    times = {number_in(table, row): [readings(cell(row, c)).get("dmy") for c in columns] for _, row in table.rows}
+    return {number: max(filter(None, each), default=None) for number, each in times.items()}
 
 
 def module_of(name: str) -> str | None:

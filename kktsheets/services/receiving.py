@@ -9,6 +9,7 @@ from pathlib import Path
 from generator.errors import InputError
 from kktsheets.course.times import in_utc, written_time
 from kktsheets.intake.finding import Finder, Found
+from kktsheets.intake.hindsight import news, on_gaps
 from kktsheets.intake.identity import Owner, Owners
 from kktsheets.intake.novelty import doubted_by, first_seen, is_news, settled_by, unknown_pieces
 from kktsheets.intake.other_sheets import with_misplaced_held
@@ -46,8 +47,10 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
     view = View(sheet)
     finder = _search(view, paths, issue, watcher)
     found, notices = without_other_sheets(sheet, finder.in_order())
+    is_outdated = any(finder.accounts.is_outdated(listed.lms, table) for listed, table in finder.lists)
     lists = _lists(view, finder, found, notices) if found or not notices else []
-    receipts = Receipts(view, finder.accounts, any(each.lms == "moodle" for each in lists), received)
+    is_fresh = any(each.lms == "moodle" for each in lists)
+    receipts = Receipts(view, finder.accounts, is_fresh, received, is_outdated and not is_fresh)
     if lists and not (student or received):
         found += with_known_uploader(view, finder.accounts, found)
     lists = [each for each in lists if _is_new_list(view, each)]
@@ -63,7 +66,7 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
     new_times = retimed(view, arrived, received, timed_rows)
     arrived, simulated = _apart_from_simulated(view, arrived)
     lists += _new_places(view, finder.accounts, owned)
-    further = *lists, *receipts.news(), *new_times
+    further = *lists, *news(receipts, arrived), *new_times
     recorded = record(View(sheet), arrived, further, [path.name or str(path) for path in paths])
     if new_times:
         whose = some([each.assignment or f"hand-in {each.on}" for each in new_times])
@@ -75,7 +78,7 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
         *replaced,
         *simulated,
         *recorded,
-        *receipts.on_gaps(View(sheet)),
+        *on_gaps(receipts, View(sheet)),
     ]
 
 
@@ -107,6 +110,9 @@ def _lists(view: View, finder: Finder, found: Sequence[Found], notices: list[Not
     for listed, table in finder.lists:
         if why := objection(view, accounts, listed, table, zipped or uploaders(view, accounts)):
             notices.append(warning(f"{listed.name}: not used, as the worksheet of another assignment: {why}."))
+            continue
+        if accounts.is_outdated(listed.lms, table):
+            notices.append(warning(f"{listed.name}: not used, as a newer worksheet has been passed."))
             continue
         accounts.learn(listed.lms, table)
         taken.append(with_absentees(view, listed, table))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from generator.errors import InputError
 from kktsheets.course.folder import Sheet
+from kktsheets.intake.hindsight import news
 from kktsheets.intake.receipts import Receipts
 from kktsheets.lms.accounts import Accounts, lms_list
 from kktsheets.lms.canvas import Canvas
@@ -87,8 +88,10 @@ def _destination(sheet: IssuedSheet, lms: str, lms_file: Path | None) -> Destina
     if lms_file and (listed := to.listed(lms_file, read_limited(lms_file, MAX_BYTES))) not in view.lists(lms)[-1:]:
         accounts = Accounts.recorded(view)
         if listed.stored and (found := lms_list(listed.stored, sheet.records.read(listed.stored))):
+            if accounts.is_outdated(*found):
+                return to
             accounts.learn(*found)
-        sheet.records.journal.append(listed, *Receipts(view, accounts, is_fresh=lms == "moodle").news())
+        sheet.records.journal.append(listed, *news(Receipts(view, accounts, is_fresh=lms == "moodle"), ()))
         return _destination(sheet, lms, None)
     return to
 

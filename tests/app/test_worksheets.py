@@ -80,3 +80,27 @@ def test_teammates_uploads_are_told_apart_whenever_the_worksheet_comes(course, s
     for step in runs.split(", "):
         run("grade", hw.sheet, *{"zip": [uploads], "worksheet": [table], "both": [uploads, table]}[step])
     assert hw.marks == {"1001": marks, "1002": marks}
+
+
+@pytest.mark.parametrize("state", [LATE, DRAFT])
+def test_a_time_from_an_older_worksheet_does_not_stand_against_todays(hw, state):
+    uploads, new = download(hw, "b.zip", hw.key("1001")), worksheet(hw, "new.csv", state)
+    run("grade", hw.sheet, uploads, worksheet(hw, "old.csv", IN_TIME))
+    for paths in ([new], [uploads, new]):
+        run("grade", hw.sheet, *paths)
+        assert hw.marks == {"1001": "4?"}
+
+
+def test_the_doubt_about_an_upload_ends_with_the_one_that_followed_it(hw):
+    run("grade", hw.sheet, download(hw, "a.zip", hw.key("1001", b="17")), worksheet(hw, "old.csv", IN_TIME))
+    run("grade", hw.sheet, worksheet(hw, "new.csv", LATE))
+    assert "it came late, on 2026-03-29" in run("grade", hw.sheet, download(hw, "b.zip", hw.key("1001")))
+    assert hw.marks == {"1001": "2?"}
+
+
+def test_an_old_zip_does_not_take_the_time_of_the_new_one(hw):
+    uploads, new = download(hw, "b.zip", hw.key("1001")), worksheet(hw, "new.csv", AGAIN)
+    run("grade", hw.sheet, uploads, worksheet(hw, "old.csv", NONE))
+    run("grade", hw.sheet, download(hw, "a.zip", hw.key("1001", b="17")), new)
+    run("grade", hw.sheet, uploads, new)
+    assert hw.results["1001"]["provisional"]
