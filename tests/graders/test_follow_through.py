@@ -289,3 +289,8 @@ def test_ones_own_margins_decide_feasibility_and_slackness_together():
     assert verdict(ex, margins=margins, violated="none").status == "correct"
     assert outcome(ex, margins=margins, violated="primal feasibility, complementary slackness") == FOLLOWS
     assert outcome(ex, margins=margins, violated="primal feasibility") == WRONG
+
+
+def test_a_guess_whose_plane_runs_through_a_point_is_ruled_out_too():
+    ex = exercise("solve-svm", ([(4, 2), (1, -3), (-2, 1), (-1, -1), (2, 0), (5, -1)], [1, -1, -1, -1, -1, 1]))
+    assert outcome(ex, margin_points="1, 5", w="(1/2, 1/2)") == ("follow-through", F("1/2"))

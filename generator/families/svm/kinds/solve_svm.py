@@ -33,9 +33,9 @@ def is_far_fetched(ex: Solved, points: Points) -> bool | None:
 
 
 def misclassifies(ex: Solved, points: Points) -> bool:
-    """Whether the plane of this guess has a point on its wrong side, which the sheet's plot shows at a glance."""
+    """Whether the plane of this guess fails to separate a point, which the sheet's plot shows at a glance."""
     guess = stationary_on(ex.problem, tuple(sorted(i - 1 for i in points)))
-    return bool(guess and guess.w and any(guess.w) and min(guess.margins) < 0)
+    return bool(guess and guess.w and any(guess.w) and min(guess.margins) <= 0)
 
 
 def method_for(ex: Solved) -> dict[str, object]:
