@@ -16,13 +16,24 @@ def diagnosed(exercise: AnyExercise, verdict: Verdict, verdicts: Mapping[str, Ve
         return verdict
     if verdict.basis in ("coarse", "carried") and not verdict.follows:
         return verdict
-    seen = [verdicts[name] for name in {*part.sees, part.name} if name in verdicts]
+    if _rests_on_a_blank(verdict, verdicts):
+        return verdict
+    related = (verdicts[name] for name in {*part.sees, part.name} if name in verdicts)
+    seen = [each for each in related if not _rests_on_a_blank(each, verdicts)]
     differing = {each.part.name for each in seen if each.reading and each.status != "correct"}
     borrowed = tuple(sorted(differing - {part.name, *verdict.follows}))
     try:
         return replace(verdict, claim=replace(claim_of(exercise, seen, part.conditions), borrowed=borrowed))
     except Exception as fault:  # Marking rule 6
         return Verdict(part, "review", "fault", typed=verdict.typed, remark=repr(fault))
+
+
+def _rests_on_a_blank(verdict: Verdict, verdicts: Mapping[str, Verdict]) -> bool:
+    """It follows by way of a value that the student did not write down, so the optimal one cannot stand in for that."""
+    blanks = [
+        verdicts[name].part for name in verdict.part.needs if name in verdicts and verdicts[name].status == "blank"
+    ]
+    return verdict.share == 1 and any(set(verdict.follows).intersection(blank.needs) for blank in blanks)
 
 
 def claim_of(exercise: AnyExercise, verdicts: Sequence[Verdict], conditions: Collection[str]) -> Claim:

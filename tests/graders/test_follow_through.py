@@ -294,3 +294,12 @@ def test_ones_own_margins_decide_feasibility_and_slackness_together():
 def test_a_guess_whose_plane_runs_through_a_point_is_ruled_out_too():
     ex = exercise("solve-svm", ([(4, 2), (1, -3), (-2, 1), (-1, -1), (2, 0), (5, -1)], [1, -1, -1, -1, -1, 1]))
     assert outcome(ex, margin_points="1, 5", w="(1/2, 1/2)") == ("follow-through", F("1/2"))
+
+
+def test_what_follows_across_a_blank_is_not_held_against_the_optimal_value_there():
+    ex = drawn("soft-margin", 1)[0]
+    hidden, _, _, w, b = ex.parts[:5]
+    alpha = ex.key(hidden) + F("1/17")
+    own = Own({"w": next(iter(w.follow(ex.instance, Own({"missing_alpha": alpha}))))})
+    found = verdict(ex, missing_alpha=str(alpha), b=str(next(iter(b.follow(ex.instance, own)))))
+    assert (found.status, found.share, found.violations) == (*FOLLOWS, ())
