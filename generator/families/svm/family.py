@@ -135,7 +135,9 @@ def _in_brief(c: Candidate[Fraction]) -> str:
 
 
 def _multipliers(ex: Solved, parts: Collection[str]) -> Points:
-    """The points whose αᵢ these parts give."""
+    """The points whose αᵢ these parts give. With a kernel f rests on them too, and so cannot say which must be 0."""
+    if ex.problem.kernel:
+        return frozenset()
     if "missing_alpha" in parts and ex.hidden is not None:
         return frozenset({ex.hidden + 1})
     return frozenset(range(1, ex.problem.size + 1) if "alpha" in parts else ())
