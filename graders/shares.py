@@ -8,6 +8,8 @@ from graders.attempt import footing
 from graders.compare import Comparison
 from graders.credit import wrong_answer
 from graders.following import Premises, across_blanks, following, premises
+from graders.forms.effort import is_constant
+from graders.forms.form import Answer
 from graders.reading import rounding
 from graders.verdict import Verdict, Verdicts
 
@@ -41,6 +43,8 @@ def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
         options.append(wrong_answer(typed))
     if not any(option.share or option.follows for option in options):
         options += [verdict for each in grounds if (verdict := _mistake_on_own(typed, each, verdicts))]
+    if not any(option.share or option.follows or option.mistakes for option in options):
+        options += [verdict for each in grounds if (verdict := _slip_on_own(typed, each, verdicts))]
     if typed.part.akin and not any(option.share or option.follows or option.mistakes for option in options):
         options += _following(typed, replace(typed.part, needs=(*typed.part.needs, *typed.part.akin)), verdicts)
     if (bridged := across_blanks(typed.part, verdicts)) is not typed.part:
@@ -62,6 +66,17 @@ def _mistake_on_own(typed: Comparison, grounds: Premises, verdicts: Verdicts) ->
     share, names = max(mistake.credit for mistake in found), tuple(mistake.name for mistake in found)
     verdict = Verdict(typed.part, "partial", "mistake", share, reading=typed.reading, mistakes=names)
     return replace(verdict, follows=_at_fault(grounds, verdicts), exact=next(iter(found.values())))
+
+
+def _slip_on_own(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
+    """It would follow from the student's own attempt, but for one entry."""
+    part, reading = typed.part, typed.reading
+    if grounds.footing < 1 or len(reading.numbers) < 2 or part.all_or_nothing or is_constant(reading.value):
+        return None
+    aimed = (Answer(typed.exercise, part, reading, result) for result in grounds.followed)
+    if not any(typed.form.is_one_slip(each, typed.form.off(each)) for each in aimed):
+        return None
+    return Verdict(part, "partial", "one-slip", HALF, reading=reading, follows=_at_fault(grounds, verdicts))
 
 
 def _at_fault(grounds: Premises, verdicts: Verdicts) -> tuple[str, ...]:

@@ -24,14 +24,15 @@ Tolerance: TypeAlias = Callable[[Number], Span]
 class Answer(Generic[V]):
     """One reading of one part."""
 
-    def __init__(self, exercise: AnyExercise, part: AnyPart, reading: Reading) -> None:
-        self.exercise, self.part, self.reading = exercise, part, reading
+    def __init__(self, exercise: AnyExercise, part: AnyPart, reading: Reading, aim: V | None = None) -> None:
+        """`aim` stands in for the key."""
+        self.exercise, self.part, self.reading, self._aim = exercise, part, reading, aim
         self.value = cast("V", reading.value)
         self._spans: dict[Tolerance, Spans] = {}
 
     @property
     def key(self) -> V:
-        return cast("V", self.exercise.key(self.part))
+        return cast("V", self.exercise.key(self.part)) if self._aim is None else self._aim
 
     def spans(self, tolerance: Tolerance) -> Spans:
         """For each of its numbers, the true values that it may stand for."""

@@ -303,3 +303,12 @@ def test_what_follows_across_a_blank_is_not_held_against_the_optimal_value_there
     own = Own({"w": next(iter(w.follow(ex.instance, Own({"missing_alpha": alpha}))))})
     found = verdict(ex, missing_alpha=str(alpha), b=str(next(iter(b.follow(ex.instance, own)))))
     assert (found.status, found.share, found.violations) == (*FOLLOWS, ())
+
+
+def test_one_entry_off_keeps_its_half_after_an_earlier_slip():
+    ex = drawn("classify", 1, "hard")[0]
+    b = ex.key(ex.parts[0]) + F("3/17")
+    first, *rest = (value + F("3/17") for value in ex.key(ex.parts[1]))
+    typed = spelled(ex, ex.parts[1], (first + 1, *rest))
+    assert (outcome(ex, b=str(b), f=typed), outcome(ex, f=typed)) == (HALF, WRONG)
+    assert "but for one entry, it follows correctly from your answer to (a)" in feedback(ex, b=str(b), f=typed)
