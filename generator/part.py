@@ -143,6 +143,7 @@ class Part(Generic[Given, V]):
     # The exercise's own names, each with the symbol that it stands for: `y` for `x_2`.
     renamed: Callable[[Given], tuple[tuple[str, str], ...]] = lambda given: ()
     entry: Callable[[Given], int | None] = lambda given: None  # of a vector, if just one is asked for
+    before: Callable[[Given], V | None] = lambda given: None  # what `unchanged` stands for, where data was changed
     symbol: str = ""  # of a vector's entry, such as `α_{0}`
     is_root: bool = False  # it is irrational as a rule, so a quiz asks for a decimal
     # What it shows in the feedback's plot: the points that are off, the student's own solution, or their line.

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from generator.exercise import AnyExercise
 from generator.part import LETTERS, AnyPart
+from generator.values import entries
 from graders.forms import form_of
 from graders.reading import Earlier, Question, Reading, UnreadableAnswer, is_blank, read
 from graders.reading.question import Sort
@@ -59,7 +60,9 @@ class Slots:
     def __init__(self, exercises: Sequence[AnyExercise]) -> None:
         self.by_exercise = {
             number: [
-                Slot(number, part, replace(question_for(exercise, part), points=None, entry=None, formulas=()))
+                Slot(
+                    number, part, replace(question_for(exercise, part), points=None, entry=None, formulas=(), before=())
+                )
                 for part in exercise.parts
             ]
             for number, exercise in enumerate(exercises, 1)
@@ -109,7 +112,9 @@ def question_for(exercise: AnyExercise, part: AnyPart, earlier: tuple[Earlier, .
     form, family, instance = form_of(part), exercise.family, exercise.instance
     places, size = (part.places or family.places)(instance), form.size(exercise, part)
     vocabulary, renamed, formulas = exercise.kind.vocabulary(instance), part.renamed(instance), part.formulas(instance)
-    return Question(form.sort, vocabulary, size, part.naming, places, part.entry(instance), earlier, renamed, formulas)
+    before = () if (value := part.before(instance)) is None else tuple(entries(value))
+    entry = part.entry(instance)
+    return Question(form.sort, vocabulary, size, part.naming, places, entry, earlier, renamed, formulas, before)
 
 
 def read_part(

@@ -23,11 +23,11 @@ from graders.reading.numbers import reading_of
 from graders.reading.own_names import copied, with_usual_names
 from graders.reading.points import read_points
 from graders.reading.question import SETS, WRITTEN, Earlier, Question, Sort
-from graders.reading.references import references
+from graders.reading.references import references, says_unchanged
 from graders.reading.results import check_not_retracted
 from graders.reading.rewrites import respelled
 from graders.reading.short_cut import as_recommended, outright
-from graders.reading.values import OverLimit, Reading, Refusal, UnreadableAnswer
+from graders.reading.values import Number, OverLimit, Reading, Refusal, UnreadableAnswer
 from graders.reading.yes_no import read_yes_no
 
 __all__ = ["Earlier", "Question", "Reading", "Sort", "UnreadableAnswer", "is_blank", "read"]
@@ -60,6 +60,8 @@ def _readings(typed: str, question: Question) -> list[Reading]:
         return [Reading(typed if question.sort is Sort.TEXT else read_letters(typed, question.size or 26))]
     if question.naming.unbounded and speaks_of_infinity(typed):
         return [Reading(read_infinity(typed, question.naming.unbounded))]
+    if question.before and says_unchanged(typed):
+        return [reading_of(tuple(map(Number, question.before)), question)]
     if numbers := outright(typed, question):
         return [reading_of(numbers, question)]
     text = typed

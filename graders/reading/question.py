@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 
-from generator.exact.vectors import Matrix
+from generator.exact.vectors import Matrix, Reals
 from generator.values import Equations
 from generator.vocabulary import Naming, Vocabulary
 from graders.reading.values import Reading
@@ -56,6 +56,7 @@ class Question:
     earlier: tuple[Earlier, ...] = ()
     renamed: tuple[tuple[str, str], ...] = ()  # the exercise's own names, each with the symbol that it stands for
     formulas: Equations = ()  # lets constraints `… ≤ 0` be named by copying them
+    before: Reals = ()  # the entries of what it was before a change
 
     @property
     def names(self) -> tuple[str, ...]:

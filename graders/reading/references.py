@@ -1,11 +1,22 @@
 """Answers that point at another part: `wie (a)`, `same as before`, `the support vectors`."""
 
+import re
 from typing import cast
 
 from generator.values import Points
 from graders.reading.clauses import Clause
 from graders.reading.question import Earlier, Question, Sort, signatures
 from graders.reading.values import Reading, Refusal
+
+_UNCHANGED = re.compile(
+    r"(?i)\s*(it |es )?((stays|remains|is|bleibt|ist) )?"
+    r"(unchanged|(the )?same|no change|does(n't| not) change"
+    r"|unverändert|gleich|keine änderung|ändert sich nicht)[.!\s]*"
+)
+
+
+def says_unchanged(text: str) -> bool:
+    return bool(_UNCHANGED.fullmatch(text))
 
 
 def referred_to(pointer: str | Clause, question: Question) -> Reading:

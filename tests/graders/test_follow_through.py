@@ -312,3 +312,11 @@ def test_one_entry_off_keeps_its_half_after_an_earlier_slip():
     typed = spelled(ex, ex.parts[1], (first + 1, *rest))
     assert (outcome(ex, b=str(b), f=typed), outcome(ex, f=typed)) == (HALF, WRONG)
     assert "but for one entry, it follows correctly from your answer to (a)" in feedback(ex, b=str(b), f=typed)
+
+
+@pytest.mark.parametrize("text", ["unchanged", "It stays the same.", "bleibt gleich", "Unverändert"])
+def test_unchanged_is_the_value_before_the_change(text):
+    ex = drawn("what-if", 1, change="shift")[0]
+    assert outcome(ex, w=text) == outcome(ex, alpha=text) == outcome(ex, width=text) == ("correct", 1)
+    assert verdict(ex, b=text).mistakes == ("b-unchanged",)
+    assert verdict(PLANE, b=text).status == verdict(ex, w=f"not {text}").status == "review"

@@ -181,7 +181,9 @@ def _facts(ex: Changed) -> dict[str, object]:
 
 def _primed(part: Part[Any, Any], **changes: Any) -> Part[Changed, Any]:
     names = (*part.naming.names, f"{part.naming.names[0]}'")
-    return replace(part, naming=replace(part.naming, names=names), **changes)
+    return replace(
+        part, naming=replace(part.naming, names=names), before=lambda ex: part.key(ex.posed.before), **changes
+    )
 
 
 _TRIPLE = ("w", "b", "alpha")
