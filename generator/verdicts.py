@@ -1,14 +1,14 @@
 """Which conditions a student may find violated, when their own numbers are off."""
 
 from collections.abc import Iterator, Mapping
-from itertools import product
+from itertools import combinations
 
 from generator.values import Names
 
 
-def following_verdicts(right: Names, *findings: Mapping[str, bool]) -> Iterator[Names]:
-    """Each finding says which conditions fail by one of the student's results. It is used whole, or not at all."""
-    own = [frozenset(name for name, fails in each.items() if fails) for each in findings]
-    choices = ({failing, right.intersection(each)} for failing, each in zip(own, findings, strict=True))
-    rest = right.difference(*findings)
-    return iter(sorted({rest.union(*chosen) for chosen in product(*choices)} - {right}, key=sorted))
+def following_verdicts(fails: Mapping[str, bool], right: Names) -> Iterator[Names]:
+    """Each condition may be judged by whether it `fails` with the student's numbers, or simply rightly."""
+    by_own = frozenset(name for name, failed in fails.items() if failed)
+    differing = sorted(by_own ^ right)
+    for count in range(len(differing)):
+        yield from (by_own.symmetric_difference(names) for names in combinations(differing, count))

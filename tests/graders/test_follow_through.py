@@ -283,12 +283,12 @@ def test_an_answer_follows_across_a_part_that_was_left_empty():
     assert outcome(ex, unclipped=str(own), alpha_j=str(step.new_j), alpha_i=str(step.partner(own))) == WRONG
 
 
-def test_ones_own_margins_decide_feasibility_and_slackness_together():
+def test_each_condition_may_be_judged_by_ones_own_numbers_or_rightly():
     ex = exercise("check-kkt", FAR, (F("2/3 1/3"), F("-5/3"), F("5/18 1/6 1/9 0 0")))
     margins = "(-1, 1, 1, 10/3, 10/3)"
-    assert verdict(ex, margins=margins, violated="none").status == "correct"
     assert outcome(ex, margins=margins, violated="primal feasibility, complementary slackness") == FOLLOWS
-    assert outcome(ex, margins=margins, violated="primal feasibility") == WRONG
+    assert outcome(ex, margins=margins, violated="primal feasibility") == FOLLOWS
+    assert outcome(ex, margins=margins, violated="dual feasibility") == WRONG
 
 
 def test_a_guess_whose_plane_runs_through_a_point_is_ruled_out_too():

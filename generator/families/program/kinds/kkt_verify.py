@@ -104,12 +104,13 @@ def equality_taken_as_inequality(ex: Solved) -> Iterator[Names]:
 def _verdict_from_own(ex: Solved, own: Own) -> Iterator[Names]:
     c, count = _given(ex), len(ex.program.g)
     values = own.vector("constraints", _values(c))
-    stationary = {STATIONARITY: own.vector("gradient", _gradient(c)) != times(-1, own.vector("sum", _combination(c)))}
-    by_values = {
+    fails = {
+        STATIONARITY: own.vector("gradient", _gradient(c)) != times(-1, own.vector("sum", _combination(c))),
         PRIMAL: any(g > 0 for g in values[:count]) or any(h != 0 for h in values[count:]),
+        DUAL: any(each < 0 for each in c.lambdas),
         SLACKNESS: any(each != 0 and g != 0 for each, g in zip(c.lambdas, values, strict=False)),
     }
-    return following_verdicts(broken_by(ex.proposed), stationary, by_values)
+    return following_verdicts(fails, broken_by(ex.proposed))
 
 
 def _rounded_candidate(ex: Solved, own: Own, rounded: Round) -> Iterator[Mapping[str, Value]]:

@@ -99,13 +99,14 @@ def verdict_from_own(ex: Proposal, own: Own) -> Iterator[Names]:
     c = ex.posed
     margins = own.vector("margins", c.margins)
     summed = own.vector("sum_alpha_y_x", ex.problem.weighted_sum(c.alpha))
-    by_margins = {
+    fails = {
+        IN_W: times(ex.problem.conventions.scale, summed) != c.w,
+        IN_B: own.number("sum_alpha_y", dot(c.alpha, ex.problem.labels)) != 0,
         PRIMAL: any(m < 1 for m in margins),
+        DUAL: not holds(c, DUAL),
         SLACKNESS: any(a != 0 and m != 1 for a, m in zip(c.alpha, margins, strict=True)),
     }
-    in_w = {IN_W: times(ex.problem.conventions.scale, summed) != c.w}
-    in_b = {IN_B: own.number("sum_alpha_y", dot(c.alpha, ex.problem.labels)) != 0}
-    return following_verdicts(broken(ex), in_w, in_b, by_margins)
+    return following_verdicts(fails, broken(ex))
 
 
 def _rounded_candidate(ex: Proposal, own: Own, rounded: Round) -> Iterator[Mapping[str, Value]]:
