@@ -18,6 +18,7 @@ from kktsheets.store.submission import Page
 
 _BY_A_CAMERA = re.compile(r"(?i)(?<![a-z])(img|dscn?|pxl|scan|image|photo|foto|bild|screenshot)[\W_]*\d[\d_-]*")
 NO_STUDENT = "it is of an exam, and has not been given a student"
+NO_CODE = "its code cannot be read"
 _MOST_IN_OWN_FOLDER = 2  # students; a folder with the files of more is the class's, whatever it is called
 
 
@@ -70,7 +71,7 @@ class Owners:
             return Owner(code.assignments) if code.assignments else Owner(problem="it shows pages of several copies")
         whole = replace(found, piece=replace(found.piece, source=replace(found.piece.source, name=page.of or "")))
         owner = _agreed([self._name(page.of), self._folder(whole)] if page.of else [], Sign("", ()), code)
-        return owner if owner.assignments else Owner(problem=NO_STUDENT if page.codes else "its code cannot be read")
+        return owner if owner.assignments else Owner(problem=NO_STUDENT if page.codes else NO_CODE)
 
     def named(self, student: str, found: Found) -> Owner:
         """The instructor's word overrules all but the code, which says what the answers are to."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from generator.errors import InputError
 from kktsheets.course.times import in_utc, written_time
+from kktsheets.intake.exam_copies import without_clashes
 from kktsheets.intake.finding import Finder, Found
 from kktsheets.intake.hindsight import news, on_gaps
 from kktsheets.intake.identity import Owner, Owners
@@ -61,6 +62,7 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
         notices += about_rows
     owned = [(each, owners.named(student, each) if student else owners.of(each)) for each in found]
     owned, replaced = _latest_rows(sheet, owned)
+    owned, clashes = without_clashes(view, owned)
     arrived = with_misplaced_held(view, hand_ins(view, owned, receipts, insists=bool(student)))
     timed_rows = {each.piece.source.content for each in found if each.row and each.row.is_time_told}
     new_times = retimed(view, arrived, received, timed_rows)
@@ -76,6 +78,7 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
         *finder.pager.notices,
         *notices,
         *replaced,
+        *clashes,
         *simulated,
         *recorded,
         *on_gaps(receipts, View(sheet)),

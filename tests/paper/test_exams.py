@@ -215,3 +215,17 @@ def test_a_homework_sheet_can_be_tried_as_an_exam(course):
     assert "had this sheet as homework" in run("exam", homework.sheet, "--versions", 1)
     homework.grade({"a.txt": homework.key("1001")})
     assert homework.statuses("1001") == {}
+
+
+def test_a_files_name_gives_nobody_a_second_copy_or_anothers(exam):
+    exam.grade({f"100{n}.pdf": paper.through_the_copier(copy(exam, n)[:2]) for n in (1, 2)})
+    rescan = paper.through_the_copier([copy(exam, 1)[0].rotate(1)])
+    assert "Not given to 1003" in exam.grade({"1003.pdf": rescan}, "rescan")
+    rest = exam.put("rest.pdf", paper.through_the_copier(copy(exam, 4)[:1]))
+    assert "Not given to 1002" in run("grade", exam.sheet, rest, "--student", "1002")
+    view = View(open_issued(Sheet.open(exam.sheet)))
+    assert {each: {code.copy for code in view.standing(each).codes} for each in view.graded} == {
+        "1001": {1},
+        "1002": {2},
+    }
+    assert len(view.unowned) == 2
