@@ -16,7 +16,9 @@ from kktsheets.store.facts import Move, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Page
 
-_BY_A_CAMERA = re.compile(r"(?i)(?<![a-z])(img|dscn?|pxl|scan|image|photo|foto|bild|screenshot)[\W_]*\d[\d_-]*")
+_BY_A_CAMERA = re.compile(
+    r"(?i)(?<![a-z])(img|dscn?|pxl|scan|scn|skm|doc|image|photo|foto|bild|screenshot)[\W_]*\d[\d_-]*"
+)
 NO_STUDENT = "it is of an exam, and has not been given a student"
 NO_CODE = "its code cannot be read"
 _MOST_IN_OWN_FOLDER = 2  # students; a folder with the files of more is the class's, whatever it is called

@@ -229,3 +229,8 @@ def test_a_files_name_gives_nobody_a_second_copy_or_anothers(exam):
         "1002": {2},
     }
     assert len(view.unowned) == 2
+
+
+def test_a_scanners_counter_is_no_id(exam):
+    exam.grade({"doc1002.pdf": paper.through_the_copier(copy(exam, 3)[:1])})
+    assert exam.marks == {}
