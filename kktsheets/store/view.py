@@ -31,7 +31,7 @@ class View:
     def standing(self, assignment: str) -> Standing:
         if assignment not in self._standings:
             standing = standing_of(
-                self.sheet, self.about(assignment), self.released(assignment), self.deadline(assignment)
+                self.sheet, self.about(assignment), self._telling(assignment), self.deadline(assignment)
             )
             copies = {code.booklet for code in standing.codes if code.copy}
             is_followed = any(s.stored in self._before_loose for each in standing.history[-1:] for s in each.sources)
@@ -83,6 +83,19 @@ class View:
 
     def released(self, assignment: str) -> list[Release]:
         return [event.fact for event in self.releases if event.fact.to is None or assignment in event.fact.to]
+
+    def _telling(self, assignment: str) -> list[Release]:
+        """Their own releases, and those to others where that feedback has their answers too."""
+        own = self.released(assignment)
+        others = [e for e in self.releases if e.fact not in own and self.sheet.has_shared_answers]
+        hand_ins = amended(self.about(assignment)) if others else []
+
+        def came_before(release: Event[Release]) -> bool:
+            """As another group's zip does that is graded later."""
+            times = [each.fact.received for each in hand_ins if each.number > release.fact.after]
+            return bool(times) and all(time and time <= release.moment for time in times)
+
+        return [*own, *(each.fact for each in others if not came_before(each))]
 
     def is_still_working(self, assignment: str) -> bool:
         """On an extension that has not run out."""

@@ -104,3 +104,13 @@ def test_an_old_zip_does_not_take_the_time_of_the_new_one(hw):
     run("grade", hw.sheet, download(hw, "a.zip", hw.key("1001", b="17")), new)
     run("grade", hw.sheet, uploads, new)
     assert hw.results["1001"]["provisional"]
+
+
+@pytest.mark.parametrize(("time", "marks"), [("2998-01-01 10:00", "0?"), ("2026-03-27 10:00", 2)])
+def test_exported_feedback_closes_a_choice_for_all(course, time, marks):
+    hw = course.with_sheet("due: 2026-03-28 10:00\nexercises:\n- {kind: choice, text: Which, right: A, wrong: [B, C]}")
+    run("extend", hw.sheet, "1002", "2999-01-01")
+    run("grade", hw.sheet, download(hw, "a.zip", hw.key("1001")), worksheet(hw, "a.csv", IN_TIME))
+    assert "will wait for a tutor: 1002" in run("export", hw.sheet, "--to", "moodle")
+    run("grade", hw.sheet, hw.put("1002.txt", hw.key("1002")), "--received", time)
+    assert hw.marks["1002"] == marks
