@@ -166,3 +166,14 @@ def test_a_worksheet_after_the_zip_gives_its_files_their_owners(hw):
     run("grade", hw.sheet, hw.put("m.zip", zipped({"Renamed_73_assignsubmission_file/a.txt": hw.key("1003")})))
     assert "is here: 1001, 1002." in run("grade", hw.sheet, hw.put("w.csv", WORKSHEET))
     assert (hw.marks, "Not graded" in hw.grade()) == ({"1003": 4}, False)
+
+
+def test_a_newcomer_does_not_inherit_the_marks_under_an_id(hw):
+    hand_in(hw, "a.txt", hw.key("1003"), "08:00")
+    hw.edit("roster.csv", "Sample Student 3,student3", "Sample Renamed,renamed")
+    assert hw.gradebook()["1003"]["total"] == "4"
+    hw.edit("roster.csv", "Sample Renamed", "Other Placeholder")
+    for command in (("build", hw.sheet), ("gradebook", hw.root)):
+        assert "1003 (Sample Student 3 → Other Placeholder)" in run(*command, status=2)
+    run("build", hw.sheet, "--anyway")
+    assert hw.gradebook()["1003"]["total"] == "4"
