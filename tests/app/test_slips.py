@@ -255,3 +255,12 @@ def test_a_file_without_a_code_that_another_sheet_has_is_not_graded(course):
     run("build", other := course.put("sheets/week04.yaml", course.sheet.read_text(encoding="utf-8")))
     course.grade({"a.txt": re.sub("(?m)^(sheet|issue): .*", "", course.bare("1001"))})
     assert "it is recorded for week01" in run("grade", other, course.root / "inbox")
+
+
+def test_a_copy_of_the_staffs_folder_is_not_graded(course):
+    course.grade({"1001.txt": course.key("1001", b="17")})
+    before = course.marks
+    assert "Not taken for answers" in run(
+        "grade", course.sheet, shutil.copytree(course.out / "staff", course.root / "x")
+    )
+    assert course.marks == before
