@@ -28,7 +28,7 @@ from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.matching import differences, matched
 from kktsheets.store.opening import issued_so_far
 from kktsheets.store.records import Locked, Records
-from kktsheets.system.notices import Notice, Watcher, counted, some
+from kktsheets.system.notices import Notice, Watcher, counted, some, warning
 from kktsheets.system.workers import in_parallel
 
 
@@ -80,6 +80,8 @@ def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()
     issued = drawn(sheet, issued, old, watcher, issued.assignments)
     notices += on_worksheets(sheet.course)
     notices += teams.on_differences(sheet, issued, teams.on_roster(sheet, issued))
+    if old and (regrouped := _regrouped(old, issued)):
+        notices.append(warning(f"These have another sheet now, which they must be given: {some(regrouped)}."))
     record_issue(locked, old, issued, changed)
     if old and changed:
         said = f"Reissued. The earlier record is kept as {records.issued_path(old.issue)}."
@@ -195,18 +197,21 @@ def drawn(sheet: Sheet, issued: Issued, old: Issued | None, watcher: Watcher, wa
     return replace(issued, codes=codes, variants={**issued.variants, **variants})
 
 
+def _regrouped(old: Issued, new: Issued) -> list[str]:
+    return [student for student in old.people if old.assignment_of(student) != new.assignment_of(student)]
+
+
 def _note(old: Issued | None, new: Issued, changed: Sequence[str]) -> str:
     if not old:
         return "as an exam" if new.is_exam else f"to {counted(len(new.roster), 'student')}"
     joined, left = (sorted(set(a.roster) - set(b.roster)) for a, b in ((new, old), (old, new)))
     pairs = enumerate(zip(old.exercises, new.exercises, strict=False), 1)
     reweighted = [] if changed else [f"exercise {n} has new marks" for n, (a, b) in pairs if a.marks != b.marks]
-    regrouped = [student for student in old.people if old.assignment_of(student) != new.assignment_of(student)]
     renamed = [f"{old.called(a)} is now {new.called(a)}" for a in old.codes if old.called(a) != new.called(a)]
     moves = {
         "joined": joined,
         "left": left,
-        "changed teams": regrouped,
+        "changed teams": _regrouped(old, new),
         "drawn": [each for each in new.versions if each not in old.versions],
     }
     return "; ".join(

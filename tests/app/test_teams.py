@@ -152,3 +152,8 @@ def test_an_emptied_team_is_known_by_its_short_name(teamed):
     for student, team in (("1003", "1"), ("1004", "1"), ("1005", "team b")):
         run("move", teamed.sheet, student, team)
     assert variants(teamed) == [["1001", "1002", "1003", "1004"], ["1005"]] and "Team B" in teamed.handout("1005")
+
+
+def test_new_teams_say_who_has_another_sheet(teamed):
+    teamed.put("roster.csv", roster("1", "1", "B", "B", "B"))
+    assert "another sheet now, which they must be given: 1005." in run("build", teamed.sheet, "--new-teams")
