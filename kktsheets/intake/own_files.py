@@ -14,19 +14,20 @@ _RESULTS = re.compile(
 
 
 def is_in_course(course: Course, file: Path, given: Path) -> bool:
-    """Anything under an out/ or a copy of it or its staff/, and the course's own files if its whole folder is passed."""
+    """Anything under an out/ or a copy of one, and the course's own files if its whole folder is passed."""
     if any(folder.name == "out" and (folder.parent / "course.yaml").is_file() for folder in file.parents):
         return True
     if file.is_relative_to((course.root / "out").resolve()) or any(_is_out(each) for each in file.parents[:3]):
         return True
+    if file.parent.name == "key" and (file.parents[1] / "solutions" / f"{file.stem}.pdf").exists():
+        return True  # in a copy of staff/
     is_within = course.root.is_relative_to(given) and file.is_relative_to(course.root)
     return is_within and bool(_COURSE_FILES.fullmatch(file.relative_to(course.root).as_posix()))
 
 
 def _is_out(folder: Path) -> bool:
     try:
-        is_staffs = (folder / "key").is_dir() and (folder / "solutions").is_dir()
-        return is_staffs or (folder / ".handouts.json").exists()
+        return (folder / ".handouts.json").exists()
     except PermissionError:  # its files are refused one by one
         return False
 
