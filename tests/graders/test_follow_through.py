@@ -320,3 +320,9 @@ def test_unchanged_is_the_value_before_the_change(text):
     assert outcome(ex, w=text) == outcome(ex, alpha=text) == outcome(ex, width=text) == ("correct", 1)
     assert verdict(ex, b=text).mistakes == ("b-unchanged",)
     assert verdict(PLANE, b=text).status == verdict(ex, w=f"not {text}").status == "review"
+
+
+def test_a_halved_alpha_is_known_after_a_change_too():
+    ex = drawn("what-if", 1, change="shift")[0]
+    found = verdict(ex, alpha=spelled(ex, ex.parts[2], tuple(a / 2 for a in ex.instance.alpha)))
+    assert (found.share, found.mistakes) == (F("1/2"), ("alpha-halved",))
