@@ -41,6 +41,8 @@ def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
     # terms that the right ones are the student's own work.
     if not options or (typed.form.has_terms and not any(option.share for option in options)):
         options.append(wrong_answer(typed))
+    elif all(each.basis == "carried" and each.follows for each in options) and (known := wrong_answer(typed)).mistakes:
+        options.insert(0, known)  # one step explains it, where rounding needs an earlier slip too
     if not any(option.share or option.follows for option in options):
         options += [verdict for each in grounds if (verdict := _mistake_on_own(typed, each, verdicts))]
     if not any(option.share or option.follows or option.mistakes for option in options):

@@ -326,3 +326,9 @@ def test_a_halved_alpha_is_known_after_a_change_too():
     ex = drawn("what-if", 1, change="shift")[0]
     found = verdict(ex, alpha=spelled(ex, ex.parts[2], tuple(a / 2 for a in ex.instance.alpha)))
     assert (found.share, found.mistakes) == (F("1/2"), ("alpha-halved",))
+
+
+def test_a_known_mistake_goes_before_rounding_on_top_of_a_slip():
+    ex = exercise("solve-svm", ([(0, 0), (2, 2), (4, 4)], [-1, 1, 1]), notation=notation_from({"margin": "half"}))
+    found = verdict(ex, w="(1/2, 1/2)", alpha="(1/8, 1/8, 0)", width="2.83")
+    assert (found.share, found.mistakes) == (F("1/2"), ("width-other-margin",))
