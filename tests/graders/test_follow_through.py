@@ -332,3 +332,8 @@ def test_a_known_mistake_goes_before_rounding_on_top_of_a_slip():
     ex = exercise("solve-svm", ([(0, 0), (2, 2), (4, 4)], [-1, 1, 1]), notation=notation_from({"margin": "half"}))
     found = verdict(ex, w="(1/2, 1/2)", alpha="(1/8, 1/8, 0)", width="2.83")
     assert (found.share, found.mistakes) == (F("1/2"), ("width-other-margin",))
+
+
+def test_only_the_optimal_plane_says_that_a_multiplier_must_be_zero():
+    assert "α₃ must be 0" in feedback(PAIR, alpha="(2/13, 1/13, 1/13, 0)")
+    assert "must be 0;" not in feedback(PAIR, w="(9/13, 6/13)", alpha="(2/13, 1/13, 1/13, 0)")

@@ -74,7 +74,9 @@ class SvmFamily(Family[Solved]):
     ) -> Claim:
         candidate = claimed(instance, own)
         stand_ins = {name: _stand_ins(instance, name, own, given) for name in CONDITIONS}
-        return Claim(candidate, violations(candidate, conditions), stand_ins, _multipliers(instance, faulty))
+        # Only the optimal f can say that a multiplier must be 0.
+        at_fault = _multipliers(instance, faulty) if candidate.margins == instance.optimum.margins else Points()
+        return Claim(candidate, violations(candidate, conditions), stand_ins, at_fault)
 
     def proposal(self, instance: Solved) -> Claim | None:
         return Claim(instance.candidate, violations(instance.candidate)) if instance.candidate else None
@@ -135,9 +137,7 @@ def _in_brief(c: Candidate[Fraction]) -> str:
 
 
 def _multipliers(ex: Solved, parts: Collection[str]) -> Points:
-    """The points whose αᵢ these parts give. With a kernel f rests on them too, and so cannot say which must be 0."""
-    if ex.problem.kernel:
-        return frozenset()
+    """The points whose αᵢ these parts give."""
     if "missing_alpha" in parts and ex.hidden is not None:
         return frozenset({ex.hidden + 1})
     return frozenset(range(1, ex.problem.size + 1) if "alpha" in parts else ())
