@@ -258,6 +258,7 @@ def test_margins_are_swapped_beside_ones_own_boundary():
     ex = exercise("draw", FAR)  # the boundary is 2u + v = 5
     assert outcome(ex, boundary="7u + 3v = 17", margin_plus="7u + 3v = 27") == FOLLOWS
     assert outcome(ex, boundary="7u + 3v = 17", margin_plus="7u + 3v = 7") == HALF
+    assert outcome(ex, boundary="7u + 3v = 17", margin_plus="7u + 3v = 18") == ("partial", F("1/4"))
 
 
 def test_a_beta_against_the_side_of_its_edge_is_ruled_out():

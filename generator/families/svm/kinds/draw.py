@@ -18,7 +18,7 @@ from generator.families.svm.kinds.solve_svm import method_for
 from generator.families.svm.letters import COORDINATES
 from generator.families.svm.sampler import Shape
 from generator.families.svm.vocabulary import VOCABULARY
-from generator.part import Part, mistake
+from generator.part import Part, going_on, mistake
 from generator.render.figure import Frame
 from generator.values import Equations, Own, Points
 from generator.vocabulary import Naming, Vocabulary
@@ -119,9 +119,10 @@ def _margin(name: str, label: int) -> Part[Solved, Equations]:
     def margin_too_far(ex: Solved) -> Iterator[Equations]:
         return _wrong([f(ex) - 2 * label], f(ex) - label)
 
-    @mistake(QUARTER)
-    def margin_from_rescaled_equation(ex: Solved) -> Iterator[Equations]:
-        return _wrong([in_whole_numbers(f(ex)) - level for level in (1, -1)], f(ex) - label)
+    @going_on(QUARTER)
+    def margin_from_rescaled_equation(ex: Solved, own: Own) -> Iterator[Equations]:
+        line = in_whole_numbers(own.get("boundary", (f(ex),))[0])
+        return _wrong([line - level for level in (1, -1)], f(ex) - label)
 
     swapped = replace(margins_swapped, follows=partial(_touching, -label))
     return Part[Solved, Equations](
