@@ -7,7 +7,7 @@ from kktsheets.services.grading import Graded, regrade
 from kktsheets.store.facts import Release
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.view import View
-from kktsheets.system.notices import UNWATCHED, Notice, Watcher, some
+from kktsheets.system.notices import UNWATCHED, Notice, Watcher, some, warning
 
 
 def release(sheet: IssuedSheet, watcher: Watcher = UNWATCHED) -> Graded:
@@ -19,16 +19,18 @@ def release(sheet: IssuedSheet, watcher: Watcher = UNWATCHED) -> Graded:
     else:
         number = sheet.records.journal.append(Release(graded.view.last))
         said = f"{sheet.name} is released, as event {number}. From now on, a hand-in waits for a tutor."
-    return replace(graded, notices=(*graded.notices, Notice(said), *on_extensions(view)))
+    return replace(graded, notices=(*graded.notices, Notice(said), *on_extensions(sheet)))
 
 
-def on_extensions(view: View) -> Iterator[Notice]:
-    if working := [
-        each for each in view.sheet.issued.assignments if view.is_still_working(each) and each not in view.graded
-    ]:
-        shared = any(item.request.has_own_data for item in view.sheet.items)
-        fate = (
-            "so their hand-ins will wait for a tutor" if view.sheet.has_shared_answers else "so still free to hand in"
+def on_extensions(sheet: IssuedSheet) -> Iterator[Notice]:
+    view = View(sheet)
+    working = [each for each in sheet.issued.assignments if view.is_still_working(each) and each not in view.graded]
+    if exposed := list(filter(view.is_exposed, working)):
+        yield warning(
+            f"On an extension, and so their hand-ins will wait for a tutor: {some(exposed)}. "
+            "Others' feedback has answers to their sheets."
         )
+    if free := [each for each in working if each not in exposed]:
+        shared = any(item.request.has_own_data for item in sheet.items)
         caveat = " The others' feedback has the answers to exercises that are the same for all." if shared else ""
-        yield Notice(f"On an extension, and {fate}: {some(working)}.{caveat}", is_warning=shared)
+        yield Notice(f"On an extension, and so still free to hand in: {some(free)}.{caveat}", is_warning=shared)

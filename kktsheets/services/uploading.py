@@ -70,7 +70,9 @@ def _solutions(to: Destination, watcher: Watcher) -> Iterator[Notice]:
             f"{some(working)} may still hand in, and would find their exercises solved. Export when their time is up"
         )
     if rest := [each for each in assignments if each not in due]:
-        yield warning(f"Left out, as not released or still on an extension ({len(rest)}): {some(rest)}.")
+        yield warning(
+            f"Left out, as not released, or as that sheet is still on an extension ({len(rest)}): {some(rest)}."
+        )
     variants = (case_of(sheet, each, view.standing(each)).variant for each in due)
     pdfs = dict(
         zip(due, watcher.progress(in_parallel(solution_pdf, variants, len(due)), "Typesetting", len(due)), strict=True)
@@ -128,7 +130,7 @@ def _marks_and_feedback(to: Destination, locked: Locked, watcher: Watcher) -> It
     if marks.listed is not None and (absent := [student for student in final if student not in marks.listed]):
         yield warning(f"Graded, but not in the LMS's list ({len(absent)}): {some(absent)}")
     yield from _release(to, sorted(final.keys() & to.prefixes().keys()))
-    yield from on_extensions(to.view)
+    yield from on_extensions(sheet)
     yield from _zip(to, folder / "feedback.zip", {s: to.feedback(s, graded.results[s]) for s in final})
 
 

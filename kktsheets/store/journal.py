@@ -59,6 +59,13 @@ class Journal:
         with transaction(self.path) as database:
             return [assignment for (assignment,) in database.execute(query, [self.sheet])]
 
+    def borrowed(self) -> list[tuple[str, str]]:
+        """Each assignment that has answered another's variant, with that other."""
+        query = """SELECT DISTINCT assignment, json_extract(content, '$.variant') AS variant FROM log
+            WHERE sheet = ? AND kind = 'hand-in' AND NOT withdrawn AND variant != assignment"""
+        with transaction(self.path) as database:
+            return [(assignment, variant) for assignment, variant in database.execute(query, [self.sheet])]
+
     def with_marks_by_hand(self) -> list[str]:
         """Those whose marks were set without any hand-in."""
         query = """SELECT DISTINCT assignment FROM log WHERE sheet = ? AND kind = 'decision' AND NOT withdrawn

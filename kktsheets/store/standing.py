@@ -61,14 +61,14 @@ class Standing:
 
 
 def standing_of(
-    sheet: IssuedSheet, events: Sequence[Event[Fact]], releases: Sequence[Release], deadline: Deadline
+    sheet: IssuedSheet, events: Sequence[Event[Fact]], releases: Sequence[Release], deadline: Deadline, is_exposed: bool
 ) -> Standing:
-    """`events` are the assignment's own, without those that are withdrawn."""
+    """`events` are the assignment's own, without those that are withdrawn. `is_exposed`: others' feedback has its answers."""
     ruled = {event.fact.on for event in of_kind(Ruling, events)}
     releases = [*releases, *(Release(event.number, has_solutions=True) for event in of_kind(Shown, events))]
     history, counted, held, share = list[Submission](), list[Event[HandIn]](), list[Held](), ONE
     hand_ins = amended(events)
-    may_go_on = deadline.is_extended and not sheet.has_shared_answers  # which the others' feedback gives away
+    may_go_on = deadline.is_extended and not is_exposed
     for event in _in_order([event for event in hand_ins if event.number not in ruled], deadline):
         worth = _worth(event.fact, deadline)
         # A deduction must not cost what was handed in on time, unless a tutor says so.

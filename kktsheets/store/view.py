@@ -30,9 +30,8 @@ class View:
 
     def standing(self, assignment: str) -> Standing:
         if assignment not in self._standings:
-            standing = standing_of(
-                self.sheet, self.about(assignment), self._telling(assignment), self.deadline(assignment)
-            )
+            events, releases = self.about(assignment), self._telling(assignment)
+            standing = standing_of(self.sheet, events, releases, self.deadline(assignment), self.is_exposed(assignment))
             copies = {code.booklet for code in standing.codes if code.copy}
             is_followed = any(s.stored in self._before_loose for each in standing.history[-1:] for s in each.sources)
             self._standings[assignment] = replace(
@@ -69,9 +68,22 @@ class View:
 
     def is_released(self, assignment: str) -> bool:
         """Whether they may see their feedback."""
-        if not self.released(assignment):
+        if not self.released(assignment) or any(map(self.is_still_working, self._lenders.get(assignment, ()))):
             return False
         return not self.is_still_working(assignment) or not self.standing(assignment).is_spared
+
+    @cached_property
+    def _lenders(self) -> Mapping[str, list[str]]:
+        """Of each that has answered another's sheet, whose that is. It matters only once feedback is out."""
+        found, issued = defaultdict(list), self.sheet.issued
+        for assignment, variant in self.sheet.records.journal.borrowed() if self.releases else ():
+            if issued.members(variant):
+                found[assignment].append(variant)
+        return found
+
+    def is_exposed(self, assignment: str) -> bool:
+        """Whether others' feedback has answers to their sheet."""
+        return self.sheet.has_shared_answers or any(assignment in each for each in self._lenders.values())
 
     def about(self, assignment: str) -> Sequence[Event[Fact]]:
         """Without those that are withdrawn."""
@@ -87,7 +99,7 @@ class View:
     def _telling(self, assignment: str) -> list[Release]:
         """Their own releases, and those to others where that feedback has their answers too."""
         own = self.released(assignment)
-        others = [e for e in self.releases if e.fact not in own and self.sheet.has_shared_answers]
+        others = [e for e in self.releases if e.fact not in own and self.is_exposed(assignment)]
         hand_ins = amended(self.about(assignment)) if others else []
 
         def came_before(release: Event[Release]) -> bool:

@@ -1,5 +1,7 @@
 """Moodle's zips and worksheets, old and new, in any order."""
 
+from datetime import date, timedelta
+
 import pytest
 
 from tests.support.app import exported, run, zipped
@@ -24,7 +26,7 @@ def worksheet(course, name, *states, grade="", graded="-"):
 
 
 def download(course, name, *texts):
-    files = {f"Sample Student {n}_7{n}_assignsubmission_file/a.txt": text for n, text in enumerate(texts, 1)}
+    files = {f"Sample Student {n}_7{n}_assignsubmission_file/a.txt": t for n, t in enumerate(texts, 1) if t}
     return course.put(name, zipped(files))
 
 
@@ -106,11 +108,23 @@ def test_an_old_zip_does_not_take_the_time_of_the_new_one(hw):
     assert hw.results["1001"]["provisional"]
 
 
-@pytest.mark.parametrize(("time", "marks"), [("2998-01-01 10:00", "0?"), ("2026-03-27 10:00", 2)])
+@pytest.mark.parametrize(("time", "marks"), [(f"{date.today() + timedelta(2)} 10:00", "0?"), ("2026-03-27 10:00", 2)])
 def test_exported_feedback_closes_a_choice_for_all(course, time, marks):
-    hw = course.with_sheet("due: 2026-03-28 10:00\nexercises:\n- {kind: choice, text: Which, right: A, wrong: [B, C]}")
+    hw = course.with_sheet("exercises:\n- {kind: choice, text: Which, right: A, wrong: [B, C]}")
     run("extend", hw.sheet, "1002", "2999-01-01")
     run("grade", hw.sheet, download(hw, "a.zip", hw.key("1001")), worksheet(hw, "a.csv", IN_TIME))
     assert "will wait for a tutor: 1002" in run("export", hw.sheet, "--to", "moodle")
     run("grade", hw.sheet, hw.put("1002.txt", hw.key("1002")), "--received", time)
     assert hw.marks["1002"] == marks
+
+
+def test_a_sheet_that_another_has_answered_is_no_longer_a_secret(hw):
+    run("extend", hw.sheet, "1002", "2999-01-01")
+    uploads = download(hw, "a.zip", hw.key("1002"), None, hw.key("1003"))
+    run("grade", hw.sheet, uploads, worksheet(hw, "a.csv", IN_TIME, NONE, IN_TIME))
+    run("accept", hw.sheet, *hw.events("hand-in of 1001"), "--student", "1001", "--sheet-of", "1002")
+    assert "will wait for a tutor: 1002" in run("export", hw.sheet, "--to", "moodle")
+    run("export", hw.sheet, "--to", "moodle", "--solutions")
+    assert [name[:19] for name in exported(hw, "moodle", "solutions.zip")] == ["Sample Student 3_73"]
+    hw.grade({"1002.txt": hw.key("1002")})
+    assert hw.marks["1002"] == "0?"
