@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 
 from generator.exact.rational import ONE
+
+_DAY, _HALF_A_YEAR = timedelta(hours=24, seconds=-1), timedelta(days=183)
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,14 @@ class Deadline:
         if received and self.due:
             return received > self.due or (said_late and received == self.due and not self.is_extended)
         return said_late
+
+    def doubt(self, received: datetime, is_day: bool) -> str | None:
+        """Why a time that somebody has typed cannot settle what a hand-in is worth. A day is given by its end."""
+        if is_day and self.worth(received - _DAY, False) != self.worth(received, False):
+            return "has no hour, which decides on that day"
+        if self.due and received > max(self.due + _HALF_A_YEAR, datetime.now(UTC)):
+            return "lies in the future"
+        return None
 
     def worth(self, received: datetime | None, said_late: bool) -> Fraction | None:
         """The share of its marks that a hand-in keeps; None if a tutor must say."""

@@ -49,6 +49,10 @@ def readings(text: str) -> dict[str, datetime]:
     return found
 
 
+def is_day(text: str) -> bool:
+    return not _CLOCK.search(" ".join(text.casefold().split()))
+
+
 def _days(text: str) -> dict[str, tuple[int, int, int]]:
     numbers = list(map(int, re.findall(r"\d+", text)))
     months = [n for n, month in enumerate(_MONTHS.split(), 1) if re.search(rf"\b{month}", text)]

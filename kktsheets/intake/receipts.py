@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 
-from kktsheets.course.times import in_utc
+from kktsheets.course.times import in_utc, is_day
 from kktsheets.lms.accounts import Account, Accounts
 from kktsheets.lms.worksheet import Participant
 from kktsheets.store.facts import Amendment, Event, HandIn
@@ -31,10 +31,14 @@ class Receipts:
 
     def stamped(self, hand_in: HandIn, time_as_typed: str = "") -> HandIn:
         source = hand_in.pieces[0].source
+        fault = "cannot be read" if re.search(r"\d", time_as_typed) and not self.told else None
+        deadline = self.view.deadline(hand_in.assignment) if hand_in.assignment else self.view.sheet.deadline
         if source.clock == "form" and source.time:
-            return replace(hand_in, received=self._in_utc(datetime.fromisoformat(source.time)))
-        if re.search(r"\d", time_as_typed) and self.view.sheet.deadline.due and not (self.told or hand_in.objection):
-            why = f"it may be late, as its time `{time_as_typed:.50}` cannot be read; write it like 2027-01-18 10:00"
+            received = self._in_utc(datetime.fromisoformat(source.time))
+            if not (fault := deadline.doubt(received, bool(time_as_typed) and is_day(time_as_typed))):
+                return replace(hand_in, received=received)
+        if fault and deadline.due and not hand_in.objection:
+            why = f"it may be late, as its time `{time_as_typed:.50}` {fault}; write it like 2027-01-18 10:00"
             return replace(hand_in, objection="late", why=why)
         if not (account := self.accounts.uploader(source.name)):
             return replace(hand_in, received=self.told)

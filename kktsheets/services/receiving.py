@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from generator.errors import InputError
-from kktsheets.course.times import in_utc, written_time
+from kktsheets.course.times import in_utc, is_day, written_time
 from kktsheets.intake.exam_copies import without_clashes
 from kktsheets.intake.finding import Finder, Found
 from kktsheets.intake.hindsight import news, on_gaps
@@ -42,10 +42,10 @@ class Told:
 
 def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watcher) -> list[Notice]:
     student, issue = told.student and sheet.directory.require(told.student), told.issue
-    received = in_utc(written_time(told.received), sheet.course.settings.timezone) if told.received else None
     if issue and issue > sheet.issued.issue:
         raise InputError(f"{sheet.name} has no issue {issue}; the latest is {sheet.issued.issue}")
     view = View(sheet)
+    received = _received(view, told.received) if told.received else None
     finder = _search(view, paths, issue, watcher)
     found, notices = without_other_sheets(sheet, finder.in_order())
     is_outdated = any(finder.accounts.is_outdated(listed.lms, table) for listed, table in finder.lists)
@@ -83,6 +83,14 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
         *recorded,
         *on_gaps(receipts, View(sheet)),
     ]
+
+
+def _received(view: View, text: str) -> datetime:
+    moment = in_utc(written_time(text), view.sheet.course.settings.timezone)
+    for deadline in {view.sheet.deadline, *map(view.deadline, view.sheet.issued.assignments)}:
+        if doubt := deadline.doubt(moment, is_day(text)):
+            raise InputError(f"`{text:.50}` {doubt}; write it like 2027-01-18 10:00")
+    return moment
 
 
 def _search(view: View, paths: Sequence[Path], issue: int | None, watcher: Watcher) -> Finder:

@@ -173,3 +173,13 @@ def test_a_late_file_stays_late_when_its_id_is_mended(timed):
     run("grade", timed.sheet, path, "--received", "2026-03-28 11:00")
     run("grade", timed.sheet, path, "--student", "1001")
     assert timed.marks == {"1001": 2}
+
+
+@pytest.mark.parametrize(("time", "fault"), [("28.03.2026", "has no hour"), ("2126-03-27 10:00", "lies in the future")])
+def test_a_time_that_cannot_decide_deducts_nothing(timed, time, fault):
+    assert fault in run("grade", timed.sheet, timed.put("a.txt", timed.key("1001")), "--received", time, status=2)
+    for typed, marks in ((time, "4?"), ("27.03.2026", 4)):
+        answers = timed.answers("1001")
+        table = f"id;received;{';'.join(answers)}\n1001;{typed};{';'.join(answers.values())}"
+        run("grade", timed.sheet, timed.put("class.csv", table))
+        assert timed.marks == {"1001": marks}
