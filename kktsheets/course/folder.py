@@ -33,6 +33,9 @@ class Course:
     def deadline_at(self, moment: datetime) -> datetime:
         return in_utc(moment, self.settings.timezone, later=True)
 
+    def stated(self, moment: datetime) -> str:
+        return f"{self.local(moment):%Y-%m-%d at %H:%M}"
+
     def local(self, moment: datetime) -> datetime:
         return moment.astimezone(self.settings.timezone)
 

@@ -38,7 +38,7 @@ def awaiting_ruling(standing: Standing) -> list[Held]:
 def why_held(sheet: IssuedSheet, held: Held) -> str:
     hand_in = held.event.fact
     if held.reason == "late" and hand_in.received and not hand_in.why:
-        return f"it came late, on {sheet.course.local(hand_in.received):%Y-%m-%d at %H:%M}"
+        return f"it came late, on {sheet.course.stated(hand_in.received)}"
     if held.reason == "late" and hand_in.is_untimed and not hand_in.why:
         return "it has no time, and follows one that came late"
     return hand_in.why or _HELD[held.reason]
@@ -109,7 +109,8 @@ def _about_one(before: View, after: View, event: Event[HandIn]) -> Iterator[Noti
         verb = "adds to" if len(new.sources) > len(hand_in.pieces) else "replaces"
         yield Notice(f"{files}: {verb} the earlier submission of {owner}, which stays in the records.")
     if standing.share < 1:
-        yield Notice(f"{files}: late, so {owner} keeps {float(standing.share):.0%} of the marks.")
+        when = f", on {after.sheet.course.stated(hand_in.received)}" if hand_in.received else ""
+        yield Notice(f"{files}: late{when}, so {owner} keeps {float(standing.share):.0%} of the marks.")
 
 
 def _about_piece(piece: Piece, owner: str) -> Iterator[Notice]:

@@ -21,7 +21,7 @@ from kktsheets.system.notices import UNWATCHED, Notice, Watcher, some, warning
 def extend(sheet: IssuedSheet, who: str, until: str) -> tuple[Notice, ...]:
     assignment, time = sheet.assignment_for(who), sheet.course.deadline_at(written_time(until))
     if (due := sheet.deadline.due) and time <= due:
-        raise InputError(f"that is no extension: the sheet is due on {sheet.course.local(due):%Y-%m-%d at %H:%M}")
+        raise InputError(f"that is no extension: the sheet is due on {sheet.course.stated(due)}")
     number = sheet.records.journal.append(
         Extension(time, tuple(map(sheet.issued.alone, sheet.issued.members(assignment))))
     )

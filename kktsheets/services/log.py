@@ -74,7 +74,7 @@ def described(view: View, event: Event[Fact]) -> str:
             whose = f"{'simulated ' if fact.is_simulated else ''}hand-in of {who or 'an unknown owner'}"
             return "; ".join([f"{whose}: {sources_of(fact)}", *_state(view, event.number, fact)])
         case Amendment():
-            when = f" on {view.sheet.course.local(fact.received):%Y-%m-%d at %H:%M}" if fact.received else ""
+            when = f" on {view.sheet.course.stated(fact.received)}" if fact.received else ""
             return f"hand-in {fact.on}: {fact.why or ('submitted late' if fact.is_said_late else 'submitted') + when}"
         case Extension():
             whom = who or some(list(map(issued.bearer, fact.students)))
@@ -116,6 +116,8 @@ def _decided(fact: Decided) -> Iterator[str]:
 def _state(view: View, number: int, hand_in: HandIn) -> Iterator[str]:
     if hand_in.pieces[0].source.clock == "portal":
         yield f"receipt {receipt_of(view.sheet, number, hand_in)}"
+    elif hand_in.received:
+        yield f"received on {view.sheet.course.stated(hand_in.received)}"
     if not hand_in.assignment:
         yield hand_in.why
         return

@@ -153,6 +153,11 @@ def test_a_hand_in_without_a_time_does_not_erase_a_deduction(timed, time, marks)
     assert timed.results["1001"]["marks"] == 4
 
 
+def test_a_late_hand_in_is_told_with_its_time(timed):
+    said = run("grade", timed.sheet, timed.put("a.txt", timed.key("1001")), "--received", "2026-03-28 11:00")
+    assert all("on 2026-03-28 at 11:00" in each for each in (said, run("log", timed.sheet)))
+
+
 def test_a_sheet_that_is_past_names_those_to_whom_it_is_new(timed):
     assert "new to" not in run("build", timed.sheet)
     timed.put("roster.csv", (timed.root / "roster.csv").read_text() + "1004,Student D\n")
