@@ -24,7 +24,7 @@ from generator.families.svm.kind import SvmKind, levels
 from generator.families.svm.kinds.solve_svm import method_for
 from generator.families.svm.mistakes import changes as wrong
 from generator.families.svm.mistakes import plane
-from generator.families.svm.mistakes.alpha import alpha_doubled, alpha_halved, stationarity
+from generator.families.svm.mistakes.alpha import stationarity
 from generator.families.svm.options import SvmRequest
 from generator.families.svm.parts import ALPHA, WIDTH, B, W
 from generator.families.svm.problem import Conventions
@@ -217,8 +217,8 @@ PARTS = (
             wrong.alpha_scaled_with_points,
             wrong.alpha_negated,
             wrong.alpha_scaled_with_c,
-            alpha_doubled,
-            alpha_halved,
+            wrong.alpha_doubled,
+            wrong.alpha_halved,
         ),
         needs=("w",),
         follow=_alpha_from_w,

@@ -1,6 +1,7 @@
 """Mistakes in what becomes of a solution when the data or C changes."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from generator.exact.rational import HALF, QUARTER
 from generator.exact.surd import Real
@@ -94,6 +95,23 @@ def alpha_negated(ex: Changed, alpha: Reals) -> Reals:
 def alpha_scaled_with_c(ex: Changed) -> Iterator[Reals]:
     if ex.problem.C and (old := ex.posed.before.problem.C):
         yield times(ex.problem.C / old, ex.posed.before.alpha)
+
+
+def _by_convention(ex: Changed, factor: Fraction) -> list[Reals]:
+    """Not where the change itself explains that factor."""
+    others = alpha_unchanged, alpha_scaled_like_w, alpha_scaled_with_points, alpha_scaled_with_c
+    value = times(factor, ex.alpha)
+    return [] if any(value in each.yields(ex) for each in others) else [value]
+
+
+@mistake(HALF)
+def alpha_doubled(ex: Changed) -> list[Reals]:
+    return _by_convention(ex, Fraction(2))
+
+
+@mistake(HALF)
+def alpha_halved(ex: Changed) -> list[Reals]:
+    return _by_convention(ex, HALF)
 
 
 @mistake()
