@@ -137,7 +137,7 @@ def _of_version(sheet: IssuedSheet, hand_in: HandIn, versions: set[Origin]) -> H
         return hand_in
     if len(versions) == 1:
         return replace(hand_in, issue=min(versions).issue, variant=min(versions).assignment)
-    why = "it is not clear which version of the exam it answers"
+    why = "it is not clear which version of the exam it answers; say so with `accept --sheet-of`"
     return HandIn(hand_in.issue, hand_in.pieces, why=why, others=(hand_in.assignment,))
 
 

@@ -136,7 +136,11 @@ def _cell(recorded: Recorded | None, result: Result | None, at_best: Fraction, a
 
 def _caveats(view: View, stale: Sequence[str]) -> Iterator[Notice]:
     sheet = view.sheet
-    if stale:
+    if not sheet.path.exists():
+        yield warning(
+            f"{sheet.name} counts by its records, though {sheet.path} is gone. Put the file back to regrade it."
+        )
+    elif stale:
         yield warning(
             f"{sheet.name}: the recorded marks are stale for {some(stale)}. Run: kktsheets grade {sheet.path}"
         )

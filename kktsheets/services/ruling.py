@@ -16,7 +16,7 @@ from kktsheets.services.deciding import CannotRule, Overtaken
 from kktsheets.services.receiving import withdraw_simulated
 from kktsheets.store.facts import Event, Fact, HandIn, Ruling, Seen, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
-from kktsheets.store.standing import applied, standing_of
+from kktsheets.store.standing import applied
 from kktsheets.store.submission import Origin
 from kktsheets.store.view import View
 
@@ -138,7 +138,7 @@ def outcome(sheet: IssuedSheet, assignment: str, facts: Sequence[Fact] = ()) -> 
     view = View(sheet, assignment)
     events = [] if view.standing(assignment).is_simulated and _is_real(facts) else list(view.about(assignment))
     events += [Event(fact, n) for n, fact in enumerate(facts, view.last + 1) if fact.assignment == assignment]
-    if not (standing := standing_of(sheet, events, view.released(assignment), view.deadline(assignment))).history:
+    if not (standing := view.replayed(assignment, events)).history:
         return None
     case = case_of(sheet, assignment, standing)
     marked = case.by_key(sheet.finder)

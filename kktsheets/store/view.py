@@ -30,14 +30,18 @@ class View:
 
     def standing(self, assignment: str) -> Standing:
         if assignment not in self._standings:
-            events, releases = self.about(assignment), self._telling(assignment)
-            standing = standing_of(self.sheet, events, releases, self.deadline(assignment), self.is_exposed(assignment))
+            standing = self.replayed(assignment, self.about(assignment))
             copies = {code.booklet for code in standing.codes if code.copy}
             is_followed = any(s.stored in self._before_loose for each in standing.history[-1:] for s in each.sources)
             self._standings[assignment] = replace(
                 standing, awaits_page=is_followed or not copies.isdisjoint(self._unsorted)
             )
         return self._standings[assignment]
+
+    def replayed(self, assignment: str, events: Sequence[Event[Fact]]) -> Standing:
+        """Where they would stand with these events as their own."""
+        releases, deadline = self._telling(assignment), self.deadline(assignment)
+        return standing_of(self.sheet, events, releases, deadline, self.is_exposed(assignment))
 
     @cached_property
     def _extensions(self) -> Mapping[str, datetime]:
