@@ -63,7 +63,7 @@ class Standing:
 def standing_of(
     sheet: IssuedSheet, events: Sequence[Event[Fact]], releases: Sequence[Release], deadline: Deadline, is_exposed: bool
 ) -> Standing:
-    """`events` are the assignment's own, but for withdrawn ones. It `is_exposed` if others' feedback has its answers."""
+    """`events` are the assignment's own, but for withdrawn ones. If `is_exposed`, others have seen its answers."""
     ruled = {event.fact.on for event in of_kind(Ruling, events)}
     releases = [*releases, *(Release(event.number, has_solutions=True) for event in of_kind(Shown, events))]
     history, counted, held, share = list[Submission](), list[Event[HandIn]](), list[Held](), ONE
