@@ -26,7 +26,6 @@ from kktsheets.services.announcing import about_known, about_new
 from kktsheets.services.booklets import about_pages, with_holders
 from kktsheets.store.facts import Batch, Decided, Fact, HandIn, Listed, Release, Ruling, Undo
 from kktsheets.store.issued_sheet import IssuedSheet
-from kktsheets.store.submission import Source
 from kktsheets.store.view import View
 from kktsheets.system.notices import Notice, Watcher, counted, some, warning
 
@@ -61,7 +60,6 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
         found, about_rows = only_rows_of(sheet.issued.assignment_of(student), found, owners)
         notices += about_rows
     owned = [(each, owners.named(student, each) if student else owners.of(each)) for each in found]
-    owned, replaced = _latest_rows(sheet, owned)
     owned, clashes = without_clashes(view, owned)
     arrived = with_misplaced_held(view, hand_ins(view, owned, receipts, insists=bool(student)))
     timed_rows = {each.piece.source.content for each in found if each.row and each.row.is_time_told}
@@ -77,7 +75,6 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
         *finder.notices,
         *finder.pager.notices,
         *notices,
-        *replaced,
         *clashes,
         *simulated,
         *recorded,
@@ -137,29 +134,6 @@ def _lists(view: View, finder: Finder, found: Sequence[Found], notices: list[Not
 
 def _is_new_list(view: View, listed: Listed) -> bool:
     return [each.stored for each in view.lists(listed.lms) if each.stored][-1:] != [listed.stored]
-
-
-def _latest_rows(
-    sheet: IssuedSheet, owned: Sequence[tuple[Found, Owner]]
-) -> tuple[list[tuple[Found, Owner]], list[Notice]]:
-    """Of the rows that a form has from one sender, the last counts. A late one pushes out no other."""
-
-    def is_late(source: Source) -> bool:
-        received = in_utc(datetime.fromisoformat(source.time), sheet.course.settings.timezone)
-        return sheet.deadline.is_missed(received, said_late=False)
-
-    sent: dict[Owner, list[Source]] = defaultdict(list)
-    for found, owner in owned:
-        if owner.assignments and found.piece.source.clock == "form":
-            sent[owner].append(found.piece.source)
-    kept, notices = [], []
-    for found, owner in owned:
-        own = found.piece.source
-        if any(other.later_than(own) and not is_late(other) for other in sent[owner]):
-            notices.append(Notice(f"{found.piece.source}: a later row from {owner.assignments[0]} counts instead."))
-        else:
-            kept.append((found, owner))
-    return kept, notices
 
 
 def _new_places(view: View, accounts: Accounts, owned: Sequence[tuple[Found, Owner]]) -> Iterator[Listed]:

@@ -157,3 +157,17 @@ def test_an_emptied_team_is_known_by_its_short_name(teamed):
 def test_new_teams_say_who_has_another_sheet(teamed):
     teamed.put("roster.csv", roster("1", "1", "B", "B", "B"))
     assert "another sheet now, which they must be given: 1005." in run("build", teamed.sheet, "--new-teams")
+
+
+def test_teammates_rows_in_one_form_are_both_kept(teamed):
+    answers = teamed.answers("1001")
+    first, second = ([value if key[0] == n else "" for key, value in answers.items()] for n in "12")
+    rows = (
+        ["Timestamp", "Email Address", *answers],
+        ["2026-03-27 09:00", "student1@example.org", *first],
+        ["2026-03-27 19:00", "student2@example.org", *second],
+    )
+    teamed.grade({"form.csv": "\n".join(map(";".join, rows))})
+    assert teamed.statuses("1001") == {"1.w": "review", "1.b": "review"}
+    assert len(teamed.events("hand-in of Team 1")) == 2
+    assert "Recorded 0 new" in run("grade", teamed.sheet, teamed.root / "inbox")
