@@ -264,3 +264,19 @@ def test_a_copy_of_the_staffs_folder_is_not_graded(course):
         "grade", course.sheet, shutil.copytree(course.out / "staff", course.root / "x")
     )
     assert course.marks == before
+
+
+@pytest.mark.parametrize("is_one_run", [True, False])
+def test_a_mistyped_id_in_a_form_does_not_replace_a_classmates_row(course, is_one_run):
+    hw = course.with_sheet("exercises: [{kind: compute-b}, {kind: margin-width}]")
+    own, other = hw.answers("1001"), hw.answers("1002")
+    rows = [["Timestamp", "Student ID", *own], ["2026-03-27 09:00", "1001", *own.values()]]
+    if not is_one_run:
+        hw.grade({"form.csv": "\n".join(map(";".join, rows))})
+    rows.append(["2026-03-27 10:00", "1001", *other.values()])
+    assert "may have mistyped" in hw.grade({"form.csv": "\n".join(map(";".join, rows))})
+    hw.grade({"form.csv": "\n".join(map(";".join, rows))})
+    assert hw.marks == {"1001": "7?"}
+    run("accept", hw.sheet, hw.events("hand-in of 1001")[-1], "--student", "1002")
+    hw.grade({"form.csv": "\n".join(map(";".join, rows))})
+    assert hw.marks == {"1001": 7, "1002": 7}
