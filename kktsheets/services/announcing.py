@@ -63,12 +63,12 @@ def about_new(before: View, after: View, batch: int) -> Iterator[Notice]:
         ):
             yield warning(f"Hand-in {amendment.on} goes to review for {amendment.assignment}: {why_held(sheet, held)}.")
     counting = [e.fact for e in events if e.fact.assignment and e in after.standing(e.fact.assignment).counted]
-    if unsure := [str(each.assignment) for each in counting if each.is_unsure]:
+    if unsure := [sheet.issued.called(each.assignment or "") for each in counting if each.is_unsure]:
         yield warning(
             f"The sheet was reissued, and these do not say which issue they answer: {some(unsure)}. "
             "What has changed goes to review, unless you pass them again with --issue N."
         )
-    if earlier := [str(each.assignment) for each in counting if each.issue < sheet.issued.issue]:
+    if earlier := [sheet.issued.called(each.assignment or "") for each in counting if each.issue < sheet.issued.issue]:
         yield Notice(f"Marked against the earlier issue that they answer: {some(earlier)}.")
     replaced = {
         each.assignment for each in counting if before.standing(each.assignment or "").history and not each.is_paper
