@@ -67,8 +67,12 @@ class Destination(ABC):
             return f"they are not in {self.lms_file} as it was passed, or match nobody there by login, e-mail or id"
         return f"to address the students, pass {self.lms_file} with --lms-file"
 
-    def scaled(self, marks: float, maximum: Fraction) -> float:
-        return float(hundredths(rational(marks) * maximum / (self.view.sheet.total or self.view.sheet.attainable or 1)))
+    def scaled(self, marks: float, maximum: Fraction, total: float | None = None) -> float:
+        """`total` is one that the sheet had earlier."""
+        sheet = self.view.sheet
+        return float(
+            hundredths(rational(marks) * maximum / (rational(total or 0) or sheet.total or sheet.attainable or 1))
+        )
 
     def on_scaling(self, maximum: Fraction) -> tuple[Notice, ...]:
         total = self.view.sheet.total
@@ -80,8 +84,13 @@ class Destination(ABC):
         if not re.fullmatch(r"[\d.,]+", grade):
             return grade.upper() == "EX"
         sheet = self.view.sheet
-        recorded = (row for each in sheet.issued.ids_of(student) for row in sheet.records.journal.marks_of(each))
-        ours = {self.scaled(marks, maximum) for _, _, marks in recorded if marks is not None}
+        recorded = [row for each in sheet.issued.ids_of(student) for row in sheet.records.journal.marks_of(each)]
+        ours = {
+            self.scaled(marks, maximum, each)
+            for *_, marks, total in recorded
+            if marks is not None
+            for each in (total, None)
+        }
         return float(rational(grade)) not in {*ours, *(min(each, float(maximum)) for each in ours)}
 
     def on_keeping(self, students: Sequence[str]) -> tuple[Notice, ...]:

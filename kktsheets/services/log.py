@@ -49,7 +49,7 @@ def log_lines(view: View, student: str | None = None) -> list[Line]:
     own |= {e.number for e in of_kind(Extension, view.events) if mates & {*map(sheet.issued.bearer, e.fact.students)}}
     events = [event for event in view.events if event.number in own or _bears_on(event.fact, own)]
     lines = [((event.number, 0), Line(event, local(event.moment), described(view, event))) for event in events]
-    for after, time, marks in sheet.records.journal.marks_of(student):
+    for after, time, marks, _ in sheet.records.journal.marks_of(student):
         text = "missing" if marks is None else f"{marks:g} marks"
         lines.append(((after, 1), Line(None, local(datetime.fromisoformat(time)), text)))
     return [line for _, line in sorted(lines, key=lambda pair: pair[0])]

@@ -135,10 +135,10 @@ class Journal:
             if marks is not None
         }
 
-    def marks_of(self, student: str) -> list[tuple[int, str, float | None]]:
-        """Each total that they have had, with the event after which it was worked out, and when."""
+    def marks_of(self, student: str) -> list[tuple[int, str, float | None, float | None]]:
+        """Each total that they have had: after which event it was worked out, when, and the marks and their maximum."""
         with transaction(self.path) as database:
-            query = "SELECT after_event, time, marks FROM marks WHERE sheet = ? AND student = ? ORDER BY id"
+            query = "SELECT after_event, time, marks, max_marks FROM marks WHERE sheet = ? AND student = ? ORDER BY id"
             return database.execute(query, [self.sheet, student]).fetchall()
 
     def record_marks(self, marks: Mapping[str, Recorded | None], after: int) -> None:
