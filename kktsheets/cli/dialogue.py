@@ -12,7 +12,7 @@ from graders.marks import Marked
 from graders.reading import UnreadableAnswer
 from kktsheets.cli import console
 from kktsheets.cli.prompts import Quit, files, show
-from kktsheets.services import ruling
+from kktsheets.services import booklets, ruling
 from kktsheets.services.announcing import awaiting_ruling, why_held
 from kktsheets.services.deciding import (
     Dossier,
@@ -133,7 +133,7 @@ def _is_all_there(marked: Marked, choices: list[str]) -> bool:
 def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], position: str) -> None:
     case, verdict = dossier.case, marked.verdict
     person, exercise = case.variant.student, case.task(key).exercise
-    writer = case.writer(key)
+    writer, (missing, _) = case.writer(key), booklets.faults(dossier.sheet, case.sources, case.variant.code)
     console.say(f"\n[student {position}] {person.id} {person.name} · {key} · worth {float(marked.max_marks):g}", "bold")
     show(
         {
@@ -146,6 +146,7 @@ def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], pos
             "Why": f"The student reads: “{' '.join(map(plain, explain(writer, verdict)))}”",
             "Evidence": evidence_of(writer, marked),
             "Files": files(dossier.sheet, (each for each in case.sources if each.may_show(key))),
+            "Missing": f"page {', '.join(map(str, missing))}, or its code cannot be read" if missing else "",
         }
     )
     for number, choice in enumerate(choices, 1):
