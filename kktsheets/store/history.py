@@ -44,12 +44,27 @@ def updated(
             return _contested(current, new, slots)
         return _sparing(current, new, arrival.new, slots)
     # All that does not count now has counted before.
+    if returning := _under_new_names(history, pieces):
+        return _contested(current, arrival.replaced_by(returning), slots)
     if not arrival.again or (arrival.along and not arrival.is_table):
         return None
     if arrival.is_table and not arrival.goes_back:
         return None
     earlier = arrival.replaced_by(arrival.again)
     return earlier if arrival.goes_back and not is_older else _contested(current, earlier, slots)
+
+
+def _under_new_names(history: Sequence[Submission], pieces: Sequence[Piece]) -> list[Piece]:
+    """Earlier versions that have been sent once more, and lie in one folder with what counts."""
+    names = {source.name.rpartition("/")[2] for submission in history for source in submission.sources}
+    counting = {source.content for source in history[-1].sources}
+    return [
+        piece
+        for piece in pieces
+        if not (piece.source.row or piece.source.page or piece.source.content in counting)
+        and piece.source.name.rpartition("/")[2] not in names
+        and any(piece.source.later_than(old) for old in history[-1].sources)
+    ]
 
 
 @dataclass(frozen=True)

@@ -343,3 +343,14 @@ def test_a_class_folder_is_not_given_to_one_student(course):
     printed = run("grade", course.sheet, course.root / "inbox", "--student", "1002", status=2)
     assert "files of several: 1001, 1003" in printed
     assert course.marks == {"1001": 16, "1003": 16}
+
+
+@pytest.mark.parametrize("name", ["a.txt", "v3.txt"])
+def test_a_return_to_an_earlier_version_is_seen_in_a_growing_folder(course, name):
+    for n, (file, text) in enumerate((("v1.txt", {}), ("v2.txt", {"b": "17"}), (name, {}))):
+        os.utime(course.put(f"inbox/{file}", course.key("1001", **text)), (1.7e9 + 600 * n,) * 2)
+        run("grade", course.sheet, course.root / "inbox")
+    assert course.statuses("1001") == {"3.b": "review"}
+    run("override", course.sheet, "1001", "3.b", "2", "--reason", "The last one counts.")
+    assert "Recorded 0 new" in run("grade", course.sheet, course.root / "inbox")
+    assert course.marks == {"1001": 16}
