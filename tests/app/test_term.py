@@ -188,3 +188,10 @@ def test_a_time_that_cannot_decide_deducts_nothing(timed, time, fault):
         table = f"id;received;{';'.join(answers)}\n1001;{typed};{';'.join(answers.values())}"
         run("grade", timed.sheet, timed.put("class.csv", table))
         assert timed.marks == {"1001": marks}
+
+
+def test_a_file_that_is_sent_again_does_not_make_the_first_one_late(timed):
+    run("grade", timed.sheet, timed.put("a.txt", timed.key("1001")), "--received", "2026-03-27 09:00")
+    again = timed.put("again.txt", timed.key("1001"))
+    assert "only sent again" in run("grade", timed.sheet, again, "--received", "2026-03-28 11:00", status=2)
+    assert timed.marks == {"1001": 4}
