@@ -32,10 +32,12 @@ def news(receipts: Receipts, arrived: Sequence[HandIn]) -> Iterator[Fact]:
 def _on_last(receipts: Receipts, uploader: str, theirs: Sequence[Event[HandIn]], brought: set[str]) -> Iterator[Fact]:
     view, event, hand_in = receipts.view, theirs[-1], theirs[-1].fact
     as_it_is = Amendment(event.number, None, "", hand_in.received, hand_in.is_said_late, assignment=hand_in.assignment)
-    if not brought <= view.sources.keys():  # the worksheet speaks of what is new
+    participant = receipts.participant(receipts.uploaders(hand_in)[uploader])
+    is_later = hand_in.received and participant and receipts.is_after(participant, [each.fact for each in theirs])
+    is_other = bool(brought) and brought.isdisjoint(hand_in.contents)
+    if not brought <= view.sources.keys() or (is_other and is_later):  # the worksheet speaks of what has just come
         yield from [as_it_is] if hand_in.why == _AT_ODDS and hand_in.received else []
         return
-    participant = receipts.participant(receipts.uploaders(hand_in)[uploader])
     if not (receipts.is_fresh and participant and _is_open(hand_in)):
         return
     known = replace(receipts.known(event.number, participant), assignment=hand_in.assignment)
@@ -50,7 +52,7 @@ def _on_last(receipts: Receipts, uploader: str, theirs: Sequence[Event[HandIn]],
     elif participant.state == "none":
         if hand_in.received and _is_up_to_date(receipts):
             yield replace(known, objection="draft", why=_WITHDRAWN)
-    elif (brought and brought.isdisjoint(hand_in.contents)) or _is_worth_less(view, known, hand_in):
+    elif is_other or _is_worth_less(view, known, hand_in):
         yield replace(as_it_is, objection="late", why=_AT_ODDS)
     elif _adds_to(hand_in, known, participant) and receipts.is_after(participant, [each.fact for each in theirs]):
         yield known

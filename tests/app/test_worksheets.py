@@ -1,5 +1,6 @@
 """Moodle's zips and worksheets, old and new, in any order."""
 
+import zipfile
 from datetime import date, timedelta
 
 import pytest
@@ -136,3 +137,17 @@ def test_our_own_grade_is_known_after_the_maximum_has_changed(hw):
     again = worksheet(hw, "b.csv", IN_TIME, grade="2.00", graded=LATE[1])
     assert "Left alone" not in run("export", hw.sheet, "--to", "moodle", "--lms-file", again)
     assert exported(hw, "moodle", "grades.csv")[1][4] == "3"
+
+
+def test_an_upload_that_returns_to_an_earlier_one_is_not_called_late(hw):
+    last = "Submitted for grading", "Saturday, 28 March 2026, 8:00 AM"
+    for n, (state, changes) in enumerate(((IN_TIME, {}), (AGAIN, {"b": "17"}), (last, {}))):
+        name = f"Sample Student 1_71_assignsubmission_file/v{n}.txt"
+        with zipfile.ZipFile(hw.root / f"{n}.zip", "w") as archive:
+            archive.writestr(zipfile.ZipInfo(name, (2026, 3, 27, 10 + n, 0, 0)), hw.key("1001", **changes))
+        said = run("grade", hw.sheet, hw.root / f"{n}.zip", worksheet(hw, f"{n}.csv", state))
+    assert ("Moodle now has" in said, "download the zip" in said, hw.statuses("1001")) == (
+        False,
+        False,
+        {"1.b": "review"},
+    )
