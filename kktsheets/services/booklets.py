@@ -7,7 +7,7 @@ from dataclasses import replace
 from kktsheets.course.paper import PageCode
 from kktsheets.intake.identity import NO_STUDENT
 from kktsheets.services.deciding import CannotRule
-from kktsheets.store.facts import Event, HandIn, Ruling
+from kktsheets.store.facts import Decided, Event, HandIn, Ruling, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.submission import Source
 from kktsheets.store.view import View
@@ -140,7 +140,27 @@ def left_behind(view: View, leaving: Sequence[Event[HandIn]]) -> list[Event[Hand
     return found
 
 
+def added_to(view: View, leaving: Sequence[Event[HandIn]]) -> list[Event[HandIn]]:
+    """The pages from later stacks that went to a student only because they had this copy."""
+    return [
+        other
+        for event in leaving
+        if event.fact.assignment and event.fact.is_accepted
+        for other in view.standing(event.fact.assignment).counted
+        if other.number > event.number and not other.fact.is_accepted and _completes(other.fact, event.fact)
+    ]
+
+
 def unsorted_again(event: Event[HandIn]) -> tuple[Ruling, HandIn]:
     why = f"its code cannot be read, and the pages beside it are no longer those of {event.fact.assignment}"
     ruling = Ruling(event.number, "to be sorted again", assignment=event.fact.assignment)
+    why = NO_STUDENT if codes_in(event.fact) else why
     return ruling, HandIn(event.fact.issue, event.fact.pieces, why=why, received=event.fact.received)
+
+
+def marking_of(view: View, hand_in: HandIn, assignment: str) -> Iterator[Decided]:
+    """What was decided on these pages while another student had them. Each holds as far as it has seen the same."""
+    pages = {piece.source.stored for piece in hand_in.pieces}
+    for event in of_kind(Decided, view.events):
+        if not event.is_withdrawn and event.fact.assignment != assignment and pages.intersection(event.fact.seen.files):
+            yield replace(event.fact, assignment=assignment)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from generator.errors import InputError
 from kktsheets.services.arranging import carry_out
-from kktsheets.services.booklets import left_behind
+from kktsheets.services.booklets import added_to, left_behind, unsorted_again
 from kktsheets.services.log import described
 from kktsheets.store.facts import Decided, Event, Fact, HandIn, Issue, Move, Query, Ruling, Shown, Undo, of_kind
 from kktsheets.store.issued_sheet import IssuedSheet
@@ -42,7 +42,9 @@ def undo(sheet: IssuedSheet, number: int | None = None) -> Undone:
     pages = left_behind(view, of_kind(HandIn, (event, *members)))
     along = [number for page in pages for number in (page.batch, page.number) if number]
     _move_back(view, fact := Undo((event.number, *(each.number for each in members), *along)))
-    undone = sheet.records.journal.append(fact)
+    added = added_to(view, of_kind(HandIn, (event, *members)))
+    undone = sheet.records.journal.append(fact, *(each for page in added for each in unsorted_again(page)))
+    pages += added
     hand_ins = sum(isinstance(each.fact, HandIn) for each in members)
     said = f"Withdrew {what}, with {counted(hand_ins, 'hand-in')}." if hand_ins else f"Withdrew {what}."
     if decided := sum(each.fact.on in fact.targets and not each.is_withdrawn for each in of_kind(Decided, view.events)):

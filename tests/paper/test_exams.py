@@ -235,3 +235,15 @@ def test_a_files_name_gives_nobody_a_second_copy_or_anothers(exam):
 def test_a_scanners_counter_is_no_id(exam):
     exam.grade({"doc1002.pdf": paper.through_the_copier(copy(exam, 3)[:1])})
     assert exam.marks == {}
+
+
+def test_a_copy_goes_to_another_student_with_its_later_pages_and_its_marking(exam):
+    exam.grade({"stack.pdf": paper.through_the_copier(copy(exam, 1)[:2])})
+    (waiting,) = exam.events("unknown owner")
+    run("accept", exam.sheet, waiting, "--student", "1001")
+    exam.grade({"stack.pdf": paper.through_the_copier(copy(exam, 1)[2:])}, "later")
+    for part in ("1.w", "1.b", "2.answer"):
+        run("override", exam.sheet, "1001", part, "1", "--reason", "Half.")
+    assert "sorted again: 1 page" in run("undo", exam.sheet, *exam.events("counts for 1001"))
+    run("accept", exam.sheet, waiting, "--student", "1002")
+    assert exam.marks == {"1002": 3}
