@@ -4,6 +4,7 @@ import re
 import shutil
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
 from generator.errors import InputError
@@ -65,13 +66,15 @@ def _solutions(to: Destination, watcher: Watcher) -> Iterator[Notice]:
     working = [each for each in assignments if view.is_still_working(each)]
     if not (due := [each for each in assignments if view.is_released(each) and each not in working]):
         raise InputError(f"the solutions go out only once the sheet is released: kktsheets release {sheet.path}")
-    if working and any(item.request.has_own_data for item in sheet.items):
+    is_early = sheet.deadline.due and sheet.deadline.due > datetime.now(UTC)
+    exposed = working + [each for each in assignments if is_early and not (view.released(each) or each in working)]
+    if exposed and any(item.request.has_own_data for item in sheet.items):
         raise InputError(
-            f"{some(working)} may still hand in, and would find their exercises solved. Export when their time is up"
+            f"{some(list(map(sheet.issued.called, exposed)))} may still hand in, and would find their exercises solved. Export when their time is up"
         )
     if rest := [each for each in assignments if each not in due]:
         yield warning(
-            f"Left out, as not released, or as that sheet is still on an extension ({len(rest)}): {some(rest)}."
+            f"Left out, as not released, or as that sheet is still on an extension ({len(rest)}): {some(list(map(sheet.issued.called, rest)))}."
         )
     variants = (case_of(sheet, each, view.standing(each)).variant for each in due)
     pdfs = dict(

@@ -151,3 +151,12 @@ def test_an_upload_that_returns_to_an_earlier_one_is_not_called_late(hw):
         False,
         {"1.b": "review"},
     )
+
+
+def test_a_shared_solution_does_not_go_out_before_the_deadline(course):
+    hw = course.with_sheet("due: 2999-01-01\nexercises:\n- {kind: choice, text: Which, right: A, wrong: [B, C]}")
+    run("grade", hw.sheet, download(hw, "a.zip", hw.key("1001")), worksheet(hw, "a.csv", IN_TIME))
+    run("export", hw.sheet, "--to", "moodle")
+    assert "may still hand in" in run("export", hw.sheet, "--to", "moodle", "--solutions", status=2)
+    run("release", hw.sheet)
+    assert "solutions.zip" in run("export", hw.sheet, "--to", "moodle", "--solutions")
