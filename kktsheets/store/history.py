@@ -34,6 +34,8 @@ def updated(
     arrival, current = _Arrival(history, distinct, slots, origin, insist), history[-1]
     if arrival.is_from_portal:
         return _joined(distinct, arrival.on_paper, slots, origin)
+    if not (insist or arrival.new) and (returning := _sent_again(history, pieces)):
+        return _contested(current, arrival.replaced_by(returning, arrival.along), slots)
     if not arrival.others:
         return _joined(arrival.along, [], slots, origin) if arrival.settles_conflict else None
     if insist:
@@ -44,8 +46,6 @@ def updated(
             return _contested(current, new, slots)
         return _sparing(current, new, arrival.new, slots)
     # All that does not count now has counted before.
-    if returning := _under_new_names(history, pieces):
-        return _contested(current, arrival.replaced_by(returning), slots)
     if not arrival.again or (arrival.along and not arrival.is_table):
         return None
     if arrival.is_table and not arrival.goes_back:
@@ -54,16 +54,17 @@ def updated(
     return earlier if arrival.goes_back and not is_older else _contested(current, earlier, slots)
 
 
-def _under_new_names(history: Sequence[Submission], pieces: Sequence[Piece]) -> list[Piece]:
-    """Earlier versions that have been sent once more, and lie in one folder with what counts."""
+def _sent_again(history: Sequence[Submission], pieces: Sequence[Piece]) -> list[Piece]:
+    """Earlier versions under a new name and date, which say something else than what counts."""
     names = {source.name.rpartition("/")[2] for submission in history for source in submission.sources}
-    counting = {source.content for source in history[-1].sources}
+    current = history[-1]
     return [
         piece
         for piece in pieces
-        if not (piece.source.row or piece.source.page or piece.source.content in counting)
+        if not piece.source.row
         and piece.source.name.rpartition("/")[2] not in names
-        and any(piece.source.later_than(old) for old in history[-1].sources)
+        and all(piece.source.later_than(old) for old in current.sources)
+        and any(current.answers.get(key, text) != text for key, text in piece.file.answers.items())
     ]
 
 
