@@ -67,7 +67,8 @@ def holders(view: View, hand_in: HandIn) -> Iterator[HandIn]:
     """The hand-ins to which its pages may belong: that of the same copy, or else those of its neighbours."""
     own = codes_in(hand_in)
     if numbered := {code.booklet for code in own if code.copy}:
-        found = [event.fact for event in view.hand_ins if numbered & {c.booklet for c in codes_in(event.fact)}]
+        same = (e for e in view.hand_ins if e.fact.assignment and numbered & {c.booklet for c in codes_in(e.fact)})
+        found = [e.fact for e in same if e in view.standing(e.fact.assignment or "").counted_or_held]
     else:
         found = [event.fact for _, event in neighbours(view, hand_in)]
     origins = {view.sheet.origins.get(code.code) for code in own}
