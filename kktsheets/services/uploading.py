@@ -69,12 +69,13 @@ def _solutions(to: Destination, watcher: Watcher) -> Iterator[Notice]:
     is_early = sheet.deadline.due and sheet.deadline.due > datetime.now(UTC)
     exposed = working + [each for each in assignments if is_early and not (view.released(each) or each in working)]
     if exposed and any(item.request.has_own_data for item in sheet.items):
+        who = some(list(map(sheet.issued.called, exposed)))
         raise InputError(
-            f"{some(list(map(sheet.issued.called, exposed)))} may still hand in, and would find their exercises solved. Export when their time is up"
+            f"{who} may still hand in, and would find their exercises solved. Export when their time is up"
         )
-    if rest := [each for each in assignments if each not in due]:
+    if rest := [sheet.issued.called(each) for each in assignments if each not in due]:
         yield warning(
-            f"Left out, as not released, or as that sheet is still on an extension ({len(rest)}): {some(list(map(sheet.issued.called, rest)))}."
+            f"Left out, as not released or still to be handed in on an extension ({len(rest)}): {some(rest)}."
         )
     variants = (case_of(sheet, each, view.standing(each)).variant for each in due)
     pdfs = dict(
