@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import takewhile
 
 from generator.exercise import AnyExercise
@@ -108,13 +109,13 @@ def _spelling(name: str) -> str:
     return re.sub(r"[\s_*\\$.-]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
-def question_for(exercise: AnyExercise, part: AnyPart, earlier: tuple[Earlier, ...] = ()) -> Question:
+def question_for(exercise: AnyExercise, part: AnyPart) -> Question:
     form, family, instance = form_of(part), exercise.family, exercise.instance
     places, size = (part.places or family.places)(instance), form.size(exercise, part)
     vocabulary, renamed, formulas = exercise.kind.vocabulary(instance), part.renamed(instance), part.formulas(instance)
     before = () if (value := part.before(instance)) is None else tuple(entries(value))
     entry = part.entry(instance)
-    return Question(form.sort, vocabulary, size, part.naming, places, entry, earlier, renamed, formulas, before)
+    return Question(form.sort, vocabulary, size, part.naming, places, entry, (), renamed, formulas, before)
 
 
 def read_part(
@@ -122,7 +123,7 @@ def read_part(
 ) -> Reading | UnreadableAnswer:
     """`readings` are those of the student's answers to the earlier parts, to which this one may refer."""
     try:
-        return read(typed, question_for(exercise, part, earlier_answers(exercise, part, readings or {})))
+        return read(typed, question_for(exercise, part), partial(earlier_answers, exercise, part, readings or {}))
     except UnreadableAnswer as unreadable:
         return unreadable.with_traceback(None)
 

@@ -7,6 +7,7 @@ Say how sure that is:               certainty
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from graders.reading.blanks import is_blank
@@ -35,8 +36,8 @@ __all__ = ["Earlier", "Question", "Reading", "Sort", "UnreadableAnswer", "is_bla
 _PARTS_LETTER = re.compile(r"^\(?[a-h]\) (?=[^\W\d]{4})(?!.*\b[a-h]\))")  # which is not the b of stationarity
 
 
-def read(text: str, question: Question) -> Reading:
-    """The one reading of `text`, or UnreadableAnswer."""
+def read(text: str, question: Question, earlier: Callable[[], tuple[Earlier, ...]] | None = None) -> Reading:
+    """The one reading of `text`, or UnreadableAnswer. Few texts need the `earlier` answers, so those come on demand."""
     size = question.size
     if len(text) < MAX_LENGTH and (plain := as_recommended(text, question)):
         return plain
@@ -44,7 +45,7 @@ def read(text: str, question: Question) -> Reading:
         check_limits(text, size)
         if is_blank(text, question.sort):
             raise Refusal("empty")
-        found = _readings(text, question)
+        found = _readings(text, replace(question, earlier=earlier()) if earlier else question)
     except OverLimit:
         raise UnreadableAnswer(text, size, "limit") from None
     except Refusal as refusal:
