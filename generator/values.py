@@ -23,7 +23,8 @@ T = TypeVar("T", Points, Poly, Equations)
 def entries(value: Value) -> list[Real]:
     """The numbers of a scalar, vector or matrix, row by row. Any other value has none."""
     if isinstance(value, tuple):
-        return [entry for item in value for entry in entries(item)]
+        is_flat = value and type(value[0]) is Fraction
+        return list(cast("Reals", value)) if is_flat else [entry for item in value for entry in entries(item)]
     return [value] if isinstance(value, Fraction | Surd) else []
 
 

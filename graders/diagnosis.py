@@ -23,7 +23,7 @@ def diagnosed(exercise: AnyExercise, verdict: Verdict, verdicts: Mapping[str, Ve
     differing = {each.part.name for each in seen if each.reading and each.status != "correct"}
     borrowed = tuple(sorted(differing - {part.name, *verdict.follows}))
     try:
-        return replace(verdict, claim=replace(claim_of(exercise, seen, part.conditions), borrowed=borrowed))
+        return replace(verdict, claim=claim_of(exercise, seen, part.conditions, borrowed))
     except Exception as fault:  # Marking rule 6
         return Verdict(part, "review", "fault", typed=verdict.typed, remark=repr(fault))
 
@@ -36,13 +36,16 @@ def _rests_on_a_blank(verdict: Verdict, verdicts: Mapping[str, Verdict]) -> bool
     return verdict.share == 1 and any(set(verdict.follows).intersection(blank.needs) for blank in blanks)
 
 
-def claim_of(exercise: AnyExercise, verdicts: Sequence[Verdict], conditions: Collection[str]) -> Claim:
+def claim_of(
+    exercise: AnyExercise, verdicts: Sequence[Verdict], conditions: Collection[str], borrowed: tuple[str, ...] = ()
+) -> Claim:
     """These answers at their exact values, with optimal values for the rest, held against the conditions."""
     read = [(verdict, verdict.reading) for verdict in verdicts if verdict.reading]
     own = Own({verdict.part.name: verdict.exact_value for verdict, _ in read})
     faulty = {verdict.part.name for verdict, _ in read if verdict.share < 1}
     return replace(
         exercise.family.claim(exercise.instance, own, conditions, exercise.known, faulty),
+        borrowed=borrowed,
         decimals=any(reading.rounded for _, reading in read),
         unrounded=any(verdict.exact_value != reading.value for verdict, reading in read),
     )

@@ -91,7 +91,7 @@ def premises(typed: Comparison, verdicts: Mapping[str, Verdict], part: AnyPart) 
     earlier = {n: v for n in names if (v := verdicts.get(n)) and v.reading and not (is_set and v.only_rounded)}
     everything = Premises(exercise, part, earlier)
     # A number that fits shows which of them it came from. A set, a nought or a one may fit by luck.
-    causes = () if is_set or typed.value in (0, 1, -1) else everything.causes
+    causes = () if not everything.causes or is_set or typed.value in (0, 1, -1) else everything.causes
     for unused in (each for count in range(len(causes), 0, -1) for each in combinations(causes, count)):
         kept = {name: verdict for name, verdict in earlier.items() if name not in unused}
         # A forbidden value that follows from those that are kept would just be worked out again.

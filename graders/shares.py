@@ -43,6 +43,7 @@ def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
         options.append(wrong_answer(typed))
     elif all(each.basis == "carried" and each.follows for each in options) and (known := wrong_answer(typed)).mistakes:
         options.insert(0, known)  # one step explains it, where rounding needs an earlier slip too
+    grounds = [each for each in grounds if each.causes and each.footing == 1]  # the student's own attempts
     if not any(option.share or option.follows for option in options):
         options += [verdict for each in grounds if (verdict := _mistake_on_own(typed, each, verdicts))]
     if not any(option.share or option.follows or option.mistakes for option in options):
@@ -60,7 +61,7 @@ def _following(typed: Comparison, part: AnyPart, verdicts: Verdicts) -> list[Ver
 
 def _mistake_on_own(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
     """It would follow from the student's own attempt, but for a known mistake in this part."""
-    if grounds.footing < 1 or typed.form.is_trivial(typed.value):
+    if typed.form.is_trivial(typed.value):
         return None
     found = {m: value for m in typed.part.mistakes for value in grounds.followed_with(m) if typed.equals(value)}
     if not found:
@@ -73,7 +74,7 @@ def _mistake_on_own(typed: Comparison, grounds: Premises, verdicts: Verdicts) ->
 def _slip_on_own(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
     """It would follow from the student's own attempt, but for one entry."""
     part, reading = typed.part, typed.reading
-    if grounds.footing < 1 or len(reading.numbers) < 2 or part.all_or_nothing or is_constant(reading.value):
+    if len(reading.numbers) < 2 or part.all_or_nothing or is_constant(reading.value):
         return None
     aimed = (Answer(typed.exercise, part, reading, result) for result in grounds.followed)
     if not any(typed.form.is_one_slip(each, typed.form.off(each)) for each in aimed):

@@ -75,7 +75,8 @@ class SvmFamily(Family[Solved]):
         candidate = claimed(instance, own)
         stand_ins = {name: _stand_ins(instance, name, own, given) for name in CONDITIONS}
         # Only the optimal f can say that a multiplier must be 0.
-        at_fault = _multipliers(instance, faulty) if candidate.margins == instance.optimum.margins else Points()
+        own_alphas = _multipliers(instance, faulty)
+        at_fault = own_alphas if own_alphas and candidate.margins == instance.optimum.margins else Points()
         return Claim(candidate, violations(candidate, conditions), stand_ins, at_fault)
 
     def proposal(self, instance: Solved) -> Claim | None:
