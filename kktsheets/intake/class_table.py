@@ -72,12 +72,12 @@ def entries(name: str, data: bytes, slots: Slots, columns_only: bool) -> tuple[l
     for found in find_tables(name, with_such_cells_marked(data) if is_zipfile(BytesIO(data)) else data, score):
         table = replace(found, header=_unmarked(found.header))
         if holds_marks(table):
-            raise HoldsMarks
+            raise HoldsMarks("remove its columns `marks`, `status` and `max_marks`")
         if is_canvas(table):  # its columns are those of assignments, whatever these are called
             table = replace(table, header=["" if re.search(r" \(\d+\)$", each) else each for each in table.header])
         columns = slots.for_header(table.header)
         if _has_only_numbers(table, columns):
-            raise HoldsMarks
+            raise HoldsMarks("add a column `code` with the sheets' codes")
         unknown = [h for c, h in enumerate(table.header) if c not in columns and re.fullmatch(r"\d+\.[^\W\d]\w*", h)]
         if unknown:
             raise InputError(
@@ -98,10 +98,14 @@ def _unmarked(header: list[str]) -> list[str]:
 
 
 def _has_only_numbers(table: Table, columns: dict[int, Slot]) -> bool:
-    """Even where vectors are asked for."""
+    """Even where vectors or texts are asked for; or more round ones than answers would be."""
     cells = [(slot, cell(row, c)) for _, row in table.rows for c, slot in columns.items() if cell(row, c)]
     vectors = sum(slot.question.sort in ARRAYS and (slot.question.size or 0) > 1 for slot, _ in cells)
-    return vectors > 1 and all(re.fullmatch(r"\d\d?(\.\d\d?|,(25|5|75))?", text) for _, text in cells)
+    are_round = len(cells) > 3 and all(re.fullmatch(r"\d\d?([.,](0|25|5|75)0?)?", text) for _, text in cells)
+    is_likely = (are_round or any(slot.is_by_hand for slot, _ in cells)) and table.column("code") is None
+    return (vectors > 1 or is_likely) and all(
+        re.fullmatch(r"\d\d?(\.\d\d?|,(0|25|5|75)0?)?", text) for _, text in cells
+    )
 
 
 def _text_column(table: Table, slots: Slots) -> int | None:

@@ -70,11 +70,12 @@ class Finder:
             is_table = upload.suffix in (*TEXT_TABLES, *WORKBOOKS) and self._take_table(source, data, upload)
             if not is_table:
                 self._add(_document(self.sheet, source, data, self.issue), upload)
-        except HoldsMarks:
+        except HoldsMarks as remedy:
             if is_uploaded:
                 self._add(_unread(source, "it is a table of marks", self.issue), upload)
             else:
-                self.ours.append(upload.name)
+                said = f"Not taken for answers, as a table of marks: {upload.name}. If it has answers, {remedy}."
+                self.notices.append(warning(said))
         except Exception as error:  # whatever a damaged file sets off in a library
             self._add(_unread(source, _reason(error), self.issue), upload)
 

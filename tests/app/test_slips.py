@@ -280,3 +280,12 @@ def test_a_mistyped_id_in_a_form_does_not_replace_a_classmates_row(course, is_on
     run("accept", hw.sheet, hw.events("hand-in of 1001")[-1], "--student", "1002")
     hw.grade({"form.csv": "\n".join(map(";".join, rows))})
     assert hw.marks == {"1001": 7, "1002": 7}
+
+
+@pytest.mark.parametrize("table", ["id;1.b;2.b\n1001;1;2\n1002;0;0,5", "id;3.answer\n1001;2"])
+def test_a_tutors_table_of_some_marks_replaces_no_answers(course, table):
+    hw = course.with_sheet("exercises: [{kind: compute-b}, {kind: compute-b}, {kind: text, text: Why, marks: 2}]")
+    hw.grade({"1001.txt": hw.key("1001")})
+    before = hw.results
+    assert "as a table of marks" in run("grade", hw.sheet, hw.put("tutor.csv", table))
+    assert hw.results == before
