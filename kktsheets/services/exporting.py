@@ -57,6 +57,8 @@ def export_latex(sheet: Sheet, student: str | None, watcher: Watcher = UNWATCHED
 
 
 def export_quiz(sheet: Sheet, variants: int, watcher: Watcher = UNWATCHED) -> tuple[Notice, ...]:
+    if _is_secret_exam(sheet):
+        raise InputError(f"{sheet.name} is an exam, whose questions a quiz would give away before it is released")
     check_texts(sheet)
     exercises = [_questions(sheet, n, variants, watcher) for n in range(1, len(sheet.settings.exercises) + 1)]
     if not any(exercises):
@@ -87,6 +89,12 @@ def _questions(sheet: Sheet, number: int, variants: int, watcher: Watcher) -> li
         return [question for question in made if question.fields]
     except InputError as error:
         raise InputError(f"{sheet.path}, exercise {number} ({request.kind}): {error}") from None
+
+
+def _is_secret_exam(sheet: Sheet) -> bool:
+    if not records_of(sheet).issued_path().exists():
+        return bool(sheet.settings.minutes)
+    return open_issued(sheet).issued.is_exam and _is_running(sheet)
 
 
 def _is_running(sheet: Sheet) -> bool:

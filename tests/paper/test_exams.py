@@ -247,3 +247,7 @@ def test_a_copy_goes_to_another_student_with_its_later_pages_and_its_marking(exa
     assert "sorted again: 1 page" in run("undo", exam.sheet, *exam.events("counts for 1001"))
     run("accept", exam.sheet, waiting, "--student", "1002")
     assert exam.marks == {"1002": 3}
+
+
+def test_an_exam_becomes_a_quiz_only_once_it_is_released(exam):
+    assert "is an exam" in run("export", exam.sheet, "--to", "moodle-quiz", status=2)
