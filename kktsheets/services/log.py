@@ -90,9 +90,8 @@ def described(view: View, event: Event[Fact]) -> str:
         case Reply():
             return f"reply to query {fact.on}: {fact.text[:200]}"
         case Release():
-            return (
-                f"feedback released to {'all' if fact.to is None else some(fact.to)}{fact.how and f', by {fact.how}'}"
-            )
+            whom = "all" if fact.to is None else some(list(map(issued.called, fact.to)))
+            return f"feedback released to {whom}{fact.how and f', by {fact.how}'}"
         case Shown():
             return f"the portal has shown {who} their feedback or solution"
         case Listed():
