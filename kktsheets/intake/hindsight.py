@@ -38,16 +38,19 @@ def _on_last(receipts: Receipts, uploader: str, theirs: Sequence[Event[HandIn]],
     if not brought <= view.sources.keys() or (is_other and is_later):  # the worksheet speaks of what has just come
         yield from [as_it_is] if hand_in.why == _AT_ODDS and hand_in.received else []
         return
-    if not (receipts.is_fresh and participant and _is_open(hand_in)):
+    if not (receipts.is_fresh and participant) or hand_in.is_valued:
         return
     known = replace(receipts.known(event.number, participant), assignment=hand_in.assignment)
-    if (
+    if not _is_open(hand_in):  # its time will matter once a tutor has placed it
+        timed = replace(known, objection=hand_in.objection, why=hand_in.why)
+        yield from [timed] if not known.objection and _adds_to(hand_in, timed, participant) else []
+    elif (
         event in view.standing(hand_in.assignment or "").counted_or_held
         and len(parts := _parted(receipts, hand_in)) > 1
     ):
         yield Ruling(event.number, "the worksheet tells its files apart", assignment=hand_in.assignment)
         yield from (replace(each, first_seen=each.first_seen or event.number) for each in parts)
-    elif participant.student and view.sheet.issued.assignment_of(participant.student) != hand_in.assignment:
+    elif _is_anothers(view, hand_in, participant):
         yield replace(known, objection="identity", why=f"Moodle says that {participant.student} uploaded it")
     elif participant.state == "none":
         if hand_in.received and _is_up_to_date(receipts):
@@ -59,8 +62,13 @@ def _on_last(receipts: Receipts, uploader: str, theirs: Sequence[Event[HandIn]],
 
 
 def _is_open(hand_in: HandIn) -> bool:
-    """Nothing speaks against it that a worksheet could not clear, and no tutor has had the last word."""
-    return not hand_in.is_accepted and (hand_in.objection in (None, "draft") or hand_in.why == UNTOLD)
+    """Nothing speaks against it that a worksheet could not clear."""
+    return hand_in.objection in (None, "draft") or hand_in.why == UNTOLD
+
+
+def _is_anothers(view: View, hand_in: HandIn, participant: Participant) -> bool:
+    student = None if hand_in.is_accepted else participant.student
+    return bool(student and view.sheet.issued.assignment_of(student) != hand_in.assignment)
 
 
 def _is_up_to_date(receipts: Receipts) -> bool:

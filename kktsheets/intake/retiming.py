@@ -24,7 +24,7 @@ def retimed(view: View, arrived: Sequence[HandIn], told: datetime | None, rows: 
         as_it_is = Amendment(event.number, old.objection, old.why, None, old.is_said_late, assignment=old.assignment)
         if event in settled:
             continue
-        if old.contents.issubset(rows) and old.assignment and all(times) and not old.is_accepted:
+        if old.contents.issubset(rows) and old.assignment and all(times) and not old.is_valued:
             amendments += [replace(as_it_is, received=time, row=row) for time, row in _corrections(view, event, again)]
         elif told and told != old.received:
             if why := _obstacle(view, event, again, arrived, told):
@@ -88,7 +88,7 @@ def _obstacle(
     view: View, event: Event[HandIn], again: Sequence[HandIn], arrived: Sequence[HandIn], told: datetime
 ) -> str | None:
     accept = f"kktsheets accept {view.sheet.path} {event.number} --share SHARE"
-    if event.fact.is_accepted:
+    if event.fact.is_valued:
         return f"A tutor has accepted it, whatever its time. To change what it is worth: {accept}"
     if any(each.received != told for each in again):
         return f"Its time is the LMS's or the form's, so leave --received out. Use `extend`, or: {accept}"

@@ -96,7 +96,7 @@ def hand_ins(view: View, owned: Sequence[tuple[Found, Owner]], receipts: Receipt
             if hand_in.assignment:
                 together[replace(stamped, pieces=()), hand_in.is_simulated] += hand_in.pieces
             else:
-                alone.append(replace(hand_in, received=stamped.received))
+                alone.append(replace(hand_in, received=stamped.received, is_said_late=stamped.is_said_late))
     joined = [replace(hand_in, pieces=tuple(pieces)) for (hand_in, _), pieces in together.items()]
     return [
         *sorted(joined, key=lambda each: (-each.issue, each.received.timestamp() if each.received else 0)),

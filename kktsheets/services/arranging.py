@@ -71,7 +71,7 @@ def _check_lateness(view: View, student: str, team: str) -> None:
     sheet, standing = view.sheet, view.standing(team)
     joint = view.deadline_of([student, *sheet.issued.workers(team)])
     hand_ins = (event.fact for event in standing.counted_or_held)
-    times = [(each.received, each.is_said_late) for each in hand_ins if not each.is_accepted]
+    times = [(each.received, each.is_said_late) for each in hand_ins if not each.is_valued]
     if joint.due and any(joint.worth(*time) != standing.deadline.worth(*time) for time in times):
         member, until = sheet.issued.workers(team)[0], f"{sheet.course.local(joint.due):%Y-%m-%d %H:%M}"
         raise InputError(

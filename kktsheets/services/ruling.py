@@ -97,8 +97,11 @@ def _version_for(sheet: IssuedSheet, hand_in: HandIn, assignment: str) -> Origin
     return min(coded or had) if len(coded or had) == 1 else None
 
 
-def accepted(sheet: IssuedSheet, hand_in: HandIn, way: Way) -> HandIn:
+def accepted(sheet: IssuedSheet, event: Event[HandIn], way: Way) -> HandIn:
     """What was read by the keys of another issue, or by an earlier release, is read again."""
+    hand_in = event.fact
+    was_unclear = hand_in.objection in ("identity", "other-sheet") or hand_in.is_unsure
+    is_placed = was_unclear or (way.assignment, way.origin) != (hand_in.assignment, hand_in.origin)
     is_as_read = way.origin.issue == hand_in.issue and hand_in.assignment and not hand_in.is_unsure
     return HandIn(
         way.origin.issue,
@@ -107,7 +110,10 @@ def accepted(sheet: IssuedSheet, hand_in: HandIn, way: Way) -> HandIn:
         others=hand_in.others,
         insists=not any(piece.unread for piece in hand_in.pieces),
         is_accepted=True,
+        is_only_placed=is_placed and way.share is None and not (hand_in.is_paper and hand_in.is_untimed),
         received=hand_in.received,
+        is_said_late=hand_in.is_said_late,
+        first_seen=hand_in.first_seen or event.number,
         share=way.share,
         confirmed=hand_in.confirmed,
         is_whole=hand_in.is_whole and bool(is_as_read),
@@ -134,11 +140,12 @@ class Outcome:
 
 
 def outcome(sheet: IssuedSheet, assignment: str, facts: Sequence[Fact] = ()) -> Outcome | None:
-    """If these facts were recorded now. None if no hand-in would count."""
+    """If these facts were recorded now. None if no hand-in would count or wait."""
     view = View(sheet, assignment)
     events = [] if view.standing(assignment).is_simulated and _is_real(facts) else list(view.about(assignment))
     events += [Event(fact, n) for n, fact in enumerate(facts, view.last + 1) if fact.assignment == assignment]
-    if not (standing := view.replayed(assignment, events)).history:
+    standing = view.replayed(assignment, events)
+    if not (standing.history or (facts and standing.held)):
         return None
     case = case_of(sheet, assignment, standing)
     marked = case.by_key(sheet.finder)
@@ -171,7 +178,7 @@ def _is_real(facts: Sequence[Fact]) -> bool:
 def tried(sheet: IssuedSheet, event: Event[HandIn], way: Way) -> Outcome:
     """What `rule` would give, and what speaks against the hand-in by itself, which the ruling may settle."""
     found = outcome(sheet, way.assignment, _facts(sheet, event, way))
-    submission = applied(sheet, [], accepted(sheet, event.fact, way))
+    submission = applied(sheet, [], accepted(sheet, event, way))
     assert found
     assert submission
     case = undecided_case(sheet, way.assignment, submission)
@@ -182,10 +189,10 @@ def tried(sheet: IssuedSheet, event: Event[HandIn], way: Way) -> Outcome:
 def _facts(sheet: IssuedSheet, event: Event[HandIn], way: Way | None) -> list[Fact]:
     """The ruling, and what is recorded along with it."""
     ruling = Ruling(event.number, way.described(sheet) if way else "does not count", assignment=event.fact.assignment)
-    facts: list[Fact] = [ruling, accepted(sheet, event.fact, way)] if way else [ruling]
+    facts: list[Fact] = [ruling, accepted(sheet, event, way)] if way else [ruling]
     if way and event.fact.is_paper:
         for other in booklets.rest_of(View(sheet, ""), event.fact):
-            facts += [replace(ruling, on=other.number), accepted(sheet, other.fact, way)]
+            facts += [replace(ruling, on=other.number), accepted(sheet, other, way)]
         copy = replace(
             event.fact, pieces=tuple(piece for each in facts if isinstance(each, HandIn) for piece in each.pieces)
         )

@@ -48,7 +48,8 @@ class HandIn(Fact):
     others: tuple[str, ...] = ()  # the assignments that it may belong to instead
     is_unsure: bool = False  # it does not say which issue it answers
     insists: bool = False  # it replaces what there is, however the two are dated
-    is_accepted: bool = False  # by a tutor, so nothing holds it back
+    is_accepted: bool = False  # by a tutor
+    is_only_placed: bool = False  # they have said whose it is or what it answers, but not what it is worth
     received: datetime | None = None  # in UTC, where an LMS, a form or the portal says
     is_said_late: bool = False  # by an LMS
     share: Rational | None = None  # of its marks, if a tutor has accepted it with a deduction
@@ -73,9 +74,14 @@ class HandIn(Fact):
         return not (is_told or any(file.answers for file in files))
 
     @property
+    def is_valued(self) -> bool:
+        """A tutor has said what it is worth, whenever it came."""
+        return self.is_accepted and not self.is_only_placed
+
+    @property
     def is_untimed(self) -> bool:
         """Nobody has said when it came, or whether that was in time."""
-        return not (self.received or self.is_said_late or self.is_accepted)
+        return not (self.received or self.is_said_late or self.is_valued)
 
     @property
     def is_paper(self) -> bool:

@@ -72,7 +72,7 @@ def standing_of(
     for event in _in_order([event for event in hand_ins if event.number not in ruled], deadline):
         worth = _worth(event.fact, deadline)
         # A deduction must not cost what was handed in on time, unless a tutor says so.
-        is_late = worth is None or (worth < share and bool(history) and not event.fact.is_accepted)
+        is_late = worth is None or (worth < share and bool(history) and not event.fact.is_valued)
         # Without a time it may be later still than the late one before it.
         is_late |= event.fact.is_untimed and (share < ONE or any(each.reason == "late" for each in held))
         has_time = may_go_on and not deadline.is_missed(event.fact.received, event.fact.is_said_late)
@@ -116,7 +116,7 @@ def _in_order(hand_ins: Sequence[Event[HandIn]], deadline: Deadline) -> list[Eve
     """As recorded; but what came earlier and is worth more goes first, so that the later one waits for a tutor."""
 
     def outranks(event: Event[HandIn], other: Event[HandIn]) -> bool:
-        is_ruled = event.fact.is_accepted or other.fact.is_accepted
+        is_ruled = event.fact.is_valued or other.fact.is_valued
         is_worth_more = (_worth(event.fact, deadline) or 0) > (_worth(other.fact, deadline) or 0)
         return is_worth_more and _came_before(event, other) and not is_ruled
 
@@ -127,7 +127,7 @@ def _in_order(hand_ins: Sequence[Event[HandIn]], deadline: Deadline) -> list[Eve
 
 
 def _worth(hand_in: HandIn, deadline: Deadline) -> Fraction | None:
-    if hand_in.is_accepted:
+    if hand_in.is_valued:
         return ONE if hand_in.share is None else hand_in.share
     return deadline.worth(hand_in.received, hand_in.is_said_late)
 
@@ -136,14 +136,14 @@ def _held_for(
     event: Event[HandIn], counted: Sequence[Event[HandIn]], released_after: int | None, is_late: bool
 ) -> Basis | None:
     hand_in = event.fact
-    if hand_in.is_accepted or hand_in.is_whole:
+    if hand_in.is_valued or hand_in.is_whole:
         return None
     if hand_in.objection:
         return hand_in.objection
     if released_after is not None and (hand_in.first_seen or event.number) > released_after:
         return "released"
     issues = [each.fact.issue for each in counted if not each.fact.is_of_any_issue]
-    if issues and hand_in.issue < issues[-1]:
+    if issues and hand_in.issue < issues[-1] and not hand_in.is_accepted:
         return "earlier-issue"
     return "late" if is_late else None
 

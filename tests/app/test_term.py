@@ -195,3 +195,14 @@ def test_a_file_that_is_sent_again_does_not_make_the_first_one_late(timed):
     again = timed.put("again.txt", timed.key("1001"))
     assert "only sent again" in run("grade", timed.sheet, again, "--received", "2026-03-28 11:00", status=2)
     assert timed.marks == {"1001": 4}
+
+
+@pytest.mark.parametrize(
+    ("time", "marks"), [("2026-03-27 10:00", 4), ("2026-03-28 11:00", 2), ("2026-04-20 10:00", "4?")]
+)
+@pytest.mark.parametrize("name", ["answers.txt", "1002.txt"])
+def test_saying_whose_it_is_waives_no_deduction(timed, name, time, marks):
+    text = timed.bare("1001").partition("\n")[2] if name == "answers.txt" else timed.key("1001")
+    run("grade", timed.sheet, timed.put(name, text), "--received", time)
+    run("accept", timed.sheet, *timed.events("hand-in of"), "--student", "1001")
+    assert timed.marks == {"1001": marks}

@@ -160,3 +160,17 @@ def test_a_shared_solution_does_not_go_out_before_the_deadline(course):
     assert "may still hand in" in run("export", hw.sheet, "--to", "moodle", "--solutions", status=2)
     run("release", hw.sheet)
     assert "solutions.zip" in run("export", hw.sheet, "--to", "moodle", "--solutions")
+
+
+@pytest.mark.parametrize("is_placed_first", [True, False])
+def test_an_upload_that_a_tutor_has_placed_gets_its_time(hw, is_placed_first):
+    run("export", hw.sheet, "--to", "moodle", "--lms-file", worksheet(hw, "old.csv", NONE))
+    run("grade", hw.sheet, download(hw, "a.zip", hw.key("1002")))
+    (event,) = hw.events("hand-in of 1001")
+    steps = [
+        ("accept", hw.sheet, event, "--student", "1001", "--sheet-of", "1002"),
+        ("grade", hw.sheet, worksheet(hw, "new.csv", LATE)),
+    ]
+    for step in steps if is_placed_first else reversed(steps):
+        run(*step)
+    assert hw.marks == {"1001": 2}

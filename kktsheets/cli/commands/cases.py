@@ -36,7 +36,9 @@ def accept(
     sheet_of: Annotated[
         str | None, Option(metavar="ID", help="It answers this other student's sheet, or this version.")
     ] = None,
-    share: Annotated[str | None, Option(help="Of its marks, such as 1/2. By default, all.")] = None,
+    share: Annotated[
+        str | None, Option(help="Of its marks, such as 1/2. By default all, unless you only say whose it is.")
+    ] = None,
 ) -> None:
     """Let a hand-in count that waits for a tutor."""
     from kktsheets.cli.review import accept
