@@ -1,4 +1,4 @@
-"""A row that only a typed id ties to a student, and that has nothing in common with what they sent before."""
+"""What would replace a student's hand-in, though it may not be theirs: a classmate's row, or the staff's key."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,9 +6,32 @@ from dataclasses import replace
 
 from kktsheets.intake.finding import Found
 from kktsheets.intake.identity import Owner
+from kktsheets.output.documents import handout_paths
 from kktsheets.store.view import View
 
 _WHY = "it has no answer in common with the earlier one, so another student may have mistyped their id"
+_A_KEY = "it is the staff's key, byte for byte"
+_MANY_KEYS = 3
+
+
+def with_keys_held(view: View, owned: Sequence[tuple[Found, Owner]]) -> list[tuple[Found, Owner]]:
+    """One may try the keys on a sheet, but a folder of them must not replace the class's work."""
+    keys = [each for each in owned if _is_key(view, *each)]
+
+    def replaces_work(found: Found, owner: Owner) -> bool:
+        standing = view.standing(owner.assignments[0])
+        is_other = any(each.answers != found.piece.file.answers for each in standing.history[-1:])
+        return is_other and not standing.is_simulated
+
+    held = {found.piece.source for found, owner in keys if len(keys) >= _MANY_KEYS and replaces_work(found, owner)}
+    return [(found, replace(owner, problem=_A_KEY) if found.piece.source in held else owner) for found, owner in owned]
+
+
+def _is_key(view: View, found: Found, owner: Owner) -> bool:
+    source, members = found.piece.source, view.sheet.issued.members(next(iter(owner.assignments), ""))
+    paths = (handout_paths(view.sheet, student).key for student in members if source.stored and not source.row)
+    named = (path for path in paths if path.name == source.name.rpartition("/")[2] and path.exists())
+    return any(path.read_bytes() == view.sheet.records.read(source.stored or "") for path in named)
 
 
 def with_strangers_held(view: View, owned: Sequence[tuple[Found, Owner]]) -> Iterator[tuple[Found, Owner]]:

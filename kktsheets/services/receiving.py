@@ -19,7 +19,7 @@ from kktsheets.intake.receipts import Receipts
 from kktsheets.intake.retiming import retimed, with_known_time
 from kktsheets.intake.scans.paging import Pager
 from kktsheets.intake.sorting import check_one_owner, hand_ins, only_rows_of, with_known_uploader, without_other_sheets
-from kktsheets.intake.strangers import with_strangers_held
+from kktsheets.intake.strangers import with_keys_held, with_strangers_held
 from kktsheets.intake.uploads import uploads
 from kktsheets.lms.accounts import Accounts
 from kktsheets.lms.vetting import objection, uploaders, with_absentees
@@ -61,7 +61,8 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
         found, about_rows = only_rows_of(sheet.issued.assignment_of(student), found, owners)
         notices += about_rows
     owned = [(each, owners.named(student, each) if student else owners.of(each)) for each in found]
-    owned, clashes = without_clashes(view, owned if student else list(with_strangers_held(view, owned)))
+    owned = owned if student else with_keys_held(view, list(with_strangers_held(view, owned)))
+    owned, clashes = without_clashes(view, owned)
     arrived = with_misplaced_held(view, hand_ins(view, owned, receipts, insists=bool(student)))
     timed_rows = {each.piece.source.content for each in found if each.row and each.row.is_time_told}
     new_times = retimed(view, arrived, received, timed_rows)
