@@ -44,7 +44,7 @@ def updated(
         new = arrival.replaced_by(arrival.new, arrival.along)
         if (is_older or arrival.is_doubtful) and current.has_content:
             return _contested(current, new, slots)
-        return _sparing(current, new, arrival.new, slots)
+        return _sparing(current, new, slots)
     # All that does not count now has counted before.
     if not arrival.again or (arrival.along and not arrival.is_table):
         return None
@@ -208,11 +208,10 @@ def _holds_text(current: Submission, source: Source, by_hand: set[str]) -> bool:
     return bool(by_hand) and (source.is_unread or any(map(current.texts, by_hand)))
 
 
-def _sparing(current: Submission, new: Submission, pieces: Sequence[Piece], slots: Slots) -> Submission:
-    """A text that is silent on most of the earlier answers may mean to add to them, not to withdraw them."""
-    named = {key for piece in pieces for key in (slots.by_key if piece.file.keys is None else piece.file.keys)}
+def _sparing(current: Submission, new: Submission, slots: Slots) -> Submission:
+    """What leaves most of the earlier answers blank may mean to add to them, not to withdraw them."""
     earlier = [key for key in slots.by_key if current.texts(key)]
-    silent = [key for key in earlier if key not in named and not new.texts(key)]
+    silent = [key for key in earlier if not new.texts(key)]
     return new if 2 * len(silent) <= len(earlier) else with_addenda(current, new, silent, slots)
 
 

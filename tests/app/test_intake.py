@@ -271,13 +271,10 @@ def test_an_addendum_does_not_wipe_the_earlier_answers(course):
     assert course.results["1001"]["marks"] == 16
 
 
-def test_a_new_submission_may_withdraw_answers(course):
-    course.grade({"a.txt": course.key("1001"), "b.txt": course.key("1002")})
-    without_a_line = "".join(line for line in course.key("1001").splitlines(True) if not line.startswith("3.b"))
-    emptied = course.key("1002", **{key[2:]: "" for key in course.answers("1002") if key != "3.b"})
-    course.grade({"a.txt": without_a_line, "b.txt": emptied}, folder="late")
-    assert course.statuses("1001") == {"3.b": "blank"}
-    assert (set(course.statuses("1002").values()), course.results["1002"]["marks"]) == ({"blank"}, 2)
+def test_a_new_submission_may_withdraw_some_answers(course):
+    course.grade({"1001.txt": course.key("1001")})
+    course.grade({"1001.txt": course.key("1001", b="", width="")}, "again")
+    assert course.statuses("1001") == {"3.b": "blank", "4.width": "blank"}
 
 
 def test_naming_a_student_takes_only_their_row_of_a_class_table(course):
@@ -354,3 +351,17 @@ def test_a_return_to_an_earlier_version_is_seen_in_a_growing_folder(course, name
     run("override", course.sheet, "1001", "3.b", "2", "--reason", "The last one counts.")
     assert "Recorded 0 new" in run("grade", course.sheet, course.root / "inbox")
     assert course.marks == {"1001": 16}
+
+
+def test_a_second_row_with_only_the_forgotten_answer_wipes_nothing(course):
+    answers = course.answers("1001")
+    first, second = (
+        [text if (key == "3.b") == is_late else "" for key, text in answers.items()] for is_late in (False, True)
+    )
+    rows = [
+        ["Timestamp", "Email Address", *answers],
+        ["2026-03-27 09:00", "student1@example.org", *first],
+        ["2026-03-27 09:10", "student1@example.org", *second],
+    ]
+    assert "mere addendum" in course.grade({"form.csv": "\n".join(map(";".join, rows))})
+    assert course.statuses("1001") == {key: "review" for key in answers if key != "3.b"}
