@@ -61,7 +61,8 @@ def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()
     old = issued_so_far(sheet, records)
     if (old.is_exam if old else sheet.settings.minutes) and not leave.anyway:
         raise InputError(
-            f"{sheet.name} is an exam, which this would hand out to everyone. Use `kktsheets exam`, or `build --anyway`"
+            f"{sheet.name} is an exam, which this would hand out to everyone. Print it with `kktsheets exam`; "
+            "only `build --anyway` makes it a homework sheet"
         )
     changed = changes(sheet, old) if old else []
     if changed and not leave.reissue:
