@@ -122,6 +122,7 @@ def _marks_and_feedback(to: Destination, locked: Locked, watcher: Watcher) -> It
     folder = export_folder(sheet, to.lms, graded.results)
     if held := graded.provisional:
         yield warning(f"Left out as provisional ({len(held)}): {some(held)}. Review, then export again.")
+    yield from _on_vanished(to)
     if any(result.simulated for result in graded.results.values()):
         write(folder / "SIMULATED.txt", _SIMULATED + "\n")
         yield warning(_SIMULATED)
@@ -136,6 +137,21 @@ def _marks_and_feedback(to: Destination, locked: Locked, watcher: Watcher) -> It
     yield from _release(to, sorted(final.keys() & to.prefixes().keys()))
     yield from on_extensions(sheet)
     yield from _zip(to, folder / "feedback.zip", {s: to.feedback(s, graded.results[s]) for s in final})
+
+
+def _on_vanished(to: Destination) -> Iterator[Notice]:
+    """An upload sets grades, but clears none."""
+    view, journal = to.view, to.view.sheet.records.journal
+    exported = max((event.number for event in view.releases if event.fact.how), default=0)
+
+    def had_marks(student: str) -> bool:
+        totals = (row for each in view.sheet.issued.ids_of(student) for row in journal.marks_of(each))
+        return any(marks is not None and after < exported for after, _, marks, _ in totals)
+
+    if gone := list(filter(had_marks, view.missing if exported else ())):
+        yield warning(
+            f"These had marks before an earlier export, and have none now: {some(gone)}. Clear their grades by hand."
+        )
 
 
 def _release(to: Destination, students: Sequence[str]) -> Iterator[Notice]:

@@ -174,3 +174,15 @@ def test_an_upload_that_a_tutor_has_placed_gets_its_time(hw, is_placed_first):
     for step in steps if is_placed_first else reversed(steps):
         run(*step)
     assert hw.marks == {"1001": 2}
+
+
+def test_an_export_names_those_whose_exported_marks_are_gone(hw):
+    run(
+        "grade",
+        hw.sheet,
+        download(hw, "a.zip", hw.key("1001"), hw.key("1002")),
+        worksheet(hw, "a.csv", IN_TIME, IN_TIME),
+    )
+    assert "have none now" not in run("export", hw.sheet, "--to", "moodle")
+    run("undo", hw.sheet, *hw.events("hand-in of 1002"))
+    assert "have none now: 1002." in run("export", hw.sheet, "--to", "moodle")
