@@ -273,7 +273,8 @@ def test_an_addendum_does_not_wipe_the_earlier_answers(course):
 
 def test_a_new_submission_may_withdraw_some_answers(course):
     course.grade({"1001.txt": course.key("1001")})
-    course.grade({"1001.txt": course.key("1001", b="", width="")}, "again")
+    lines = course.key("1001", width="").splitlines(True)
+    course.grade({"1001.txt": "".join(line for line in lines if not line.startswith("3.b"))}, "again")
     assert course.statuses("1001") == {"3.b": "blank", "4.width": "blank"}
 
 
