@@ -97,11 +97,11 @@ def _obstacle(
             f"If the time is that of what is new ({some(new, 4)}), pass only that; --student picks a table's row. "
             "To correct a time, pass only files that are recorded."
         )
-    files = [{(p.source.name.rpartition("/")[2], p.source.time) for p in each.pieces} for each in (event.fact, *again)]
+    files = [{(p.source.name, p.source.place, p.source.time) for p in each.pieces} for each in (event.fact, *again)]
     worth = view.deadline(event.fact.assignment).worth if event.fact.assignment else view.sheet.deadline.worth
     if files[0].isdisjoint(set().union(*files[1:])) and worth(event.fact.received, False) == 1 != worth(told, False):
         return (
-            "This is a copy of it under another name or date. If it was only sent again, leave it out. "
+            "This is a copy of it under another name, folder or date. If it was only sent again, leave it out. "
             f"If the first time was wrong: kktsheets undo {view.sheet.path} {event.number}"
         )
     if event.fact.contents.difference(*(each.contents for each in again)):

@@ -1,8 +1,10 @@
 """Deadlines, solutions, and who is admitted."""
 
+import shutil
+
 import pytest
 
-from tests.support.app import exported, pdf_text, run
+from tests.support.app import exported, pdf_text, run, zipped
 
 SHEET = "due: 2026-03-28 10:00\nlate: {until: 2026-03-29 10:00, share: 1/2}\nexercises:\n- kind: compute-b\n"
 
@@ -190,9 +192,11 @@ def test_a_time_that_cannot_decide_deducts_nothing(timed, time, fault):
         assert timed.marks == {"1001": marks}
 
 
-def test_a_file_that_is_sent_again_does_not_make_the_first_one_late(timed):
-    run("grade", timed.sheet, timed.put("a.txt", timed.key("1001")), "--received", "2026-03-27 09:00")
-    again = timed.put("again.txt", timed.key("1001"))
+@pytest.mark.parametrize(("name", "copy"), [("a.txt", "again.txt"), ("a.txt", "mail/a.txt"), ("a.zip", "b.zip")])
+def test_a_file_that_is_sent_again_does_not_make_the_first_one_late(timed, name, copy):
+    first = timed.put(name, zipped({"a.txt": timed.key("1001")}) if name == "a.zip" else timed.key("1001"))
+    run("grade", timed.sheet, first, "--received", "2026-03-27 09:00")
+    again = shutil.copy2(first, timed.put(copy, ""))
     assert "only sent again" in run("grade", timed.sheet, again, "--received", "2026-03-28 11:00", status=2)
     assert timed.marks == {"1001": 4}
 
