@@ -97,6 +97,10 @@ def _version_for(sheet: IssuedSheet, hand_in: HandIn, assignment: str) -> Origin
     return min(coded or had) if len(coded or had) == 1 else None
 
 
+def _is_late(sheet: IssuedSheet, hand_in: HandIn, assignment: str) -> bool:
+    return View(sheet, assignment).deadline(assignment).is_missed(hand_in.received, hand_in.is_said_late)
+
+
 def accepted(sheet: IssuedSheet, event: Event[HandIn], way: Way) -> HandIn:
     """What was read by the keys of another issue, or by an earlier release, is read again."""
     hand_in = event.fact
@@ -115,6 +119,7 @@ def accepted(sheet: IssuedSheet, event: Event[HandIn], way: Way) -> HandIn:
         is_said_late=hand_in.is_said_late,
         first_seen=hand_in.first_seen or event.number,
         share=way.share,
+        was_late=way.share is not None and _is_late(sheet, hand_in, way.assignment),
         confirmed=hand_in.confirmed,
         is_whole=hand_in.is_whole and bool(is_as_read),
         assignment=way.assignment,

@@ -53,6 +53,7 @@ class HandIn(Fact):
     received: datetime | None = None  # in UTC, where an LMS, a form or the portal says
     is_said_late: bool = False  # by an LMS
     share: Rational | None = None  # of its marks, if a tutor has accepted it with a deduction
+    was_late: bool = False  # when they accepted it
     was_told_issue: bool = False  # by the instructor, not by the file
     first_seen: int | None = None  # the event in which it came before, if that was withdrawn or had no owner
     is_whole: bool = False  # from format 1: its first piece has all that counted, merged already

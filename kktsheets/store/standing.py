@@ -128,7 +128,8 @@ def _in_order(hand_ins: Sequence[Event[HandIn]], deadline: Deadline) -> list[Eve
 
 def _worth(hand_in: HandIn, deadline: Deadline) -> Fraction | None:
     if hand_in.is_valued:
-        return ONE if hand_in.share is None else hand_in.share
+        is_excused = hand_in.was_late and not deadline.is_missed(hand_in.received, hand_in.is_said_late)
+        return ONE if hand_in.share is None or is_excused else hand_in.share
     return deadline.worth(hand_in.received, hand_in.is_said_late)
 
 

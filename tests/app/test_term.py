@@ -210,3 +210,11 @@ def test_saying_whose_it_is_waives_no_deduction(timed, name, time, marks):
     run("grade", timed.sheet, timed.put(name, text), "--received", time)
     run("accept", timed.sheet, *timed.events("hand-in of"), "--student", "1001")
     assert timed.marks == {"1001": marks}
+
+
+def test_an_extension_lifts_a_tutors_deduction_for_lateness(timed):
+    run("grade", timed.sheet, timed.put("a.txt", timed.key("1001")), "--received", "2026-04-20 10:00")
+    run("accept", timed.sheet, *timed.events("hand-in of"), "--share", "1/4")
+    run("extend", timed.sheet, "1001", "2026-04-19")
+    assert timed.marks == {"1001": 1}
+    assert "1 → 4" in run("extend", timed.sheet, "1001", "2026-04-21")
