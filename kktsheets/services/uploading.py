@@ -122,6 +122,8 @@ def _marks_and_feedback(to: Destination, locked: Locked, watcher: Watcher) -> It
     folder = export_folder(sheet, to.lms, graded.results)
     if held := graded.provisional:
         yield warning(f"Left out as provisional ({len(held)}): {some(held)}. Review, then export again.")
+    if unowned := list(to.view.not_graded):
+        yield warning(f"Of unknown owner, and so in nobody's marks: {some(unowned, 5)}. Review, then export again.")
     yield from _on_vanished(to)
     if any(result.simulated for result in graded.results.values()):
         write(folder / "SIMULATED.txt", _SIMULATED + "\n")

@@ -186,3 +186,9 @@ def test_an_export_names_those_whose_exported_marks_are_gone(hw):
     assert "have none now" not in run("export", hw.sheet, "--to", "moodle")
     run("undo", hw.sheet, *hw.events("hand-in of 1002"))
     assert "have none now: 1002." in run("export", hw.sheet, "--to", "moodle")
+
+
+def test_an_export_names_the_files_without_an_owner(hw):
+    photo = hw.put("IMG_2231.png", b"\x89PNG")
+    run("grade", hw.sheet, download(hw, "a.zip", hw.key("1001")), worksheet(hw, "a.csv", IN_TIME), photo)
+    assert "in nobody's marks: IMG_2231.png" in run("export", hw.sheet, "--to", "moodle")
