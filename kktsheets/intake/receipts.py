@@ -32,7 +32,7 @@ class Receipts:
     def stamped(self, hand_in: HandIn, time_as_typed: str = "") -> HandIn:
         source = hand_in.pieces[0].source
         fault = "cannot be read" if re.search(r"\d", time_as_typed) and not self.told else None
-        deadline = self.view.deadline(hand_in.assignment) if hand_in.assignment else self.view.sheet.deadline
+        deadline = self.view.deadline(hand_in.assignment or "")
         if source.clock == "form" and source.time:
             received = self._in_utc(datetime.fromisoformat(source.time))
             if not (fault := deadline.doubt(received, bool(time_as_typed) and is_day(time_as_typed))):
@@ -46,9 +46,8 @@ class Receipts:
             return replace(hand_in, received=self.told, is_said_late=account.is_late)
         if not self.is_outdated and self._tells_of(hand_in, account, participant):
             return having(hand_in, self.known(0, participant))
-        is_in_doubt = not (self.told or hand_in.objection) and (
-            self.is_fresh or self.is_outdated or self._is_past(hand_in)
-        )
+        is_past = hand_in.assignment and deadline.due and deadline.due < datetime.now(UTC)
+        is_in_doubt = not (self.told or hand_in.objection) and (self.is_fresh or self.is_outdated or is_past)
         return replace(hand_in, objection="late", why=UNTOLD) if is_in_doubt else replace(hand_in, received=self.told)
 
     def _tells_of(self, hand_in: HandIn, account: Account, participant: Participant) -> bool:
@@ -58,10 +57,6 @@ class Receipts:
             return participant.state != "none" and (self.is_fresh or participant.state == "draft" or not theirs)
         before = (event.fact for each in hand_in.contents for event, _ in self.view.sources.get(each, ()))
         return any(each.why != UNTOLD for each in before) or self.is_after(participant, theirs)
-
-    def _is_past(self, hand_in: HandIn) -> bool:
-        due = self.view.deadline(hand_in.assignment).due if hand_in.assignment else None
-        return bool(due and due < datetime.now(UTC))
 
     def is_after(self, participant: Participant, hand_ins: Iterable[HandIn]) -> bool:
         time = participant.received and self._in_utc(participant.received)

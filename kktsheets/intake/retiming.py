@@ -98,7 +98,7 @@ def _obstacle(
             "To correct a time, pass only files that are recorded."
         )
     files = [{(p.source.name, p.source.place, p.source.time) for p in each.pieces} for each in (event.fact, *again)]
-    worth = view.deadline(event.fact.assignment).worth if event.fact.assignment else view.sheet.deadline.worth
+    worth = view.deadline(event.fact.assignment or "").worth
     if files[0].isdisjoint(set().union(*files[1:])) and worth(event.fact.received, False) == 1 != worth(told, False):
         return (
             "This is a copy of it under another name, folder or date. If it was only sent again, leave it out. "
