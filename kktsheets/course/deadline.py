@@ -6,8 +6,9 @@ from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 
 from generator.exact.rational import ONE
+from kktsheets.course.times import END_OF_DAY
 
-_DAY, _HALF_A_YEAR = timedelta(hours=24, seconds=-1), timedelta(days=183)
+_HALF_A_YEAR = timedelta(days=183)
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Deadline:
 
     def doubt(self, received: datetime, is_day: bool) -> str | None:
         """Why a time that somebody has typed cannot settle what a hand-in is worth. A day is given by its end."""
-        if is_day and self.worth(received - _DAY, False) != self.worth(received, False):
+        if is_day and self.worth(received - END_OF_DAY, False) != self.worth(received, False):
             return "has no hour, which decides on that day"
         if self.due and received > max(self.due + _HALF_A_YEAR, datetime.now(UTC)):
             return "lies in the future"

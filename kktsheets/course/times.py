@@ -9,6 +9,7 @@ from generator.errors import InputError
 from generator.options import nearest
 
 Zone = tzinfo | None  # None: this machine's
+END_OF_DAY = timedelta(hours=24, seconds=-1)
 _MONTHS = "jan feb m[aä]r apr ma[iy] jun jul aug sep o[ck]t nov de[cz]"
 _ZONES = {  # by their hours ahead of UTC
     0: "z utc gmt",
@@ -37,20 +38,24 @@ def zone_named(name: object) -> ZoneInfo:
     return ZoneInfo(names[key])
 
 
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
 def readings(text: str) -> dict[str, datetime]:
     """By the order of day and month in which it is read. A day alone ends at midnight."""
-    text = " ".join(text.casefold().split())
+    text = _plain(text)
     clock = _CLOCK.search(text)
     found = {}
     for order, (year, month, day) in _days(text[: clock.start()] if clock else text).items():
         with suppress(ValueError):
             start = datetime(year + 2000 if year < 100 else year, month, day, tzinfo=clock and _zone(clock))
-            found[order] = start + (_since_midnight(clock) if clock else timedelta(hours=24, seconds=-1))
+            found[order] = start + (_since_midnight(clock) if clock else END_OF_DAY)
     return found
 
 
 def is_day(text: str) -> bool:
-    return not _CLOCK.search(" ".join(text.casefold().split()))
+    return not _CLOCK.search(_plain(text))
 
 
 def _days(text: str) -> dict[str, tuple[int, int, int]]:
@@ -89,7 +94,7 @@ def _zone(clock: re.Match[str]) -> Zone:
 def written_time(text: object) -> datetime:
     """As an instructor states it, which must leave no doubt."""
     found = set(readings(str(text)).values())
-    clock = _CLOCK.search(" ".join(str(text).casefold().split()))
+    clock = _CLOCK.search(_plain(str(text)))
     if not found and clock and clock["zone"] and clock["zone"] not in _OFFSETS:
         raise InputError(f"the time zone {clock['zone'].upper()} is not known; leave it out, or write it like +01:00")
     if len(found) != 1:
