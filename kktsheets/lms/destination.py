@@ -83,11 +83,9 @@ class Destination(ABC):
         """Whether the LMS has a grade that never came from here. Canvas has EX for the excused."""
         if not re.fullmatch(r"[\d.,]+", grade):
             return grade.upper() == "EX"
-        sheet = self.view.sheet
-        recorded = [row for each in sheet.issued.ids_of(student) for row in sheet.records.journal.marks_of(each)]
         ours = {
             self.scaled(marks, maximum, each)
-            for *_, marks, total in recorded
+            for *_, marks, total in self.view.sheet.totals_of(student)
             if marks is not None
             for each in (total, None)
         }

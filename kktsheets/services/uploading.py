@@ -143,12 +143,11 @@ def _marks_and_feedback(to: Destination, locked: Locked, watcher: Watcher) -> It
 
 def _on_vanished(to: Destination) -> Iterator[Notice]:
     """An upload sets grades, but clears none."""
-    view, journal = to.view, to.view.sheet.records.journal
+    view = to.view
     exported = max((event.number for event in view.releases if event.fact.how), default=0)
 
     def had_marks(student: str) -> bool:
-        totals = (row for each in view.sheet.issued.ids_of(student) for row in journal.marks_of(each))
-        return any(marks is not None and after < exported for after, _, marks, _ in totals)
+        return any(marks is not None and after < exported for after, _, marks, _ in view.sheet.totals_of(student))
 
     if gone := list(filter(had_marks, view.missing if exported else ())):
         yield warning(
