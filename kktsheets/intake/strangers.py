@@ -16,15 +16,16 @@ _MANY_KEYS = 3
 
 def with_keys_held(view: View, owned: Sequence[tuple[Found, Owner]]) -> list[tuple[Found, Owner]]:
     """One may try the keys on a sheet, but a folder of them must not replace the class's work."""
-    keys = [each for each in owned if _is_key(view, *each)]
-
-    def replaces_work(found: Found, owner: Owner) -> bool:
-        standing = view.standing(owner.assignments[0])
-        is_other = any(each.answers != found.piece.file.answers for each in standing.history[-1:])
-        return is_other and not standing.is_simulated
-
-    held = {found.piece.source for found, owner in keys if len(keys) >= _MANY_KEYS and replaces_work(found, owner)}
+    replacing = [each for each in owned if _replaces_work(view, *each) and _is_key(view, *each)]
+    is_folder = replacing and sum(_is_key(view, *each) for each in owned) >= _MANY_KEYS
+    held = {found.piece.source for found, _ in replacing if is_folder}
     return [(found, replace(owner, problem=_A_KEY) if found.piece.source in held else owner) for found, owner in owned]
+
+
+def _replaces_work(view: View, found: Found, owner: Owner) -> bool:
+    standing = view.standing(next(iter(owner.assignments), ""))
+    is_other = any(each.answers != found.piece.file.answers for each in standing.history[-1:])
+    return is_other and not standing.is_simulated
 
 
 def _is_key(view: View, found: Found, owner: Owner) -> bool:
