@@ -159,9 +159,8 @@ def unsorted_again(event: Event[HandIn]) -> tuple[Ruling, HandIn]:
     return ruling, HandIn(event.fact.issue, event.fact.pieces, why=why, received=event.fact.received)
 
 
-def marking_of(view: View, hand_in: HandIn, assignment: str) -> Iterator[Decided]:
+def marking_of(view: View, pages: set[str | None], assignment: str) -> Iterator[Decided]:
     """What was decided on these pages while another student had them. Each holds as far as it has seen the same."""
-    pages = {piece.source.stored for piece in hand_in.pieces}
     for event in of_kind(Decided, view.events):
         if not event.is_withdrawn and event.fact.assignment != assignment and pages.intersection(event.fact.seen.files):
             yield replace(event.fact, assignment=assignment)

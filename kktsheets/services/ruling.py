@@ -198,12 +198,9 @@ def _facts(sheet: IssuedSheet, event: Event[HandIn], way: Way | None) -> list[Fa
     if way and event.fact.is_paper:
         for other in booklets.rest_of(View(sheet, ""), event.fact):
             facts += [replace(ruling, on=other.number), accepted(sheet, other, way)]
-        copy = replace(
-            event.fact, pieces=tuple(piece for each in facts if isinstance(each, HandIn) for piece in each.pieces)
-        )
-        facts += (
-            booklets.marking_of(View(sheet), copy, way.assignment) if way.assignment != event.fact.assignment else ()
-        )
+        if way.assignment != event.fact.assignment:
+            pages = {piece.source.stored for each in facts if isinstance(each, HandIn) for piece in each.pieces}
+            facts += booklets.marking_of(View(sheet), pages, way.assignment)
     if (owner := event.fact.assignment) and event.fact.is_paper and not (way and way.assignment == owner):
         for page in booklets.left_behind(View(sheet, owner), [event]):
             facts += booklets.unsorted_again(page)
