@@ -8,7 +8,7 @@ from statistics import fmean
 from kktsheets.cli import console
 from kktsheets.course.folder import Sheet
 from kktsheets.output import tally
-from kktsheets.services import grading, releasing
+from kktsheets.services import grading, releasing, renaming
 from kktsheets.services.grading import Graded
 from kktsheets.services.receiving import Told
 from kktsheets.store.issued_sheet import IssuedSheet
@@ -18,7 +18,11 @@ from kktsheets.store.view import View
 from kktsheets.system.notices import counted, some
 
 
-def grade(path: Path, paths: Sequence[Path] = (), told: Told = Told(), dry_run: bool = False) -> Graded:
+def grade(
+    path: Path, paths: Sequence[Path] = (), told: Told = Told(), dry_run: bool = False, anyway: bool = False
+) -> Graded:
+    if anyway and not dry_run:
+        renaming.confirm_people(Sheet.open(path), console.WATCHER)
     graded = grading.grade(Sheet.open(path), paths, told, dry_run, console.WATCHER)
     if dry_run:
         console.say("A dry run. This is what would happen:", "bold")

@@ -12,6 +12,7 @@ from kktsheets.course.folder import Course
 from kktsheets.course.roster import load_roster
 from kktsheets.course.student import Student
 from kktsheets.output.spreadsheets import csv_bytes
+from kktsheets.store.people import check_people
 from kktsheets.store.portal import access
 from kktsheets.system.files import write
 from kktsheets.system.notices import Notice, counted, warning
@@ -63,7 +64,7 @@ def password_of(course: Course, person: Person, revocations: int) -> str:
 
 
 def write_links(course: Course, revoked: Sequence[str] = (), url: str | None = None) -> list[Notice]:
-    roster = load_roster(course)
+    check_people(course, roster := load_roster(course))
     people, directory = people_of(course, roster), Directory(roster)
     chosen = [_named(who, people, directory) for who in revoked]
     for person in chosen:

@@ -15,7 +15,8 @@ from kktsheets.services.safeguards import last_built, new_ids
 from kktsheets.store.facts import Issue
 from kktsheets.store.issued import Issued
 from kktsheets.store.issued_sheet import IssuedSheet
-from kktsheets.store.opening import all_issued
+from kktsheets.store.opening import all_issued, open_issued, records_of
+from kktsheets.store.people import as_on
 from kktsheets.store.view import View
 from kktsheets.system.notices import UNWATCHED, Notice, Watcher, some
 
@@ -32,6 +33,12 @@ def take_new_ids(built: Sheet, watcher: Watcher = UNWATCHED) -> list[Notice]:
     plans = [(sheet, dict(_plan(sheet, by_key))) for sheet in sheets]
     notices = [notice for sheet, plan in plans if plan for notice in _carry_out(sheet, plan, watcher)]
     return notices or [Notice("No student has a new id.")]
+
+
+def confirm_people(sheet: Sheet, watcher: Watcher = UNWATCHED) -> None:
+    """The roster has the right people under this sheet's ids, however unlike those that it had."""
+    with records_of(sheet).locked("issuing", watcher) as locked:
+        locked.save(as_on(load_roster(sheet.course), open_issued(sheet, anyway=True).issued))
 
 
 def _plan(sheet: IssuedSheet, pairs: Mapping[str, str]) -> Iterator[tuple[str, str]]:

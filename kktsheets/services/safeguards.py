@@ -15,6 +15,7 @@ from kktsheets.store.facts import Issue, of_kind
 from kktsheets.store.issued import Issued
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.opening import file_of
+from kktsheets.store.people import check_people
 from kktsheets.store.records import Records
 from kktsheets.system.files import decode
 from kktsheets.system.notices import Notice, some, warning
@@ -110,37 +111,7 @@ def check_ids(course: Course, roster: Sequence[Student], own: Issued | None = No
             "If they are the same people, build any sheet with --new-ids: they keep their exercises and marks on all.\n"
             "If they are not, build with --anyway."
         )
-    if taken := list(_taken_over(course, roster)):
-        raise InputError(
-            f"The roster seems to give these ids to other people, who would get their marks: {some(taken)}.\n"
-            "Mend the roster. If they are the same people, build any sheet with --anyway."
-        )
-
-
-def _taken_over(course: Course, roster: Sequence[Student]) -> Iterator[str]:
-    """Ids with a hand-in, under which no sheet knows anyone like today's student."""
-    everything = Records.all(course)
-    handed_in = {each.name: each.journal.with_real_hand_ins() for each in everything}
-    unconfirmed, earlier = {canonical(student.id): student for student in roster}, dict[str, Student]()
-    for records in reversed(everything) if any(handed_in.values()) else ():
-        issued = Issued.load(records.issued_path())
-        for old in map(issued.person, issued.people):
-            if (new := unconfirmed.get(canonical(old.id))) and _may_be_same(old, new):
-                del unconfirmed[canonical(old.id)]
-            elif new and issued.assignment_of(old.id) in handed_in[records.name]:
-                earlier[canonical(old.id)] = old
-        if not unconfirmed:
-            return
-    yield from (f"{new.id} ({earlier[key].name} → {new.name})" for key, new in unconfirmed.items() if key in earlier)
-
-
-def _may_be_same(old: Student, new: Student) -> bool:
-    """Whoever changes their name keeps a part of it, or their address."""
-    was, now = ({name_key(word) for word in re.findall(r"\w{2,}", each.name)} for each in (old, new))
-    is_named_alike = not (was and now) or bool(was & now) or name_key(old.name) == name_key(new.name)
-    return is_named_alike or any(
-        a and a.casefold() == b.casefold() for a, b in ((old.email, new.email), (old.login, new.login))
-    )
+    check_people(course, roster)
 
 
 def _check_not_renamed(sheet: Sheet, name: str, issued: Issued) -> None:

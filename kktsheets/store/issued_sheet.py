@@ -66,11 +66,16 @@ class IssuedSheet(Sheet):
         return sum((item.total for item in self.items), ZERO)
 
     @cached_property
+    def todays_roster(self) -> Sequence[Student]:
+        """Empty if it cannot be read."""
+        with suppress(InputError):
+            return load_roster(self.course)
+        return ()
+
+    @cached_property
     def directory(self) -> Directory:
         """Everyone who was issued a sheet, with today's name and address where the roster can be read."""
-        today: dict[str, Student] = {}
-        with suppress(InputError):
-            today = {canonical(student.id): student for student in load_roster(self.course)}
+        today = {canonical(student.id): student for student in self.todays_roster}
         people = (
             replace(
                 today.get(canonical(s)) or self.issued.person(s),

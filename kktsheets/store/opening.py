@@ -11,6 +11,7 @@ from kktsheets.store.facts import HandIn, of_kind
 from kktsheets.store.format1 import migrate
 from kktsheets.store.issued import Issued
 from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.people import check_people
 from kktsheets.store.records import Records
 
 
@@ -40,13 +41,17 @@ def file_of(course: Course, name: str, issued: Issued) -> Path | None:
     return next((path for path in files if path.is_file()), None)
 
 
-def open_issued(sheet: Sheet) -> IssuedSheet:
+def open_issued(sheet: Sheet, anyway: bool = False) -> IssuedSheet:
+    """With `anyway`, whatever people the roster has under its ids."""
     records = records_of(sheet)
     if not (issued := issued_so_far(sheet, records)):
         raise InputError(
             f"{sheet.name} has not been issued yet: run `kktsheets build` or `exam` first, or give it its old name"
         )
-    return IssuedSheet(sheet.course, sheet.path, sheet.settings, records, issued)
+    opened = IssuedSheet(sheet.course, sheet.path, sheet.settings, records, issued)
+    if not anyway:
+        check_people(sheet.course, opened.todays_roster, only=issued)
+    return opened
 
 
 def all_issued(course: Course) -> Iterator[IssuedSheet]:

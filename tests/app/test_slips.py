@@ -1,5 +1,6 @@
 """An instructor's slips with files: none gives a wrong final mark, and each can be taken back."""
 
+import csv
 import re
 import shutil
 
@@ -296,3 +297,19 @@ def test_a_folder_of_keys_does_not_replace_the_classs_work(course):
     before = course.marks["1001"]
     assert "the staff's key" in run("grade", course.sheet, course.keys())
     assert course.marks == {"1001": f"{before:g}?", "1002": 16, "1003": 16}
+
+
+@pytest.mark.parametrize("column", ["id", "name", "email"])
+def test_a_roster_with_one_column_sorted_gives_nobody_the_marks_of_another(course, column):
+    run("grade", course.sheet, course.keys())
+    rows = list(csv.DictReader((course.root / "roster.csv").read_text().splitlines()))
+    rows[0][column], rows[1][column] = rows[1][column], rows[0][column]
+    course.put("roster.csv", "\n".join(",".join(row) for row in (rows[0], *(row.values() for row in rows))))
+    before = tree(course.root)
+    for command in (["build"], ["grade"], ["release"], ["export", "--to", "moodle"]):
+        assert "give these ids to other people" in run(command[0], course.sheet, *command[1:], status=2)
+    for command in ("links", "gradebook"):
+        assert "give these ids to other people" in run(command, course.root, status=2)
+    assert tree(course.root) == before
+    run("grade", course.sheet, "--anyway")
+    assert "is released" in run("release", course.sheet)

@@ -63,12 +63,13 @@ def grade(
     issue: Annotated[int | None, Option(min=1, metavar="N", help="Files that do not say answer this issue.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Say what would happen, and record nothing.")] = False,
     received: Annotated[str | None, Option(metavar="TIME", help="When the files came, if no LMS says so.")] = None,
+    anyway: Annotated[bool, Option("--anyway", help="Go on, though the roster looks like a slip.")] = False,
 ) -> None:
     """Take in submissions and mark them. With no path, regrade the records."""
     from kktsheets.cli.grade import grade
     from kktsheets.services.receiving import Told
 
-    grade(sheet, paths or [], Told(student, issue, received), dry_run)
+    grade(sheet, paths or [], Told(student, issue, received), dry_run, anyway)
 
 
 @command()

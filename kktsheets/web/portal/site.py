@@ -24,6 +24,7 @@ from kktsheets.services.lti import Enrolment
 from kktsheets.services.querying import Totals
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.opening import all_issued
+from kktsheets.store.people import check_people
 from kktsheets.system.notices import Notice, warning
 from kktsheets.system.workers import cores, pool
 
@@ -47,6 +48,7 @@ class State:
     def read(root: Path) -> "State":
         course = Course.around(root)
         roster, sheets = load_roster(course), {sheet.name: sheet for sheet in all_issued(course)}
+        check_people(course, roster)
         people = people_of(course, roster)
         return State(
             Enrolment(course, {person.key: person for person in people}, Directory(roster)),
