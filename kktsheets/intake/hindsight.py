@@ -49,7 +49,9 @@ def _on_last(receipts: Receipts, uploader: str, theirs: Sequence[Event[HandIn]],
         and len(parts := _parted(receipts, hand_in)) > 1
     ):
         yield Ruling(event.number, "the worksheet tells its files apart", assignment=hand_in.assignment)
-        yield from (replace(each, first_seen=each.first_seen or event.number) for each in parts)
+        yield from (
+            replace(each, first_seen=each.first_seen or event.number, in_place_of=event.number) for each in parts
+        )
     elif _is_anothers(view, hand_in, participant):
         yield replace(known, objection="identity", why=f"Moodle says that {participant.student} uploaded it")
     elif participant.state == "none":

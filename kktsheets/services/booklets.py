@@ -156,7 +156,9 @@ def unsorted_again(event: Event[HandIn]) -> tuple[Ruling, HandIn]:
     why = f"its code cannot be read, and the pages beside it are no longer those of {event.fact.assignment}"
     ruling = Ruling(event.number, "to be sorted again", assignment=event.fact.assignment)
     why = NO_STUDENT if codes_in(event.fact) else why
-    return ruling, HandIn(event.fact.issue, event.fact.pieces, why=why, received=event.fact.received)
+    return ruling, HandIn(
+        event.fact.issue, event.fact.pieces, why=why, received=event.fact.received, in_place_of=event.number
+    )
 
 
 def marking_of(view: View, pages: set[str | None], assignment: str) -> Iterator[Decided]:

@@ -118,6 +118,7 @@ def accepted(sheet: IssuedSheet, event: Event[HandIn], way: Way) -> HandIn:
         received=hand_in.received,
         is_said_late=hand_in.is_said_late,
         first_seen=hand_in.first_seen or event.number,
+        in_place_of=event.number,
         share=way.share,
         was_late=way.share is not None and _is_late(sheet, hand_in, way.assignment),
         confirmed=hand_in.confirmed,

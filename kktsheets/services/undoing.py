@@ -1,6 +1,6 @@
 """Taking back an event of the log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from generator.errors import InputError
@@ -38,6 +38,8 @@ def undo(sheet: IssuedSheet, number: int | None = None) -> Undone:
     if event.is_withdrawn:
         raise InputError(f"{what} is withdrawn already")
     members = [each for each in view.events if each.batch == event.number and not each.is_withdrawn]
+    hand_ins = sum(isinstance(each.fact, HandIn) for each in members)
+    members += _derived(view, {each.number for each in (event, *members) if isinstance(each.fact, HandIn)})
     # With the ruling that gave it its student, such a page waits to be sorted again.
     pages = left_behind(view, of_kind(HandIn, (event, *members)))
     along = [number for page in pages for number in (page.batch, page.number) if number]
@@ -45,11 +47,20 @@ def undo(sheet: IssuedSheet, number: int | None = None) -> Undone:
     added = added_to(view, of_kind(HandIn, (event, *members)))
     undone = sheet.records.journal.append(fact, *(each for page in added for each in unsorted_again(page)))
     pages += added
-    hand_ins = sum(isinstance(each.fact, HandIn) for each in members)
     said = f"Withdrew {what}, with {counted(hand_ins, 'hand-in')}." if hand_ins else f"Withdrew {what}."
     if decided := sum(each.fact.on in fact.targets and not each.is_withdrawn for each in of_kind(Decided, view.events)):
         said += f" What was marked by hand on it goes too: {counted(decided, 'decision')}."
     return Undone(undone, f"{said} To be sorted again: {counted(len(pages), 'page')} beside it." if pages else said)
+
+
+def _derived(view: View, hand_ins: set[int]) -> Iterator[Event[Fact]]:
+    """The tutors' rulings on these, and what has been recorded in their place."""
+    for event in (event for event in view.events if not event.is_withdrawn and event.number not in hand_ins):
+        if isinstance(event.fact, HandIn) and event.fact.in_place_of in hand_ins:
+            hand_ins = hand_ins | {event.number}
+            yield event
+        elif isinstance(event.fact, Ruling) and event.fact.on in hand_ins and not event.batch:
+            yield event
 
 
 def _check_not_ruled_anew(view: View, undo: Undo) -> None:

@@ -313,3 +313,16 @@ def test_a_roster_with_one_column_sorted_gives_nobody_the_marks_of_another(cours
     assert tree(course.root) == before
     run("grade", course.sheet, "--anyway")
     assert "is released" in run("release", course.sheet)
+
+
+def test_undoing_a_run_takes_along_what_a_tutor_has_accepted_of_it(course):
+    course.grade({"a.txt": course.key("1001"), "nameless.txt": "4.width = 1"})
+    (batch,), (nameless,) = course.events("graded inbox"), course.events("nameless.txt")
+    run("accept", course.sheet, nameless, "--student", "1002")
+    run("accept", course.sheet, course.events("hand-in of 1001")[0], "--share", "1/2")
+    run("accept", course.sheet, course.events("hand-in of 1001")[-1], "--share", "1/4")
+    assert (marks := course.marks) == {"1001": 4, "1002": 0}
+    run("undo", course.sheet, batch)
+    assert course.marks == {}
+    run("undo", course.sheet, course.events("withdrew")[-1])
+    assert course.marks == marks
