@@ -121,4 +121,18 @@ def with_known_time(view: View, hand_in: HandIn, settled: Sequence[Event[HandIn]
         if is_same and (corrected := [each.received for each in _amendments(view, event) if each.received]):
             return replace(hand_in, received=corrected[-1])
     times = [[*filter(None, (e.fact.received for e in events_of(view, hand_in, p, settled)))] for p in hand_in.pieces]
-    return hand_in if hand_in.received or not all(times) else replace(hand_in, received=max(map(min, times)))
+    if all(times) and not hand_in.received:
+        return replace(hand_in, received=max(map(min, times)))
+    return _held_if_late_before(view, hand_in)
+
+
+def _held_if_late_before(view: View, hand_in: HandIn) -> HandIn:
+    """It may have been withdrawn for its time, or for anything else."""
+    if hand_in.objection or not (hand_in.assignment and hand_in.is_untimed):
+        return hand_in
+    deadline, earlier = view.deadline(hand_in.assignment), view.withdrawn.get(hand_in.assignment, ())
+    for event in [each for each in earlier if each.fact.contents & hand_in.contents][-1:]:
+        if deadline.is_missed(event.fact.received, event.fact.is_said_late):
+            why = f"it was late as event {event.number}, which is withdrawn; say with --received when it came"
+            return replace(hand_in, objection="late", why=why)
+    return hand_in

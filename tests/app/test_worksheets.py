@@ -192,3 +192,15 @@ def test_an_export_names_the_files_without_an_owner(hw):
     photo = hw.put("IMG_2231.png", b"\x89PNG")
     run("grade", hw.sheet, download(hw, "a.zip", hw.key("1001")), worksheet(hw, "a.csv", IN_TIME), photo)
     assert "in nobody's marks: IMG_2231.png" in run("export", hw.sheet, "--to", "moodle")
+
+
+@pytest.mark.parametrize(("time", "marks"), [("2026-03-27 12:00", 4), ("2026-03-29 12:00", 2)])
+def test_a_late_hand_in_is_not_made_punctual_by_an_undo(hw, time, marks):
+    path = hw.put("a.txt", hw.key("1001"))
+    run("grade", hw.sheet, path, "--received", "2026-03-29 12:00")
+    run("undo", hw.sheet)
+    for _ in range(2):
+        assert "it was late as event" in run("grade", hw.sheet, path)
+        assert hw.marks == {"1001": "4?"}
+    run("grade", hw.sheet, path, "--received", time)
+    assert hw.marks == {"1001": marks}
