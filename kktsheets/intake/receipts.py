@@ -13,7 +13,7 @@ from kktsheets.store.facts import Amendment, Event, HandIn
 from kktsheets.store.view import View
 
 _DRAFT = "Moodle has it as a draft that was never submitted"
-UNTOLD = "it may be late or a draft, as the worksheet does not tell of this upload; pass today's"
+UNTOLD = "it may be late or a draft, as no worksheet tells of this upload; pass today's, or use --received"
 
 
 def having(hand_in: HandIn, known: Amendment) -> HandIn:
@@ -42,13 +42,14 @@ class Receipts:
             return replace(hand_in, objection="late", why=why)
         if not (account := self.accounts.uploader(source.name)):
             return replace(hand_in, received=self.told)
-        if not (participant := self.participant(account)):
-            return replace(hand_in, received=self.told, is_said_late=account.is_late)
-        if not self.is_outdated and self._tells_of(hand_in, account, participant):
+        participant = self.participant(account)
+        if participant and not self.is_outdated and self._tells_of(hand_in, account, participant):
             return having(hand_in, self.known(0, participant))
         is_past = hand_in.assignment and deadline.due and deadline.due < datetime.now(UTC)
-        is_in_doubt = not (self.told or hand_in.objection) and (self.is_fresh or self.is_outdated or is_past)
-        return replace(hand_in, objection="late", why=UNTOLD) if is_in_doubt else replace(hand_in, received=self.told)
+        is_in_doubt = account.lms == "moodle" and (is_past or (participant and (self.is_fresh or self.is_outdated)))
+        if is_in_doubt and not (self.told or hand_in.objection):
+            return replace(hand_in, objection="late", why=UNTOLD)
+        return replace(hand_in, received=self.told, is_said_late=account.is_late)
 
     def _tells_of(self, hand_in: HandIn, account: Account, participant: Participant) -> bool:
         """An older worksheet has the upload before this one, or none."""

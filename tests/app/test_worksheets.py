@@ -204,3 +204,13 @@ def test_a_late_hand_in_is_not_made_punctual_by_an_undo(hw, time, marks):
         assert hw.marks == {"1001": "4?"}
     run("grade", hw.sheet, path, "--received", time)
     assert hw.marks == {"1001": marks}
+
+
+@pytest.mark.parametrize("by_worksheet", [True, False])
+def test_after_the_deadline_a_zip_alone_gives_no_final_marks(hw, by_worksheet):
+    uploads = download(hw, "a.zip", hw.key("1001"), hw.key("1002"))
+    run("grade", hw.sheet, uploads)
+    assert hw.marks == {"1001": "4?", "1002": "4?"}
+    told = [worksheet(hw, "new.csv", IN_TIME, LATE)] if by_worksheet else [uploads, "--received", "2026-03-27 12:00"]
+    run("grade", hw.sheet, *told)
+    assert hw.marks == {"1001": 4, "1002": 2 if by_worksheet else 4}
