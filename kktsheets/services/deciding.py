@@ -52,6 +52,10 @@ class Dossier:
     def marked(self) -> dict[str, Marked]:
         return self.case.by_key(self.sheet.finder)
 
+    def last_decision(self, key: str) -> Event[Decided] | None:
+        part = self.case.task(key).item.id, key.partition(".")[2]
+        return next((e for e in reversed(self.standing.decisions) if (e.fact.exercise, e.fact.part) == part), None)
+
     def written(self, key: str) -> list[tuple[str, list[Source]]]:
         """A part's texts, each with the files that it stands in. A proof in several files is taken apart again."""
         counting, found = {each.content for each in self.case.sources}, defaultdict[str, list[Source]](list)

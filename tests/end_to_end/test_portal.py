@@ -104,3 +104,19 @@ def test_a_tutor_marks_scans_by_keyboard_alone(browser, course):
     hw.grade()
     assert hw.marks == {"1001": 4, "1002": 2}
     assert hw.results["1001"]["parts"]["1.b"]["feedback"].count("Comment: Neat.") == 1
+
+
+def test_two_tutors_ticks_never_add_up(browser, course):
+    hw = course.with_sheet("exercises: [{kind: text, text: Why, rubric: [{text: A, marks: 1}, {text: B, marks: 2}]}]")
+    hw.grade({"a.txt": hw.key("1001", answer="Because.")})
+    with served("review", hw.sheet, "--web") as address:
+        first, second = browser.new_page(), browser.new_page()
+        for page, criterion in ((first, "1"), (second, "2")):
+            page.goto(address)
+            page.goto(page.url.partition("?")[0] + "case?of=1001")
+            page.keyboard.press(criterion)
+        second.keyboard.press("Enter")
+        expect(second.get_by_role("status")).to_contain_text("No other case")
+        first.reload()
+        expect(first.locator("#overtaken")).to_be_visible()
+        assert [box.is_checked() for box in first.locator("[name=tick]").all()] == [True, False]
