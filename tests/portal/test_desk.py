@@ -364,3 +364,16 @@ def test_a_hand_in_without_a_time_after_a_late_one_is_offered_with_the_deduction
     page = portal.enter("Tutor A").case("1001")
     assert "follows a hand-in that came late" in page
     assert re.search(r"75\s?%|3/4", page.response.text)
+
+
+def test_the_desk_says_what_is_late_and_how_many_hand_ins_wait(portal, hw):
+    hw.edit("sheets/hw.yaml", "title: Homework", f"title: Homework\ndue: {in_hours(-2)}\nlate: {{share: 1/2}}")
+    student, tutor = portal.enter("1001"), portal.enter("Tutor A")
+    student.hand_in(typed(hw, "1001"))
+    assert "50% of the total will count" in tutor.case("1001")
+    run("release", hw.sheet)
+    for b in ("17", "18"):
+        student.hand_in(typed(hw, "1001", b=b))
+    assert "It also came late" in (ruling := tutor.case("1001"))
+    assert "2 hand-ins of theirs wait" in ruling
+    assert "of theirs wait" not in ruling.submit("rule", {"do": "reject"})

@@ -61,8 +61,8 @@ def case(visit: Visit, error: str = "") -> Response:
     place = Place(visit.given("of"), min(visit.number("exercise"), len(sheet.items)))
     is_mine = claim_first(sheet, visit.seal, visit.person.name, [place])
     busy = [name for other, name in others_claims(sheet, visit.seal).items() if not is_mine and other.meets(place)]
-    values = {"issued": sheet, "place": place, "seen": view.last, "busy": busy, "error": error}
     waiting = [] if unowned else awaiting_ruling(view.standing(place.subject))
+    values = {"issued": sheet, "place": place, "seen": view.last, "busy": busy, "error": error, "waiting": len(waiting)}
     if (unowned or waiting) and not visit.given("part") and not place.exercise:
         event, reason = (unowned, "unowned") if unowned else (waiting[0].event, waiting[0].reason)
         values |= _hand_in(visit, desk, event, reason)
@@ -70,7 +70,7 @@ def case(visit: Visit, error: str = "") -> Response:
     if unowned:
         raise HTTPException(404)
     dossier = Dossier.of(sheet, place.subject)
-    values |= _part(visit, desk, dossier, place) | {"queries": view.queries(place.subject), "is_held": bool(waiting)}
+    values |= _part(visit, desk, dossier, place) | {"queries": view.queries(place.subject)}
     return visit.page(dossier.case.variant.writer("html"), "desk.case", 422 if error else 200, **values)
 
 
@@ -143,6 +143,7 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
         **_refused_entries(visit, digest(case.seen(key))),
         "marked": marked,
         "key": key,
+        "share": case.share,
         "decided": dossier.last_decision(key),
         "written": dossier.written(key),
         "overruled": overruled(dossier, key),
