@@ -84,7 +84,7 @@ class Rush:
         """Those with a receipt for which the records do not have just what they typed."""
         sheet = open_issued(Sheet.open(self.path))
         kept = {
-            each.fact.assignment: (f"{each.number}-{receipt_of(sheet, each.number, each.fact)}", piece.file.answers)
+            each.fact.assignment: (receipt_of(sheet, each.number, each.fact), piece.file.answers)
             for each in View(sheet).hand_ins
             for piece in each.fact.pieces
             if piece.source.stored and sheet.records.read(piece.source.stored)

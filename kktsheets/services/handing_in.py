@@ -203,5 +203,6 @@ def hand_in(draft: Draft, author: str, version: str, received: datetime) -> int:
 
 
 def receipt_of(sheet: IssuedSheet, number: int, hand_in: HandIn) -> str:
-    """A code that only this course can have made."""
-    return code_for(sheet.course.settings.secret, "receipt", sheet.name, number, sorted(hand_in.contents))
+    """With a code that only this course can have made. It stays the same when a tutor accepts the hand-in."""
+    first = hand_in.first_seen or number
+    return f"{first}-{code_for(sheet.course.settings.secret, 'receipt', sheet.name, first, sorted(hand_in.contents))}"

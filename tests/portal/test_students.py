@@ -230,3 +230,12 @@ def test_an_extension_helps_only_those_who_have_seen_nothing(portal, hw):
 def test_the_receipt_has_the_order_of_the_sheet(portal, hw):
     receipt = portal.enter("1001").hand_in({}, files={"files": ("a.txt", "3.answer = So.\n2.b = 1\n2.w = (1, 2)")})
     assert receipt.root.xpath("//dt/text()") == ["Exercise 2 (a)", "Exercise 2 (b)", "Exercise 3"]
+
+
+def test_a_receipt_stays_the_same_when_a_tutor_accepts_the_hand_in(portal, hw):
+    run("release", hw.sheet)
+    student = portal.enter("1001")
+    receipt = student.hand_in(typed(hw, "1001")).root.get_element_by_id("receipt").text
+    run("accept", hw.sheet, receipt.partition("-")[0])
+    sheet = student.get("sheets/hw/")
+    assert receipt in sheet.follow(sheet.root.xpath("//a[starts-with(@href, 'receipt')]/@href")[0])
