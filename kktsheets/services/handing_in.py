@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from fractions import Fraction
+from itertools import count
+from pathlib import PurePosixPath
 from typing import Literal
 
 from generator.errors import InputError
@@ -49,7 +51,9 @@ def check_room(draft: Draft, size: int) -> None:
 
 def attach(draft: Draft, name: str, data: bytes, document: Document) -> None:
     sheet, file = draft.sheet, document.file
-    piece = Piece(Source(f"portal/{name}", None, "portal", ""), replace(file, is_simulated=False), document.unread)
+    piece = Piece(
+        Source(f"portal/{_apart(name, draft)}", None, "portal", ""), replace(file, is_simulated=False), document.unread
+    )
     answered = origins(sheet, file)
     if any(each.assignment != draft.origin.assignment for each in answered):
         raise Refused("not-yours")
@@ -63,6 +67,12 @@ def attach(draft: Draft, name: str, data: bytes, document: Document) -> None:
     stored = sheet.records.store(name, data)
     if stored not in [each.piece.source.stored for each in draft.attachments()]:
         draft.attach(replace(piece, source=replace(piece.source, stored=stored, content=digest(stored))), len(data))
+
+
+def _apart(name: str, draft: Draft) -> str:
+    """Phones give all photos one name."""
+    taken, path = {_name(each.piece) for each in draft.attachments()}, PurePosixPath(name)
+    return next(each for n in count(1) if (each := f"{path.stem} ({n}){path.suffix}" if n > 1 else name) not in taken)
 
 
 def _as_unread(piece: Piece) -> Piece:

@@ -239,3 +239,8 @@ def test_a_receipt_stays_the_same_when_a_tutor_accepts_the_hand_in(portal, hw):
     run("accept", hw.sheet, receipt.partition("-")[0])
     sheet = student.get("sheets/hw/")
     assert receipt in sheet.follow(sheet.root.xpath("//a[starts-with(@href, 'receipt')]/@href")[0])
+
+
+def test_files_of_one_name_are_numbered(portal):
+    files = [("files", ("image.jpg", photo(colour))) for colour in ("white", "grey")]
+    assert "image (2).jpg" in portal.enter("1001").hand_in({}, files=files)
