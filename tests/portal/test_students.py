@@ -168,7 +168,7 @@ def test_answers_that_all_share_do_not_open_the_solution_to_those_on_an_extensio
 def test_exporting_feedback_warns_of_those_on_an_extension(portal, hw):
     portal.enter("1001").hand_in(typed(hw, "1001"))
     run("extend", hw.sheet, "1002", in_hours(1))
-    assert "free to hand in: 1002. The others' feedback has the answers" in run("export", hw.sheet, "--to", "moodle")
+    assert "free to hand in: 1002. The others' feedback has the rubrics" in run("export", hw.sheet, "--to", "moodle")
 
 
 def test_a_hand_in_after_the_solution_waits(portal, hw):
