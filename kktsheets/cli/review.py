@@ -20,9 +20,8 @@ from kktsheets.store.view import View
 def override(path: Path, who: str, part: str, marks: str, reason: str) -> None:
     sheet = open_issued(Sheet.open(path))
     done = deciding.override(sheet, who, part, marks, reason)
-    console.say(
-        f"{done.assignment}, {done.key}: {marks} of {float(done.max_marks):g} marks. This is event {done.event}."
-    )
+    whose = sheet.issued.called(done.assignment)
+    console.say(f"{whose}, {done.key}: {marks} of {float(done.max_marks):g} marks. This is event {done.event}.")
     bring_up_to_date(sheet)
 
 
