@@ -32,5 +32,7 @@ def on_extensions(sheet: IssuedSheet) -> Iterator[Notice]:
         )
     if free := [each for each in working if each not in exposed]:
         shared = any(item.request.has_own_data for item in sheet.items)
-        caveat = " The others' feedback has the rubrics and comments on texts that are the same for all." if shared else ""
+        caveat = (
+            " The others' feedback has the rubrics and comments on texts that are the same for all." if shared else ""
+        )
         yield Notice(f"On an extension, and so still free to hand in: {some(free)}.{caveat}", is_warning=shared)
