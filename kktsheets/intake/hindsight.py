@@ -39,6 +39,8 @@ def _on_last(receipts: Receipts, uploader: str, theirs: Sequence[Event[HandIn]],
         yield from [as_it_is] if hand_in.why == _AT_ODDS and hand_in.received else []
         return
     if not (receipts.is_fresh and participant) or hand_in.is_valued:
+        # Once an earlier upload has come back, a worksheet alone cannot tell of which it speaks.
+        yield from [replace(as_it_is, objection="late", why=_AT_ODDS)] if is_other and hand_in.why == UNTOLD else []
         return
     known = replace(receipts.known(event.number, participant), assignment=hand_in.assignment)
     if not _is_open(hand_in):  # its time will matter once a tutor has placed it

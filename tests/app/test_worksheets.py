@@ -214,3 +214,10 @@ def test_after_the_deadline_a_zip_alone_gives_no_final_marks(hw, by_worksheet):
     told = [worksheet(hw, "new.csv", IN_TIME, LATE)] if by_worksheet else [uploads, "--received", "2026-03-27 12:00"]
     run("grade", hw.sheet, *told)
     assert hw.marks == {"1001": 4, "1002": 2 if by_worksheet else 4}
+
+
+def test_a_worksheet_alone_does_not_time_an_upload_when_another_has_come_back(hw):
+    new, old = download(hw, "new.zip", hw.key("1001")), download(hw, "old.zip", hw.key("1001", b="17"))
+    for path in (new, old, new, worksheet(hw, "new.csv", AGAIN)):
+        run("grade", hw.sheet, path)
+    assert hw.results["1001"]["provisional"]
