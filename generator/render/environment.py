@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateError, TemplateNotFound, pass_context
+from jinja2.compiler import CodeGenerator
 from jinja2.runtime import Context
 from markupsafe import Markup
 
@@ -43,6 +44,16 @@ def _finalize(separator: str, value: Any) -> Markup:
     if isinstance(value, int | Fraction | Surd | Poly | tuple):
         return Markup(formula.value(value, separator=separator))
     return Markup(f"#{string(str(value))};" if value != "" else "")
+
+
+class _Printing(CodeGenerator):
+    """Prints what `finalize` gives. Jinja would pass that through its HTML escaping too, which only copies it."""
+
+    def _output_child_pre(self, node: object, frame: object, finalize: object) -> None:
+        self.write("environment.finalize(")
+
+    def _output_child_post(self, node: object, frame: object, finalize: object) -> None:
+        self.write(")")
 
 
 def _geometry(language: Language, drawn: Figure) -> Markup:
@@ -119,7 +130,9 @@ def _say(context: Context, section: str, /, **values: Any) -> Markup:
 @cache
 def for_pages(environment: Environment) -> Environment:
     """The same sections, with Jinja's own escaping for HTML."""
-    return environment.overlay(finalize=None, cache_size=-1)
+    pages = environment.overlay(finalize=None, cache_size=-1)
+    pages.code_generator_class = CodeGenerator
+    return pages
 
 
 @cache
@@ -134,6 +147,7 @@ def for_typst(language: Language, overrides: Path | None) -> Environment:
         auto_reload=False,
         cache_size=-1,
     )
+    environment.code_generator_class = _Printing
     for function in (
         formula.number,
         formula.decimal,
