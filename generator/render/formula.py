@@ -49,7 +49,8 @@ def _is_exact(value: Real) -> bool:
 
 
 def _is_short(value: Fraction | int) -> bool:
-    return abs(value.numerator) * value.denominator < _TOO_LONG
+    top, bottom = value.as_integer_ratio()
+    return abs(top) * bottom < _TOO_LONG
 
 
 def _root(radicand: int, coefficient: Fraction) -> str:
@@ -82,7 +83,15 @@ def upright(value: Fraction) -> str:
 
 def factor(value: Real | int, decimals: bool = False) -> str:
     text = number(value, decimals)
-    return f"({text})" if value < 0 or (isinstance(value, Surd) and len(value.terms) > 1) else text
+    return f"({text})" if text[0] == "-" or (isinstance(value, Surd) and len(value.terms) > 1) else text
+
+
+def _apart(value: Real | int, decimals: bool) -> tuple[bool, str]:
+    """Whether it is negative, and its size as a factor."""
+    if isinstance(value, Surd):
+        return value < 0, factor(abs(value), decimals)
+    text = number(value, decimals)  # whose sign is read faster than a Fraction is compared
+    return text[0] == "-", text.removeprefix("-")
 
 
 def vector(values: Sequence[Real], decimals: bool = False, separator: str = ",") -> str:
@@ -124,19 +133,21 @@ def signed_sum(terms: Iterable[tuple[bool, str]]) -> str:
 def combination(terms: Iterable[tuple[Real | int, str]], decimals: bool = False) -> str:
     """Σ coefficient·symbol. An empty symbol stands for 1."""
 
-    def term(size: Real | int, symbol: str) -> str:
-        return symbol if size == 1 and symbol else f"{factor(size, decimals)} {symbol}".strip()
+    def term(coefficient: Real | int, symbol: str) -> tuple[bool, str]:
+        is_negative, size = _apart(coefficient, decimals)
+        return is_negative, symbol if symbol and coefficient in (1, -1) else f"{size} {symbol}".strip()
 
-    return signed_sum((c < 0, term(abs(c), symbol)) for c, symbol in terms if c != 0)
+    return signed_sum(term(c, symbol) for c, symbol in terms if c != 0)
 
 
 def products(pairs: Iterable[tuple[Real | int, Real | int]], decimals: bool = False) -> str:
     """Σ a·b with the numbers written out."""
 
     def term(a: Real | int, b: Real | int) -> tuple[bool, str]:
-        if abs(a) == 1 or abs(b) == 1:
-            return a * b < 0, factor(abs(a * b), decimals)
-        return a < 0, f"{factor(abs(a), decimals)} ⋅ {factor(b, decimals)}"
+        is_negative, size = _apart(a, decimals)
+        if b in (1, -1):
+            return is_negative != (b == -1), size
+        return term(b, a) if a in (1, -1) else (is_negative, f"{size} ⋅ {factor(b, decimals)}")
 
     return signed_sum(term(a, b) for a, b in pairs if a != 0 and b != 0)
 
