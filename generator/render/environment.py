@@ -1,6 +1,5 @@
 """Jinja, set up to write Typst: what templates can call, and how values are printed."""
 
-import json
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache, partial
@@ -11,6 +10,7 @@ from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateE
 from jinja2.compiler import CodeGenerator
 from jinja2.runtime import Context
 from markupsafe import Markup
+from pydantic_core import to_json
 
 from generator.errors import InputError
 from generator.exact.polynomial import Poly
@@ -61,7 +61,7 @@ def _geometry(language: Language, drawn: Figure) -> Markup:
     lines = [(pen, [(*p, *q) for p, q in segments]) for pen, segments in drawn.lines.items() if segments]
     marks = [(name, *place) for name, place in drawn.marks]
     ticks = [(text.translate(_TICKS[language]), *place) for text, place in drawn.ticks]
-    literal = json.dumps([drawn.width, drawn.height, drawn.strip, lines, marks, ticks], ensure_ascii=False)
+    literal = to_json([drawn.width, drawn.height, drawn.strip, lines, marks, ticks]).decode()
     return Markup('json(bytes("' + literal.replace('"', '\\"') + '"))')
 
 
