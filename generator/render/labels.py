@@ -37,7 +37,7 @@ class _Surroundings:
         )
         outside = not (self.half < x < self.size[0] - self.half and 4 < y < self.size[1] - 4)
         mistakable = any(dist(spot, rival) < own + 2 for rival in self.rivals)
-        crossings = sum(_distance(spot, line) < 5 for line in self.lines)
+        crossings = sum(_is_near(spot, line, 5) for line in self.lines)
         return own + 20 * overlap + 50 * outside + 12 * mistakable + 6 * crossings
 
     def best(self) -> XY:
@@ -65,13 +65,16 @@ def placed(
         half = 2.5 + 1.2 * sum(len(text) - 1 for text in texts) + 4 * (len(texts) - 1)
         near = [(at, room) for at, room in taken if dist(at, place) < _REACH + half]
         rivals = [mark for mark in marks if 1 < dist(mark, place) < 1.5 * _REACH]
-        spot = _Surroundings(place, half, near, rivals, [s for s in lines if _distance(place, s) < _REACH], size).best()
+        crossing = [line for line in lines if _is_near(place, line, _REACH)]
+        spot = _Surroundings(place, half, near, rivals, crossing, size).best()
         taken.append((spot, (half, 5.5)))
         yield ", ".join(texts), spot
 
 
-def _distance(spot: XY, segment: Segment) -> float:
+def _is_near(spot: XY, segment: Segment, reach: float) -> bool:
     (x0, y0), (x1, y1) = segment
-    along = ((spot[0] - x0) * (x1 - x0) + (spot[1] - y0) * (y1 - y0)) / (dist(*segment) ** 2 or 1)
-    t = max(0.0, min(1.0, along))
-    return dist(spot, (x0 + t * (x1 - x0), y0 + t * (y1 - y0)))
+    x, y, dx, dy = spot[0] - x0, spot[1] - y0, x1 - x0, y1 - y0
+    along, squared = x * dx + y * dy, dx * dx + dy * dy
+    if 0 < along < squared:
+        return (x * dy - y * dx) ** 2 < reach * reach * squared
+    return dist(spot, (x1, y1) if along > 0 else (x0, y0)) < reach
