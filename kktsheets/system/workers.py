@@ -7,14 +7,15 @@ import threading
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from functools import cache
-from itertools import islice
+from functools import cache, partial
+from itertools import chain, islice
+from math import ceil
 
 from kktsheets.system.process import Job, Result, become_worker, do_each, load
 
-_CHUNK = 2  # jobs
-_QUEUED = 3  # chunks for each worker, so that none runs dry while the parent is busy with its own
-_HELD = 64  # chunks of results that may wait for an earlier one
+_BATCH = 8  # PDFs, or as much other work
+_QUEUED = 3  # batches for each worker, so that none runs dry while the parent is busy with its own
+_HELD = 64  # batches of results that may wait for an earlier one
 _JOBS_PER_CORE = 16  # fewer are done sooner than a process starts
 
 
@@ -53,27 +54,42 @@ def in_parallel(
     function: Callable[[Job], Result], jobs: Iterable[Job], total: int, weight: float = 1
 ) -> Iterator[Result]:
     """Results in order, with few in memory at once. `weight` is a job's cost relative to one PDF."""
-    workers = min(cores(), int(total * weight) // _JOBS_PER_CORE) - 1  # the parent takes one core itself
-    return _shared(function, iter(jobs), total, workers) if workers > 0 else map(function, jobs)
+    return in_batches(partial(do_each, function), jobs, total, weight)
 
 
-def _shared(function: Callable[[Job], Result], jobs: Iterator[Job], left: int, workers: int) -> Iterator[Result]:
+def in_batches(
+    function: Callable[[list[Job]], list[Result]], jobs: Iterable[Job], total: int, weight: float = 1
+) -> Iterator[Result]:
+    """The same, for a function that does several jobs at a time."""
+    processes = min(cores(), max(1, int(total * weight) // _JOBS_PER_CORE))
+    batches = _batches(iter(jobs), total, processes, most=ceil(_BATCH / weight) if weight else 1)
+    # The parent takes one core itself.
+    return chain.from_iterable(_shared(function, batches, processes - 1) if processes > 1 else map(function, batches))
+
+
+def _batches(jobs: Iterator[Job], left: int, processes: int, most: int) -> Iterator[list[Job]]:
+    """They get smaller towards the end, so that all finish together."""
+    while batch := list(islice(jobs, max(1, min(most, left // (processes * _QUEUED))))):
+        left -= len(batch)
+        yield batch
+
+
+def _shared(function: Callable[[Job], Result], jobs: Iterator[Job], workers: int) -> Iterator[Result]:
     executors = list(map(_worker, range(workers)))
-    waiting: deque[tuple[ProcessPoolExecutor | None, Future[list[Result]]]] = deque()
+    waiting: deque[tuple[ProcessPoolExecutor | None, Future[Result]]] = deque()
     try:
-        while chunk := list(islice(jobs, _CHUNK)):
+        for job in jobs:
             queued = Counter(executor for executor, future in waiting if not future.done())
             executor = min(executors, key=queued.__getitem__)
-            left -= len(chunk)
-            if queued[executor] < min(_QUEUED, 2 + left // (2 * _CHUNK)):  # so that all finish together
-                waiting.append((executor, executor.submit(do_each, function, chunk)))
+            if queued[executor] < _QUEUED:
+                waiting.append((executor, executor.submit(function, job)))
             else:
                 waiting.append((None, Future()))
-                waiting[-1][1].set_result(do_each(function, chunk))
+                waiting[-1][1].set_result(function(job))
             while waiting and (waiting[0][1].done() or len(waiting) > _HELD):
-                yield from waiting.popleft()[1].result()
+                yield waiting.popleft()[1].result()
         while waiting:
-            yield from waiting.popleft()[1].result()
+            yield waiting.popleft()[1].result()
     finally:
         for _, future in waiting:
             future.cancel()
