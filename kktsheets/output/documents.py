@@ -1,7 +1,7 @@
 """One student's sheet, answer file, worked solution and key."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -88,7 +88,9 @@ def whose(variant: Variant) -> dict[str, str]:
 
 def sheet_pdf(variant: Variant) -> bytes:
     writers = _Writers.of(variant)
-    return _form(variant, writers, _questions(variant, writers))[0]
+    return with_fields(typeset(writers.sheet(), variant.style.overrides), whose(variant), _questions(variant, writers))[
+        0
+    ]
 
 
 def _questions(variant: Variant, writers: _Writers) -> dict[str, str]:
@@ -99,16 +101,13 @@ def _questions(variant: Variant, writers: _Writers) -> dict[str, str]:
     }
 
 
-def _form(variant: Variant, writers: _Writers, questions: Mapping[str, str]) -> tuple[bytes, Layout]:
-    return with_fields(typeset(writers.sheet(), variant.style.overrides), whose(variant), questions)
-
-
 def _comment(sentence: str) -> str:
     """It ends as a sentence does, since a comment that ends in a value is taken for a stray answer."""
     return f"# {sentence}{'' if sentence.endswith(('.', '?')) else '.'}"
 
 
-def handout_files(variant: Variant) -> tuple[Handout[bytes | str], Layout]:
+def _texts(variant: Variant) -> tuple[Handout[str], dict[str, str]]:
+    """With Typst's source in place of the PDFs, and the question for each field."""
     writers = _Writers.of(variant)
     questions, head = _questions(variant, writers), [f"{name}: {value}" for name, value in whose(variant).items()]
     advice = " ".join(writers.whole.words(section) for section in ("answers.intro", "notation"))
@@ -119,6 +118,18 @@ def handout_files(variant: Variant) -> tuple[Handout[bytes | str], Layout]:
             name = f"{number}.{part.name}"
             blank += [_comment(questions[name]), f"{name} = "]
             key.append(f"{name} = {form_of(part).spelled(about, exercise.key(part))}")
-    form, layout = _form(variant, writers, questions)
-    solution = typeset(writers.solution(variant), variant.style.overrides)
-    return Handout(form, "\n".join([*blank, ""]), solution, "\n".join([*key, ""])), layout
+    return Handout(
+        writers.sheet(), "\n".join([*blank, ""]), writers.solution(variant), "\n".join([*key, ""])
+    ), questions
+
+
+def handout_files(variants: Sequence[Variant]) -> list[tuple[Handout[bytes | str], Layout]]:
+    """Step by step for all of them. After each call of Typst, Python would find the processor's caches cold."""
+    texts, questions = zip(*map(_texts, variants), strict=True)
+    root = variants[0].style.overrides
+    sheets, solutions = zip(*[(typeset(each.sheet, root), typeset(each.solution, root)) for each in texts], strict=True)
+    forms = map(with_fields, sheets, map(whose, variants), questions)
+    return [
+        (Handout(form, each.answers, solution, each.key), layout)
+        for each, solution, (form, layout) in zip(texts, solutions, forms, strict=True)
+    ]

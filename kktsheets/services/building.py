@@ -19,7 +19,7 @@ from kktsheets.store.opening import issued_so_far, records_of
 from kktsheets.store.records import Locked
 from kktsheets.system.files import digest, write
 from kktsheets.system.notices import UNWATCHED, Notice, Watcher, warning
-from kktsheets.system.workers import in_parallel
+from kktsheets.system.workers import in_batches
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def make_handouts(sheet: IssuedSheet, locked: Locked, watcher: Watcher) -> int:
     if not (printed.stale(whole, lambda name: (sheet.out / name).exists()) or due):
         return 0
     waiting, variants = set(due), dict.fromkeys(assignments[student] for student in due)
-    made, laid_out = in_parallel(handout_files, map(sheet.variant, variants), len(variants)), dict[str, Layout]()
+    made, laid_out = in_batches(handout_files, map(sheet.variant, variants), len(variants)), dict[str, Layout]()
     try:
         # One pass does both, so that the workers go on while a sheet is copied for printing.
         with print_file(sheet.out / "print.pdf") as printer:

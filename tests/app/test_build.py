@@ -304,8 +304,8 @@ def test_a_document_is_the_same_whatever_was_typeset_before(course):
     marker = open_issued(Sheet.open(course.sheet))
     first, *others = (marker.variant(student) for student in marker.issued.roster)
     for other in others:
-        handout_files(other)
-    after_others, _ = handout_files(first)
+        handout_files([other])
+    [(after_others, _)] = handout_files([first])
     program = "import sys; from generator.render.typeset import typeset as t; o = sys.stdout.buffer; "
     program += "o.write(t(sys.stdin.buffer.read().decode()))"
     alone = subprocess.run(
