@@ -1,18 +1,20 @@
 """Marks and files for a Canvas assignment."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 
 from generator.errors import InputError
 from generator.exact.rational import rational
+from kktsheets.course.directory import name_key
 from kktsheets.course.roster import roster_path
 from kktsheets.lms.accounts import Account, lms_list
 from kktsheets.lms.destination import Destination, MarksFile
 from kktsheets.output.feedback import feedback_text
 from kktsheets.store.results import Result
+from kktsheets.store.submission import Source
 from kktsheets.system.notices import Notice, warning
 from kktsheets.system.tables import cell, squeezed
 
@@ -31,22 +33,31 @@ class Canvas(Destination):
     @cached_property
     def _uploads(self) -> dict[str, Account]:
         """For each student, the upload that feedback can answer. Canvas shows that under the upload's own name."""
-        found, issued = dict[str, Account](), self.view.sheet.issued
+        found = dict[str, Account]()
         for assignment in self.view.graded:
-            sources = (source for each in self.view.standing(assignment).history[-1:] for source in each.sources)
-            uploads = [
-                each for each in map(self.accounts.uploader, (s.name for s in sources)) if each and each.lms == self.lms
-            ]
-            fitting = [each for suffix in _SUFFIXES for each in uploads if each.file.lower().endswith(suffix)]
-            if fitting:
-                found |= dict.fromkeys(issued.members(assignment), fitting[0])
+            standing, members = self.view.standing(assignment), self.view.sheet.issued.members(assignment)
+            counting = (source for each in standing.history[-1:] for source in each.sources)
+            others = (
+                piece.source for event in (*standing.aside, *standing.counted)[::-1] for piece in event.fact.pieces
+            )
+            if upload := self._fitting(counting, members) or self._fitting(others, members):
+                found |= dict.fromkeys(members, upload)
         return found
+
+    def _fitting(self, sources: Iterable[Source], members: Sequence[str]) -> Account | None:
+        """Not one that somebody else has uploaded, since they would get the feedback."""
+        accounts = (each for each in (self.accounts.uploader(s.name) for s in sources) if each and each.lms == self.lms)
+        own = [each for each in accounts if self._uploader(each) in (None, *members)]
+        return next((each for suffix in _SUFFIXES for each in own if each.file.lower().endswith(suffix)), None)
+
+    def _uploader(self, account: Account) -> str | None:
+        return self.accounts.student(account) or self.accounts.directory.by("name", name_key(account.name))
 
     def prefixes(self) -> dict[str, str]:
         return {student: f"{upload.place}_" for student, upload in self._uploads.items()}
 
     def why_unaddressed(self) -> str:
-        return "Canvas takes back only a PDF for a PDF, or a text file for a text file"
+        return "Canvas takes back only a PDF for a PDF, or a text file for a text file, that they uploaded themselves"
 
     def feedback(self, student: str, result: Result) -> dict[str, Path | str]:
         if student in self._uploads and self._uploads[student].file.lower().endswith(".txt"):

@@ -195,3 +195,17 @@ def test_a_worksheet_is_known_by_its_numbers_whatever_its_name(course):
     assert "used for week01" in run("export", other.sheet, "--to", "moodle", "--lms-file", path, status=2)
     course.edit(path.name, "Participant 7", "Participant 8")
     run("export", other.sheet, "--to", "moodle", "--lms-file", path)
+
+
+@pytest.mark.parametrize("has_own", [False, True])
+def test_canvas_feedback_never_goes_to_another_who_uploaded_the_work(course, has_own):
+    files = {"one_501_9001_a.txt": course.key("1002"), "two_502_9002_a.txt": course.key("1002", b="17")}
+    download = course.put("s.zip", zipped(dict(list(files.items())[: 1 + has_own])))
+    run("grade", course.sheet, download, course.put("g.csv", GRADEBOOK))
+    run("accept", course.sheet, *course.events("hand-in of 1001"), "--student", "1002")
+    assert course.marks == {"1002": 16}
+    said = run("export", course.sheet, "--to", "canvas")
+    if has_own:
+        assert list(exported(course, "canvas", "feedback.zip")) == ["two_502_9002_feedback.txt"]
+    else:
+        assert "Not in feedback.zip (1): 1002" in said
