@@ -132,7 +132,7 @@ class Accounts:
             if account.lms == "moodle" or self.student(account):
                 return account
         for account in found:
-            ordinary = self.directory.find(account.number) and account.lms not in self.tables
+            ordinary = self.directory.find(account.number) and not (account.lms in self.tables or account.is_late)
             download = (
                 r"\.zip/"
                 if account.lms == "canvas"

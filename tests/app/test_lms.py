@@ -209,3 +209,8 @@ def test_canvas_feedback_never_goes_to_another_who_uploaded_the_work(course, has
         assert list(exported(course, "canvas", "feedback.zip")) == ["two_502_9002_feedback.txt"]
     else:
         assert "Not in feedback.zip (1): 1002" in said
+
+
+def test_a_late_upload_is_late_though_canvas_has_the_rosters_id_as_its_number(course):
+    run("grade", course.sheet, course.put("s.zip", zipped({"studentsample1_LATE_1001_9001_a.txt": course.key("1001")})))
+    assert course.marks == {"1001": "16?"}
