@@ -59,11 +59,12 @@ def _has_two_times(old: HandIn, new: HandIn) -> bool:
 def doubted_by(view: View, new: Sequence[HandIn], arrived: Sequence[HandIn]) -> Iterator[Amendment]:
     """What counts for one student and has now come for another, as after a slip in an id has been mended."""
     still = {(each.assignment, content) for each in arrived for content in each.contents}
-    for hand_in in (each for each in new if each.assignment and not each.objection):
+    for hand_in in (each for each in new if each.assignment and (not each.objection or each.is_paper)):
         for source in (piece.source for piece in hand_in.pieces if piece.file.answers or not piece.source.row):
             for event, old in view.sources.get(source.content, ()):
                 other = event.fact
-                is_same = (old.place, old.position) == (source.place, source.position) if source.row else other.insists
+                is_one = other.insists or bool(source.page and not source.page.is_of_several)  # unlike equal files
+                is_same = (old.place, old.position) == (source.place, source.position) if source.row else is_one
                 if (
                     is_same
                     and other.assignment

@@ -1,6 +1,7 @@
 """A student's scanned pages, after their feedback."""
 
 import io
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,7 +18,10 @@ _LONGEST_SIDE, _A4 = 1400, 842  # in pixels, and in points
 
 
 def with_own_pages(feedback: bytes, sources: Sequence[Source], records: Path, language: Language) -> bytes:
-    pages = [(records / s.stored, s.page.turns) for s in sources if s.stored and s.page and not s.page.is_of_several]
+    counts = Counter(code for source in sources for code in source.codes)
+    # One of two pages with the same code may be a classmate's, who wrote on a photocopy.
+    single = (source for source in sources if all(counts[code] == 1 for code in source.codes))
+    pages = [(records / s.stored, s.page.turns) for s in single if s.stored and s.page and not s.page.is_of_several]
     if not pages:
         return feedback
     with pikepdf.open(io.BytesIO(feedback)) as pdf:

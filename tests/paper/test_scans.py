@@ -168,3 +168,11 @@ def test_a_tiff_is_a_stack_too(course):
     first.save(saved := io.BytesIO(), "TIFF", save_all=True, append_images=rest, compression="group4")
     course.grade({"stack.tif": saved.getvalue()})
     assert list(course.marks) == list(STUDENTS)
+
+
+def test_pages_on_a_photocopy_of_anothers_sheet_do_not_stay_with_that_student(course):
+    for seed, name in enumerate(("own.pdf", "copied.pdf")):
+        run("grade", course.sheet, course.put(name, paper.through_the_copier(pages(course, "1001")[:1], seed)))
+    assert b"/Scan" not in (course.out / "feedback" / "1001.pdf").read_bytes()
+    assert "has since come in for 1002" in run("grade", course.sheet, course.root / "copied.pdf", "--student", "1002")
+    assert (course.out / "feedback" / "1001.pdf").read_bytes().count(b"/Subtype /Image") == 1
