@@ -16,7 +16,7 @@ from kktsheets.store.facts import Issue
 from kktsheets.store.issued import Issued
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.opening import all_issued, open_issued, records_of
-from kktsheets.store.people import as_on
+from kktsheets.store.people import as_on, check_people
 from kktsheets.store.view import View
 from kktsheets.system.notices import UNWATCHED, Notice, Watcher, some
 
@@ -26,6 +26,7 @@ T = TypeVar("T")
 def take_new_ids(built: Sheet, watcher: Watcher = UNWATCHED) -> list[Notice]:
     course = built.course
     roster, sheets = load_roster(course), list(all_issued(course))
+    check_people(course, roster)
     pairs = {old: new for each in sheets for old, new in new_ids(roster, each.issued, each.name == built.name).items()}
     pairs |= {old: new for each in last_built(course) for old, new in new_ids(roster, each).items()}
     by_key = {canonical(old): new for old, new in pairs.items()}

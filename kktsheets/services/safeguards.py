@@ -103,6 +103,7 @@ def new_ids(roster: Sequence[Student], issued: Issued, is_latest: bool = True) -
 
 def check_ids(course: Course, roster: Sequence[Student], own: Issued | None = None) -> None:
     """Under a corrected id, a student would lose their sheets and marks; under another's, they would get those."""
+    check_people(course, roster)
     sheets = [*last_built(course), *filter(None, [own])]
     found = ((old, new) for each in sheets for old, new in new_ids(roster, each).items() if old in each.roster)
     if pairs := [f"{old} → {new}" for old, new in dict.fromkeys(found)]:
@@ -111,7 +112,6 @@ def check_ids(course: Course, roster: Sequence[Student], own: Issued | None = No
             "If they are the same people, build any sheet with --new-ids: they keep their exercises and marks on all.\n"
             "If they are not, build with --anyway."
         )
-    check_people(course, roster)
 
 
 def _check_not_renamed(sheet: Sheet, name: str, issued: Issued) -> None:

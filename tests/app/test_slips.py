@@ -326,3 +326,13 @@ def test_undoing_a_run_takes_along_what_a_tutor_has_accepted_of_it(course):
     assert course.marks == {}
     run("undo", course.sheet, course.events("withdrew")[-1])
     assert course.marks == marks
+
+
+def test_an_id_mistyped_as_that_of_one_who_has_left_does_not_inherit_their_marks(course):
+    course.grade({"a.txt": course.key("1001"), "b.txt": course.key("1002")})
+    header, _, *others = (course.root / "roster.csv").read_text().splitlines()
+    course.put("roster.csv", "\n".join([header, *others]))
+    run("build", course.sheet)
+    course.edit("roster.csv", "1003", "1001")
+    for options in ((), ("--new-ids",)):
+        assert "give these ids to other people" in run("build", course.sheet, *options, status=2)
