@@ -74,7 +74,7 @@ def entries(name: str, data: bytes, slots: Slots, columns_only: bool) -> tuple[l
         if holds_marks(table):
             raise HoldsMarks("remove its columns `marks`, `status` and `max_marks`")
         if is_canvas(table):  # its columns are those of assignments, whatever these are called
-            table = replace(table, header=["" if re.search(r" \(\d+\)$", each) else each for each in table.header])
+            table = replace(table, header=["–" if re.search(r" \(\d+\)$", each) else each for each in table.header])
         columns = slots.for_header(table.header)
         if _has_only_numbers(table, columns):
             raise HoldsMarks("add a column `code` with the sheets' codes")
@@ -167,7 +167,8 @@ def _in_one_cell(text: str, slots: Slots) -> Document:
 
 def _answers(table: Table, row: list[str], columns: dict[int, Slot], slots: Slots) -> AnswerFile:
     covers = frozenset(slot.key for slot in columns.values())
-    if any(row[len(table.header) :]):  # an unquoted separator has shifted the cells
+    width = max(c for c, heading in enumerate(table.header, 1) if heading)
+    if any(row[width:]):  # the cells have shifted, as by an unquoted separator
         return AnswerFile({}, {slot.key: Doubt("stray", (", ".join(row),)) for slot in columns.values()}, covers=covers)
     texts, doubts = defaultdict(list), {}
     for c, text in enumerate(row):
@@ -177,6 +178,8 @@ def _answers(table: Table, row: list[str], columns: dict[int, Slot], slots: Slot
             doubts[columns[c].key] = Doubt("date", (str(text),))
         elif c in columns and text:
             texts[columns[c].key].append(text)
+        elif text and c > min(columns) and not table.header[c]:
+            doubts |= {slot.key: Doubt("stray", (text,)) for at, slot in columns.items() if not cell(row, at)}
         elif text and (heading := re.match(rf"(?i){EXERCISE}? ?(\d{{1,2}})\b[^\[]*$", table.header[c])):
             # The heading names an exercise but no part: it may be meant for one that has no column.
             open_parts = (slot for slot in slots.by_exercise.get(int(heading[1]), ()) if slot.key not in covers)

@@ -366,3 +366,14 @@ def test_a_second_row_with_only_the_forgotten_answer_wipes_nothing(course):
     ]
     assert "mere addendum" in course.grade({"form.csv": "\n".join(map(";".join, rows))})
     assert course.statuses("1001") == {key: "review" for key in answers if key != "3.b"}
+
+
+@pytest.mark.parametrize("header", [["id", "3.w", "3.b", ""], ["id", "3.w", "", "3.b"]])
+def test_an_answer_that_has_slipped_into_a_column_without_a_heading_waits(course, header):
+    stream, answers = io.BytesIO(), course.answers("1001")
+    with xlsxwriter.Workbook(stream) as book:
+        sheet, cells = book.add_worksheet(), {"id": "1001", "3.w": answers["3.w"], "": answers["3.b"]}
+        for number, row in enumerate((header, [cells.get(heading, "") for heading in header])):
+            sheet.write_row(number, 0, row)
+    course.grade({"class.xlsx": stream.getvalue()})
+    assert course.statuses("1001")["3.b"] == "review"
