@@ -3,7 +3,7 @@
 import re
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from io import BytesIO
@@ -15,7 +15,7 @@ from graders.continuation import UNREAD
 from graders.keys import EXERCISE, Slot, Slots
 from graders.reading.question import ARRAYS
 from kktsheets.course.roster import EMAIL, FIRST, ID, LAST, LOGIN, NAME, PARTICIPANT, TEAM, is_canvas
-from kktsheets.course.times import readings
+from kktsheets.course.times import is_day, readings
 from kktsheets.intake.documents import Document, from_text
 from kktsheets.intake.formats.cells import with_such_cells_marked
 from kktsheets.intake.formats.webpage import html_text
@@ -52,6 +52,7 @@ class Entry:
     unread: str | None = None
     time_as_typed: str = ""
     is_time_told: bool = False  # by the instructor, in a column `received`
+    other_times: tuple[tuple[str, str], ...] = ()  # where that time is unknown: headings, each with a time in ISO 8601
 
     @property
     def is_just_a_name(self) -> bool:
@@ -131,6 +132,7 @@ def _rows(table: Table, columns: dict[int, Slot], text_column: int | None, slots
     further = [c for c, text in enumerate(headings) if text in (*ID, *EMAIL, *LOGIN) and c not in (claim, account)]
     further = [c for c in further if not counts_rows(table.rows, c)]
     times = _times([cell(row, when) for _, row in table.rows]) if when is not None else None
+    unknown = dict(_time_columns(table, columns)) if when is None else {}
     for i, (number, row) in enumerate(table.rows):
         document = (
             Document(_answers(table, row, columns, slots)) if columns else _in_one_cell(cell(row, text_column), slots)
@@ -149,7 +151,17 @@ def _rows(table: Table, columns: dict[int, Slot], text_column: int | None, slots
         name = " ".join(cell(row, table.column(*names)) for names in (FIRST, (*LAST, *NAME))).strip()
         signed_in, received = bool(times) or not columns, times[i] if times else None
         entry = Entry((table.worksheet, number), sender, signed_in, received, file, hints, name, document.unread)
-        yield replace(entry, time_as_typed=cell(row, when), is_time_told=cell(headings, when) == "received")
+        others = tuple((heading, each[i]) for heading, each in unknown.items() if each[i])
+        is_told = cell(headings, when) == "received"
+        yield replace(entry, time_as_typed=cell(row, when), is_time_told=is_told, other_times=others)
+
+
+def _time_columns(table: Table, answers: Collection[int]) -> Iterator[tuple[str, list[str]]]:
+    """Those that have times of day, whatever their headings say."""
+    for c, heading in enumerate(table.header):
+        texts = [cell(row, c) for _, row in table.rows]
+        if c not in answers and any(texts) and all(readings(text) and not is_day(text) for text in texts if text):
+            yield heading, _times(texts)
 
 
 def _in_one_cell(text: str, slots: Slots) -> Document:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from kktsheets.course.times import in_utc, is_day
+from kktsheets.intake.class_table import Entry
 from kktsheets.lms.accounts import Account, Accounts
 from kktsheets.lms.worksheet import Participant
 from kktsheets.store.facts import Amendment, Event, HandIn
@@ -29,8 +30,8 @@ class Receipts:
     told: datetime | None = None  # by the instructor
     is_outdated: bool = False  # an older one came, so the zip may be old too
 
-    def stamped(self, hand_in: HandIn, time_as_typed: str = "") -> HandIn:
-        source = hand_in.pieces[0].source
+    def stamped(self, hand_in: HandIn, row: Entry | None) -> HandIn:
+        source, time_as_typed = hand_in.pieces[0].source, row.time_as_typed if row else ""
         fault = "cannot be read" if re.search(r"\d", time_as_typed) and not self.told else None
         deadline = self.view.deadline(hand_in.assignment or "")
         if source.clock == "form" and source.time:
@@ -41,7 +42,7 @@ class Receipts:
             why = f"it may be late, as its time `{time_as_typed:.50}` {fault}; write it like 2027-01-18 10:00"
             return replace(hand_in, objection="late", why=why)
         if not (account := self.accounts.uploader(source.name)):
-            return replace(hand_in, received=self.told)
+            return replace(hand_in, received=self.told) if self.told or not row else self._by_other_times(hand_in, row)
         participant = self.participant(account)
         if participant and not self.is_outdated and self._tells_of(hand_in, account, participant):
             return having(hand_in, self.known(0, participant))
@@ -50,6 +51,14 @@ class Receipts:
         if is_in_doubt and not (self.told or hand_in.objection):
             return replace(hand_in, objection="late", why=UNTOLD)
         return replace(hand_in, received=self.told, is_said_late=account.is_late)
+
+    def _by_other_times(self, hand_in: HandIn, row: Entry) -> HandIn:
+        deadline = self.view.deadline(hand_in.assignment or "")
+        for heading, time in () if hand_in.objection else reversed(row.other_times):
+            if deadline.is_missed(self._in_utc(datetime.fromisoformat(time)), said_late=False):
+                why = f"it may be late, by its column `{heading:.50}`; call that `received`, or use --received"
+                return replace(hand_in, objection="late", why=why)
+        return hand_in
 
     def _tells_of(self, hand_in: HandIn, account: Account, participant: Participant) -> bool:
         """An older worksheet has the upload before this one, or none."""

@@ -92,7 +92,7 @@ def hand_ins(view: View, owned: Sequence[tuple[Found, Owner]], receipts: Receipt
         found = replace(found, issue=found.issue or _issue_beside(view, found.piece, owner, told[owner.assignments]))
         for hand_in in _hand_ins_of(sheet, found, owner, insists):
             hand_in = _of_version(sheet, hand_in, versions[owner.assignments])
-            stamped = receipts.stamped(hand_in, found.row.time_as_typed if found.row else "")
+            stamped = receipts.stamped(hand_in, found.row)
             if hand_in.assignment:
                 together[replace(stamped, pieces=()), hand_in.is_simulated] += hand_in.pieces
             else:

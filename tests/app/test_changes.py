@@ -177,3 +177,11 @@ def test_a_newcomer_does_not_inherit_the_marks_under_an_id(hw):
         assert "1003 (Sample Student 3 → Other Placeholder)" in run(*command, status=2)
     run("build", hw.sheet, "--anyway")
     assert hw.gradebook()["1003"]["total"] == "4"
+
+
+@pytest.mark.parametrize(("time", "at_first", "marks"), [("09:40", 4, 4), ("10:20", "4?", 2)])
+def test_a_late_time_under_an_unknown_heading_is_not_passed_over(hw, time, at_first, marks):
+    row = f"28.03.2026 09:00;28.03.2026 {time};1003;{';'.join(hw.answers('1003').values())}"
+    for heading, expected in (("Fertig um", at_first), ("received", marks)):
+        run("grade", hw.sheet, hw.put("form.csv", f"Beginn;{heading};id;1.w;1.b\n{row}"))
+        assert hw.marks == {"1003": expected}
