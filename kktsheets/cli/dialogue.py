@@ -133,7 +133,7 @@ def _is_all_there(marked: Marked, choices: list[str]) -> bool:
 def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], position: str) -> None:
     case, verdict = dossier.case, marked.verdict
     person, exercise = case.variant.student, case.task(key).exercise
-    writer, (missing, _) = case.writer(key), booklets.faults(dossier.sheet, case.sources, case.variant.code)
+    writer, (missing, doubled) = case.writer(key), booklets.faults(dossier.sheet, case.sources, case.variant.code)
     console.say(f"\n[student {position}] {person.id} {person.name} · {key} · worth {float(marked.max_marks):g}", "bold")
     show(
         {
@@ -147,6 +147,7 @@ def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], pos
             "Evidence": evidence_of(writer, marked),
             "Files": files(dossier.sheet, (each for each in case.sources if each.may_show(key))),
             "Missing": f"page {', '.join(map(str, missing))}, or its code cannot be read" if missing else "",
+            "Doubled": f"page {', '.join(map(str, doubled))}" if doubled else "",
         }
     )
     for number, choice in enumerate(choices, 1):
