@@ -110,6 +110,17 @@ def clash(view: View, hand_in: HandIn, assignment: str) -> CannotRule | None:
     return None
 
 
+def other_version(view: View, hand_in: HandIn, assignment: str, version: str) -> CannotRule | None:
+    """What is printed on these pages, or else on those that the student has, overrules anyone's word."""
+    issued, origins = view.sheet.issued, view.sheet.origins
+    codes = codes_in(hand_in) or view.standing(assignment).codes
+    printed = {origins[code.code].assignment for code in codes if code.code in origins} & issued.versions.keys()
+    if not printed or version in printed:
+        return None
+    letter = issued.versions[min(printed)]
+    return CannotRule(f"by their codes, the pages are of version {letter}", "desk.other-version", version=letter)
+
+
 def _completes(hand_in: HandIn, other: HandIn) -> bool:
     """They are of one numbered copy, and have no page in common."""
     new, old = codes_in(hand_in), codes_in(other)

@@ -46,7 +46,11 @@ def ways(sheet: IssuedSheet, hand_in: HandIn) -> Iterator[Way]:
     for assignment in filter(None, (hand_in.assignment, *hand_in.others)):
         if sheet.issued.is_exam or hand_in.variant in sheet.issued.versions:
             versions = [hand_in.origin] if hand_in.assignment else coded or map(sheet.latest, sheet.issued.versions)
-            yield from (Way(assignment, origin) for origin in dict.fromkeys(versions))
+            view = View(sheet, assignment)
+            possible = (
+                each for each in versions if not booklets.other_version(view, hand_in, assignment, each.assignment)
+            )
+            yield from (Way(assignment, origin) for origin in dict.fromkeys(possible))
             continue
         issues = sheet.issues_of(assignment)[::-1]
         is_known = hand_in.issue in issues and not hand_in.is_unsure
@@ -73,6 +77,8 @@ def way_for(sheet: IssuedSheet, hand_in: HandIn, student: str | None, issue: int
         return Way(assignment, version)
     if sheet.issued.is_exam and variant not in sheet.issued.versions:
         raise CannotRule("say which version it answers, with --sheet-of", "desk.which-version")
+    if variant and (clash := booklets.other_version(View(sheet, assignment), hand_in, assignment, variant)):
+        raise clash
     issues = sheet.issues_of(variant or assignment)
     is_told = any(origins(sheet, piece.file) or piece.file.issue for piece in hand_in.pieces)
     is_known = is_told or (hand_in.assignment and not hand_in.is_unsure)

@@ -251,3 +251,10 @@ def test_a_copy_goes_to_another_student_with_its_later_pages_and_its_marking(exa
 
 def test_an_exam_becomes_a_quiz_only_once_it_is_released(exam):
     assert "is an exam" in run("export", exam.sheet, "--to", "moodle-quiz", status=2)
+
+
+def test_no_ruling_gives_a_copy_another_version_than_is_printed_on_it(exam):
+    exam.grade({"stack.pdf": paper.through_the_copier([copy(exam, 2)[0], note()])})
+    for number in (exam.events("not been given")[0], exam.events("cannot be read")[0]):
+        assert "are of version B" in run("accept", exam.sheet, number, "--student", "1001", "--sheet-of", "A", status=2)
+        run("accept", exam.sheet, number, "--student", "1001", "--sheet-of", "B")
