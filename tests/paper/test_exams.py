@@ -19,6 +19,7 @@ from tests.paper.test_scans import desk, note, pages_of
 from tests.support import paper
 from tests.support.app import Course, pdf_text, run, tree
 from tests.support.examples import request
+from tests.support.portal import TUTORS, Portal
 
 EXAM = """
 title: Final
@@ -258,3 +259,13 @@ def test_no_ruling_gives_a_copy_another_version_than_is_printed_on_it(exam):
     for number in (exam.events("not been given")[0], exam.events("cannot be read")[0]):
         assert "are of version B" in run("accept", exam.sheet, number, "--student", "1001", "--sheet-of", "A", status=2)
         run("accept", exam.sheet, number, "--student", "1001", "--sheet-of", "B")
+
+
+def test_the_tutor_of_a_group_may_accept_a_page_after_the_release(exam):
+    exam.grade({"stack.pdf": paper.through_the_copier(copy(exam, 1)[:1])})
+    run("accept", exam.sheet, *exam.events("not been given"), "--student", "1001")
+    run("release", exam.sheet)
+    exam.grade({"rest.pdf": paper.through_the_copier(copy(exam, 1)[1:2])}, "later")
+    exam.edit("course.yaml", "secret: tests\n", f"secret: tests\n{TUTORS}")
+    Portal(exam).enter("Tutor A").case("1001", "final").submit("rule", {"way": 1})
+    assert not View(open_issued(Sheet.open(exam.sheet))).standing("1001").held

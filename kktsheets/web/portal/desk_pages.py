@@ -75,9 +75,11 @@ def case(visit: Visit, error: str = "") -> Response:
 
 
 def ways_for(desk: Desk, hand_in: HandIn) -> list[ruling.Way]:
-    ways = ruling.ways(desk.sheet, hand_in)
+    def may_see(variant: str) -> bool:
+        return not desk.tutor.groups or variant in desk.sheet.issued.versions or desk.has(variant)
+
     return [
-        way for way in ways if desk.has(way.assignment) and (not desk.tutor.groups or desk.has(way.origin.assignment))
+        way for way in ruling.ways(desk.sheet, hand_in) if desk.has(way.assignment) and may_see(way.origin.assignment)
     ]
 
 
