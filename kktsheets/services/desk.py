@@ -109,10 +109,12 @@ class Desk:
         return [Place(each, exercise) for each in order[start:] + order[:start] if subjects[each] and each != after]
 
     def undoable(self, view: View) -> Iterator[Event[Fact]]:
-        """The latest first."""
+        """The latest first. A decision has gone with its hand-in, if that is withdrawn."""
+        gone = {event.number for event in view.events if event.is_withdrawn}
         for event in reversed(view.events):
             fact = event.fact
             stands = isinstance(fact, Decided | Ruling | Reply) and not (event.is_withdrawn or event.batch)
+            stands &= not (isinstance(fact, Decided) and fact.on in gone)
             if stands and (self.has(fact.assignment) or event.author == self.tutor.name):
                 yield event
 

@@ -377,3 +377,12 @@ def test_the_desk_says_what_is_late_and_how_many_hand_ins_wait(portal, hw):
     assert "It also came late" in (ruling := tutor.case("1001"))
     assert "2 hand-ins of theirs wait" in ruling
     assert "of theirs wait" not in ruling.submit("rule", {"do": "reject"})
+
+
+def test_a_decision_that_went_with_its_hand_in_is_not_offered_for_undoing(portal, hw):
+    hw.grade({"a.txt": hw.key("1001")})
+    run("override", hw.sheet, "1001", "2.b", "0", "--reason", "Copied")
+    tutor = portal.enter("Tutor A")
+    assert tutor.get("desk/hw/").root.xpath("//button[@name='event']")
+    run("undo", hw.sheet, *hw.events("graded inbox"))
+    assert not tutor.get("desk/hw/").root.xpath("//button[@name='event']")
