@@ -125,8 +125,9 @@ def decision(visit: Visit, desk: Desk) -> str:
 def _comment_alone(dossier: Dossier, writer: Writer, key: str, comment: str) -> None:
     """It settles nothing, so the part must have its marks already."""
     verdict, case = dossier.marked()[key].verdict, dossier.case
+    is_read = not form_of(verdict.part).is_by_hand
     if verdict.status == "review" or verdict.ticks or not (dossier.standing.history or key in case.decisions):
-        raise InputError(writer.words("desk.nothing-ticked" if case.rubric(key) else "desk.no-marks"))
+        raise InputError(writer.words("desk.nothing-ticked" if case.rubric(key) else "desk.no-marks", is_read=is_read))
     if comment != verdict.remark:
         decide(dossier, key, comment)
 
