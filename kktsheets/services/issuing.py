@@ -2,18 +2,19 @@
 
 import hmac
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 
 from generator.errors import InputError
+from generator.exercise import AnyExercise
 from generator.marks import worth_split
 from generator.registry import KINDS
 from generator.typical import typical_seed
 from generator.values import Json
-from generator.variants import stored_variant
+from generator.variants import from_json, make_exercise, stored_variant
 from kktsheets.course.codes import code_for
 from kktsheets.course.directory import canonical
 from kktsheets.course.folder import Sheet
@@ -172,18 +173,28 @@ def drawn(sheet: Sheet, issued: Issued, old: Issued | None, watcher: Watcher, wa
     before = old.exercises if old and old.conventions == issued.conventions else ()
     positions = {(entry.id, json.dumps(entry.drawn_with)): position for position, entry in enumerate(before)}
 
-    def kept_or_seeds(assignment: str) -> list[bytes | Json]:
+    notation, versions = sheet.course.settings.conventions, defaultdict[str, list[AnyExercise]](list)
+
+    def kept(assignment: str) -> list[Json | None]:
         had = old.variant(assignment) if old and assignment in old.codes else None
-        found = ((entry, positions.get((entry.id, json.dumps(entry.drawn_with)))) for entry in issued.exercises)
-        return [had[at] if had and at is not None else seed_for(e, assignment) for e, at in found]
+        found = (positions.get((entry.id, json.dumps(entry.drawn_with))) for entry in issued.exercises)
+        return [had[at] if had and at is not None else None for at in found]
+
+    def kept_or_seeds(assignment: str) -> list[bytes | Json]:
+        return [had or seed_for(e, assignment) for e, had in zip(issued.exercises, kept(assignment), strict=True)]
 
     def seed_for(entry: Entry, assignment: str) -> bytes:
         own = seed(sheet, entry.draw, entry.drawn_with, assignment)
-        is_version = assignment in issued.versions
-        return typical_seed(entry.drawing, sheet.course.settings.conventions, own) if is_version else own
+        if assignment in issued.versions:
+            own = typical_seed(entry.drawing, notation, own, unlike=versions[entry.id])
+            versions[entry.id].append(make_exercise(entry.drawing, notation, own))
+        return own
 
+    for version in issued.todays_versions.values():
+        for entry, had in zip(issued.exercises, kept(version), strict=True):
+            versions[entry.id] += [from_json(had, notation, request=entry.drawing)] if had else []
     requests = [entry.drawing for entry in issued.exercises]
-    draw = partial(stored_variant, requests, sheet.course.settings.conventions)
+    draw = partial(stored_variant, requests, notation)
     try:
         made = watcher.progress(in_parallel(draw, map(kept_or_seeds, due), len(due)), "Drawing exercises", len(due))
         variants = dict(zip(due, made, strict=True))

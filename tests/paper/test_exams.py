@@ -269,3 +269,12 @@ def test_the_tutor_of_a_group_may_accept_a_page_after_the_release(exam):
     exam.edit("course.yaml", "secret: tests\n", f"secret: tests\n{TUTORS}")
     Portal(exam).enter("Tutor A").case("1001", "final").submit("rule", {"way": 1})
     assert not View(open_issued(Sheet.open(exam.sheet))).standing("1001").held
+
+
+def test_versions_do_not_share_their_answers(course):
+    path = course.put("sheets/final.yaml", "exercises: [{kind: margin-width, difficulty: easy}]")
+    for options in (("--versions", 5), ("--versions", 6, "--redraw", "A")):
+        run("exam", path, *options)
+    sheet = open_issued(Sheet.open(path))
+    exercises = [sheet.variant(version).exercises[0] for version in sheet.issued.todays_versions.values()]
+    assert len({each.key(each.parts[-1]) for each in exercises}) == 6
