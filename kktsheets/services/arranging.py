@@ -10,7 +10,7 @@ from kktsheets.output.documents import handout_paths
 from kktsheets.output.exports import prune, remove_gradebook
 from kktsheets.services import teams
 from kktsheets.services.building import make_handouts
-from kktsheets.services.issuing import drawn
+from kktsheets.services.drawing import drawn
 from kktsheets.store.facts import Excuse, Extension, Move
 from kktsheets.store.issued import Issued
 from kktsheets.store.issued_sheet import IssuedSheet

@@ -10,7 +10,8 @@ from kktsheets.output.documents import Handout, handout_files, handout_paths
 from kktsheets.output.exports import prune
 from kktsheets.output.print_pdf import print_file
 from kktsheets.output.stamps import Stamps, look
-from kktsheets.services.issuing import Leave, issue, shared_datasets
+from kktsheets.services.drawing import shared_datasets
+from kktsheets.services.issuing import Leave, issue
 from kktsheets.services.safeguards import given_away, on_deadline
 from kktsheets.services.samples import make_tutorial_sample
 from kktsheets.store import layouts

@@ -9,7 +9,8 @@ from generator.errors import InputError
 from kktsheets.course.folder import Sheet
 from kktsheets.course.roster import load_roster
 from kktsheets.output import exam
-from kktsheets.services.issuing import changes, drawn, enrolled, following_issue, record_issue
+from kktsheets.services.drawing import drawn
+from kktsheets.services.issuing import changes, enrolled, following_issue, record_issue
 from kktsheets.services.proofreading import check_texts
 from kktsheets.services.safeguards import with_private_secret
 from kktsheets.store import layouts

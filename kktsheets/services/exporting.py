@@ -13,7 +13,8 @@ from kktsheets.lms.weights import SAMPLE
 from kktsheets.output.exports import export_folder
 from kktsheets.output.html import sheet_page
 from kktsheets.output.latex import latex_files, require_pandoc
-from kktsheets.services.issuing import issue, seed
+from kktsheets.services.drawing import seed
+from kktsheets.services.issuing import issue
 from kktsheets.services.proofreading import check_texts
 from kktsheets.store.opening import open_issued, records_of
 from kktsheets.store.view import View

@@ -1,26 +1,18 @@
 """Giving each student on the roster their exercises, once."""
 
-import hmac
-import json
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import count
 
 from generator.errors import InputError
-from generator.exercise import AnyExercise
 from generator.marks import worth_split
 from generator.registry import KINDS
-from generator.typical import typical_seed
-from generator.values import Json
-from generator.variants import from_json, make_exercise, stored_variant
-from kktsheets.course.codes import code_for
 from kktsheets.course.directory import canonical
 from kktsheets.course.folder import Sheet
 from kktsheets.course.roster import load_roster, on_worksheets
 from kktsheets.course.student import Student
 from kktsheets.services import teams
+from kktsheets.services.drawing import drawn
 from kktsheets.services.proofreading import check_texts
 from kktsheets.services.safeguards import check_course, check_ids, with_private_secret
 from kktsheets.store.facts import Issue
@@ -30,7 +22,6 @@ from kktsheets.store.matching import differences, matched
 from kktsheets.store.opening import issued_so_far
 from kktsheets.store.records import Locked, Records
 from kktsheets.system.notices import Notice, Watcher, counted, some, warning
-from kktsheets.system.workers import in_parallel
 
 
 @dataclass(frozen=True)
@@ -40,11 +31,6 @@ class Leave:
     reissue: bool = False
     anyway: bool = False  # though it looks like a slip
     new_teams: bool = False
-
-
-def seed(sheet: Sheet, draw: int, options: Json, assignment: str) -> bytes:
-    message = json.dumps([sheet.name, draw, options, assignment], sort_keys=True).encode()
-    return hmac.digest(sheet.course.settings.secret.encode(), message, "sha256")
 
 
 def changes(sheet: Sheet, issued: Issued) -> list[str]:
@@ -167,48 +153,6 @@ def _in_teams(sheet: Sheet, records: Records, issued: Issued, old: Issued | None
     return regrouped
 
 
-def drawn(sheet: Sheet, issued: Issued, old: Issued | None, watcher: Watcher, wanted: Iterable[str]) -> Issued:
-    is_reissue = bool(old and old.issue < issued.issue)
-    due = [each for each in dict.fromkeys((*issued.codes, *wanted)) if is_reissue or each not in issued.codes]
-    before = old.exercises if old and old.conventions == issued.conventions else ()
-    positions = {(entry.id, json.dumps(entry.drawn_with)): position for position, entry in enumerate(before)}
-
-    notation, versions = sheet.course.settings.conventions, defaultdict[str, list[AnyExercise]](list)
-
-    def kept(assignment: str) -> list[Json | None]:
-        had = old.variant(assignment) if old and assignment in old.codes else None
-        found = (positions.get((entry.id, json.dumps(entry.drawn_with))) for entry in issued.exercises)
-        return [had[at] if had and at is not None else None for at in found]
-
-    def kept_or_seeds(assignment: str) -> list[bytes | Json]:
-        return [had or seed_for(e, assignment) for e, had in zip(issued.exercises, kept(assignment), strict=True)]
-
-    def seed_for(entry: Entry, assignment: str) -> bytes:
-        own = seed(sheet, entry.draw, entry.drawn_with, assignment)
-        if assignment in issued.versions:
-            own = typical_seed(entry.drawing, notation, own, unlike=versions[entry.id])
-            versions[entry.id].append(make_exercise(entry.drawing, notation, own))
-        return own
-
-    for version in issued.todays_versions.values():
-        for entry, had in zip(issued.exercises, kept(version), strict=True):
-            versions[entry.id] += [from_json(had, notation, request=entry.drawing)] if had else []
-    requests = [entry.drawing for entry in issued.exercises]
-    draw = partial(stored_variant, requests, notation)
-    try:
-        made = watcher.progress(in_parallel(draw, map(kept_or_seeds, due), len(due)), "Drawing exercises", len(due))
-        variants = dict(zip(due, made, strict=True))
-    except InputError as error:
-        raise InputError(f"{sheet.path}, {error}") from None
-    codes, secret = dict(issued.codes), sheet.course.settings.secret
-    taken = set(codes.values())
-    for assignment, variant in variants.items():
-        options = (code_for(secret, sheet.name, issued.issue, assignment, variant, n) for n in count())
-        codes[assignment] = next(code for code in options if code not in taken)
-        taken.add(codes[assignment])
-    return replace(issued, codes=codes, variants={**issued.variants, **variants})
-
-
 def _regrouped(old: Issued, new: Issued) -> list[str]:
     return [student for student in old.people if old.assignment_of(student) != new.assignment_of(student)]
 
@@ -229,13 +173,3 @@ def _note(old: Issued | None, new: Issued, changed: Sequence[str]) -> str:
     return "; ".join(
         [*changed, *reweighted, *renamed, *(f"{some(students)} {verb}" for verb, students in moves.items() if students)]
     )
-
-
-def shared_datasets(sheet: IssuedSheet) -> Iterator[tuple[int, int]]:
-    """For each sampled exercise, how many students have the same points as another."""
-    issued = sheet.issued
-    variants = list(map(issued.variant, dict.fromkeys(map(issued.assignment_of, issued.roster))))
-    for i, item in enumerate(sheet.items):
-        counts = Counter(KINDS[item.request.kind].family.dataset(variant[i]) for variant in variants)
-        if not item.request.has_own_data and (sharing := sum(count for count in counts.values() if count > 1)):
-            yield i + 1, sharing

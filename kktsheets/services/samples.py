@@ -14,7 +14,7 @@ from kktsheets.course.student import Student
 from kktsheets.course.variant import Item, Task, Variant
 from kktsheets.output.documents import NO_HAND_IN, sheet_source, solution_source
 from kktsheets.output.stamps import Stamps, look
-from kktsheets.services.issuing import seed
+from kktsheets.services.drawing import seed
 from kktsheets.services.proofreading import check_texts
 from kktsheets.system.files import digest, write
 
