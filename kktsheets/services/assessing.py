@@ -77,7 +77,7 @@ def _assessed(
     done = watcher.progress(in_parallel(_assess_one, jobs, len(cases), 0.5 if with_pdf else 0.1), "Marking", len(cases))
     for (assignment, case), (entry, pdf, suspect) in zip(cases.items(), done, strict=True):
         # Only this process knows the whole class, which the search for copies needs.
-        if case.may_be_copy and finder.find(suspect):
+        if case.copy_within and finder(case.copy_within).find(suspect):
             entry, pdf = _written(case, case.marked(finder), records)
         yield assignment, entry, pdf
 

@@ -1,6 +1,6 @@
 """From the records alone: each assignment's case, ready to be marked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain
@@ -36,13 +36,13 @@ class Case:
     waiting: Sequence[Basis] = ()  # why further hand-ins do not count yet
     is_simulated: bool = False
     share: Fraction = ONE  # of the marks, after a deduction for lateness
-    may_be_copy: bool = True  # unless it is marked against another variant than today's, or a tutor has settled that
+    copy_within: int | None = None  # the issue of whose variants it may be a copy, unless a tutor has settled that
     confirmed: Sequence[str] = ()  # keys
     disputed: Sequence[str] = ()  # the keys of parts whose solution may be wrong, so that no reading settles them
 
-    def marked(self, finder: CopyFinder | None = None) -> list[list[Marked]]:
+    def marked(self, finders: Callable[[int], CopyFinder] | None = None) -> list[list[Marked]]:
         is_wary = any(source.is_unread for source in self.sources) and not self._expects_attachment
-        finder = finder if self.may_be_copy else None
+        finder = finders(self.copy_within) if finders and self.copy_within else None
         only_read = {
             key: Doubt("new-key", (each.retyped,))
             for key, each in self.decisions.items()
@@ -66,8 +66,8 @@ class Case:
     def rubric(self, key: str) -> Sequence[Criterion]:
         return self.part(key).rubric(self.task(key).exercise.instance)
 
-    def by_key(self, finder: CopyFinder | None = None) -> dict[str, Marked]:
-        return dict(zip(self.variant.keys, chain.from_iterable(self.marked(finder)), strict=True))
+    def by_key(self, finders: Callable[[int], CopyFinder] | None = None) -> dict[str, Marked]:
+        return dict(zip(self.variant.keys, chain.from_iterable(self.marked(finders)), strict=True))
 
     def task(self, key: str) -> Task:
         return self.variant.tasks[int(key.partition(".")[0]) - 1]
@@ -109,7 +109,7 @@ def case_of(sheet: IssuedSheet, assignment: str, standing: Standing) -> Case:
         waiting=[*waiting, "identity"] if standing.awaits_page else waiting,
         share=standing.share,
         is_simulated=standing.is_simulated,
-        may_be_copy=case.may_be_copy and not is_settled,
+        copy_within=None if is_settled else case.copy_within,
     )
 
 
@@ -148,7 +148,7 @@ def _submission(sheet: IssuedSheet, assignment: str, standing: Standing) -> Subm
 def undecided_case(sheet: IssuedSheet, assignment: str, submission: Submission) -> Case:
     variant = sheet.variant(assignment)
     if submission.origin == sheet.latest(assignment):
-        return Case(variant, submission.answers, submission.doubts, {}, submission.sources)
+        return Case(variant, submission.answers, submission.doubts, {}, submission.sources, copy_within=variant.issue)
     had = {task.item.id: (number, task) for number, task in enumerate(sheet.tasks(submission.origin), 1)}
     tasks, answers, doubts, disputed = [], {}, {}, list[str]()
     for number, today in enumerate(variant.tasks, 1):
@@ -164,8 +164,6 @@ def undecided_case(sheet: IssuedSheet, assignment: str, submission: Submission) 
                 doubts[key] = Doubt("new-key", (submission.answers[old_key],))
             elif old_key in submission.answers:
                 answers[key] = submission.answers[old_key]
-    is_unchanged = [task.stored for task in tasks] == [task.stored for task in variant.tasks]
-    is_todays = is_unchanged and submission.origin.assignment == assignment
     code = sheet.issue(submission.origin.issue).codes[submission.origin.assignment]
     return Case(
         replace(variant, tasks=tasks, code=code),
@@ -173,6 +171,6 @@ def undecided_case(sheet: IssuedSheet, assignment: str, submission: Submission) 
         doubts,
         {},
         submission.sources,
-        may_be_copy=is_todays,
+        copy_within=submission.origin.issue if submission.origin.assignment == assignment else None,
         disputed=disputed,
     )

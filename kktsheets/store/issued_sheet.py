@@ -1,11 +1,11 @@
 """A sheet together with all that was issued of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
 from generator.errors import InputError
@@ -171,12 +171,15 @@ class IssuedSheet(Sheet):
         return self.slots_of(self.issued.issue)
 
     @cached_property
-    def finder(self) -> CopyFinder:
-        @lru_cache(maxsize=2000)
-        def exercise(assignment: str, position: int) -> AnyExercise:
-            return Task(self.items[position], self.issued.variant(assignment)[position], self.style.notation).exercise
+    def finder(self) -> Callable[[int], CopyFinder]:
+        """Among the variants of an issue, with their exercises in today's places."""
 
-        return CopyFinder(list(self.issued.codes), exercise)
+        @lru_cache(maxsize=2000)
+        def exercise(issue: int, assignment: str, position: int) -> AnyExercise:
+            tasks = (task for n in (issue, self.issued.issue) for task in self.tasks(Origin(n, assignment)))
+            return next(task for task in tasks if task.item.id == self.items[position].id).exercise
+
+        return cache(lambda issue: CopyFinder(list(self.issue(issue).codes), partial(exercise, issue)))
 
     @cached_property
     def recorded_elsewhere(self) -> Mapping[str, str]:

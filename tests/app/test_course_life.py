@@ -219,3 +219,11 @@ def test_a_student_whose_id_is_corrected_keeps_all_that_is_theirs(course, was_sp
     run("build", first.sheet)
     first.grade({"c.txt": first.key("1003")}, "another")
     assert first.marks == {"1030": 3, "1003": 4}
+
+
+def test_a_reissue_does_not_end_the_search_for_copies(course):
+    copied = "student: 1001\nissue: 1\n" + "".join(f"{key} = {text}\n" for key, text in course.answers("1002").items())
+    course.edit(SHEET, "size: 5", "size: 6")
+    run("build", course.sheet, "--reissue")
+    course.grade({"a.txt": copied})
+    assert "review" in course.statuses("1001").values()
