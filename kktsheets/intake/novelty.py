@@ -76,8 +76,9 @@ def doubted_by(view: View, new: Sequence[HandIn], arrived: Sequence[HandIn]) -> 
 
 
 def first_seen(view: View, hand_in: HandIn, settled: Sequence[Event[HandIn]]) -> int | None:
-    """The event by which all of it had come, if it was withdrawn since or had no owner."""
-    earlier = (*view.withdrawn.get(hand_in.assignment, ()), *(each for each in settled if not each.fact.assignment))
+    """The event by which all of it had come, if it was withdrawn since or is settled now."""
+    own = (each for each in settled if each.fact.assignment in (None, hand_in.assignment))
+    earlier = (*view.withdrawn.get(hand_in.assignment, ()), *own)
     numbers = [[e.fact.first_seen or e.number for e in earlier if each in e.fact.contents] for each in hand_in.contents]
     return max(map(min, numbers)) if all(numbers) else None
 

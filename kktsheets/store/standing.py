@@ -143,7 +143,7 @@ def _held_for(
         return hand_in.objection
     if released_after is not None and (hand_in.first_seen or event.number) > released_after:
         return "released"
-    issues = [each.fact.issue for each in counted if not each.fact.is_of_any_issue]
+    issues = [each.fact.issue for each in counted if not (each.fact.is_of_any_issue or each.fact.is_unsure)]
     if issues and hand_in.issue < issues[-1] and not hand_in.is_accepted:
         return "earlier-issue"
     return "late" if is_late else None

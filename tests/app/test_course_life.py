@@ -227,3 +227,20 @@ def test_a_reissue_does_not_end_the_search_for_copies(course):
     run("build", course.sheet, "--reissue")
     course.grade({"a.txt": copied})
     assert "review" in course.statuses("1001").values()
+
+
+@pytest.mark.parametrize("says_its_issue", [True, False])
+def test_saying_the_issue_of_a_first_hand_in_does_not_drop_the_correction(course, says_its_issue):
+    def table(name, **changes):
+        answers = course.answers("1001") | changes
+        return course.put(name, f"id\t{chr(9).join(answers)}\n1001\t{chr(9).join(answers.values())}")
+
+    first = table("first.csv", **{"3.b": "17"})
+    correction = course.put("1001.txt", course.key("1001")) if says_its_issue else table("second.csv")
+    course.edit(SHEET, "size: 5", "size: 6")
+    run("build", course.sheet, "--reissue")
+    for arguments in ([first], [correction], [first, "--issue", 1]):
+        run("grade", course.sheet, *arguments)
+    assert course.marks["1001"] == 16 or course.statuses("1001")["3.b"] == "review"
+    run("grade", course.sheet, correction, "--issue", 1, "--student", "1001")
+    assert course.marks == {"1001": 16}
