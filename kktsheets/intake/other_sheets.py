@@ -87,8 +87,8 @@ class _Search:
         for other in self.others:
             students = filter(None, map(other.directory.find, self.view.sheet.issued.members(assignment)))
             for theirs in dict.fromkeys(map(other.issued.assignment_of, students)):
-                if theirs in other.issued.codes:
-                    yield other, other.latest(theirs)
+                for issue in other.issues_of(theirs) if theirs in other.issued.codes else ():
+                    yield other, Origin(issue, theirs)
 
 
 def _renamed(answers: Mapping[str, str], exercise: AnyExercise, other: AnyExercise) -> Mapping[str, str]:

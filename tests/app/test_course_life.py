@@ -244,3 +244,11 @@ def test_saying_the_issue_of_a_first_hand_in_does_not_drop_the_correction(course
     assert course.marks["1001"] == 16 or course.statuses("1001")["3.b"] == "review"
     run("grade", course.sheet, correction, "--issue", 1, "--student", "1001")
     assert course.marks == {"1001": 16}
+
+
+def test_answers_to_an_earlier_issue_of_another_sheet_are_known_as_such(course):
+    old, other = (course.with_sheet("exercises: [{kind: compute-b}]", name) for name in ("old", "other"))
+    text = "".join(f"{key} = {text}\n" for key, text in old.answers("1001").items())
+    old.edit("sheets/old.yaml", "compute-b", "compute-b, difficulty: easy")
+    run("build", old.sheet, "--reissue")
+    assert "fit their sheet old" in other.grade({"1001.txt": text})
