@@ -27,6 +27,7 @@ from kktsheets.services.deciding import (
 from kktsheets.services.ruling import Outcome, Way
 from kktsheets.store.facts import Event, HandIn
 from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.view import View
 from kktsheets.system.notices import counted
 
 _MORE_THAN_TYPED = ("file", "stray", "untouched")  # the work may lie where the program does not see it
@@ -48,6 +49,8 @@ def review_hand_in(sheet: IssuedSheet, event: Event[HandIn], why: str, heading: 
     typed = (f"{key} = {each[key]}" for key in sheet.slots_of(hand_in.issue).by_key for each in given if key in each)
     show({"Why": why, "Files": files(sheet, (each.source for each in hand_in.pieces)), "Typed": "; ".join(typed)})
     for assignment in dict.fromkeys(way.assignment for way in ways):
+        if (deadline := View(sheet, assignment).deadline(assignment)).is_extended and deadline.due:
+            console.say(f"  {assignment} has an extension until {sheet.course.stated(deadline.due)}.")
         if now := ruling.outcome(sheet, assignment):
             console.say(f"  At present, {assignment} has {_outcome(now)}.")
     for number, way in enumerate(ways, 1):

@@ -185,3 +185,9 @@ def test_a_late_time_under_an_unknown_heading_is_not_passed_over(hw, time, at_fi
     for heading, expected in (("Fertig um", at_first), ("received", marks)):
         run("grade", hw.sheet, hw.put("form.csv", f"Beginn;{heading};id;1.w;1.b\n{row}"))
         assert hw.marks == {"1003": expected}
+
+
+def test_the_review_of_a_late_upload_names_the_extension(hw):
+    run("extend", hw.sheet, "1003", "2999-01-01")
+    run("grade", hw.sheet, hw.put("s.zip", zipped({"x_LATE_503_9001_a.txt": hw.key("1003")})), "--student", "1003")
+    assert "has an extension until 2999-01-01" in run("review", hw.sheet, typing="q\n")
