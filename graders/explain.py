@@ -33,7 +33,7 @@ def explain(writer: Writer, verdict: Verdict) -> list[Markup]:
     if verdict.basis in ("wrong", "one-slip") and not verdict.mistakes:
         paragraphs.append(writer.say("next-time"))
     marks = writer.say(f"marks.{verdict.basis}")
-    is_first = verdict.status == "follow-through" or verdict.basis == "no-attempt"
+    is_first = (verdict.status == "follow-through" and not verdict.unreadable) or verdict.basis == "no-attempt"
     comment = writer.say("comment") if verdict.remark and verdict.basis not in ("tutor", "by-hand", "fault") else None
     return list(filter(None, [marks, *paragraphs, comment] if is_first else [*paragraphs, marks, comment]))
 
