@@ -370,3 +370,10 @@ def test_what_follows_from_a_round_number_waits_only_where_it_was_worked_out():
 def test_a_unit_vector_is_no_attempt_though_only_one_entry_is_off():
     ex = exercise("compute-b", ([(0, 0), (1, 1)], [-1, 1]))  # w = (1, 1)
     assert [verdict(ex, w=text).footing for text in ("(1, 0)", "(1, 3)")] == [0, 1]
+
+
+def test_a_copy_is_found_also_beside_a_file_that_cannot_be_read():
+    following = {"1.w": "(-2/3, -1/3)", "1.b": "5/3"}
+    read = {"1.w": Decision(following["1.w"], None, "")}
+    marked = mark([PLANE, PLANE], following | {"2.b": "17"}, {}, read, Finder(), is_wary=True)
+    assert (marked[0][1].verdict.basis, marked[1][1].verdict.basis) == ("copy", "beside")
