@@ -377,3 +377,7 @@ def test_a_copy_is_found_also_beside_a_file_that_cannot_be_read():
     read = {"1.w": Decision(following["1.w"], None, "")}
     marked = mark([PLANE, PLANE], following | {"2.b": "17"}, {}, read, Finder(), is_wary=True)
     assert (marked[0][1].verdict.basis, marked[1][1].verdict.basis) == ("copy", "beside")
+
+
+def test_a_right_answer_stays_right_with_a_further_line():
+    assert outcome(PLANE, b="-5/3\n= -1.667") == CORRECT
