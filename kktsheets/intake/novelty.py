@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from kktsheets.store.facts import Amendment, Event, HandIn
 from kktsheets.store.standing import applied
@@ -75,7 +76,16 @@ def doubted_by(view: View, new: Sequence[HandIn], arrived: Sequence[HandIn]) -> 
                     yield Amendment(event.number, "identity", why, other.received, assignment=other.assignment)
 
 
-def first_seen(view: View, hand_in: HandIn, settled: Sequence[Event[HandIn]]) -> int | None:
+def with_its_past(view: View, hand_in: HandIn, settled: Sequence[Event[HandIn]]) -> HandIn:
+    """What is recorded anew is no newer for that."""
+    unowned = [each for each in settled if not each.fact.assignment]
+    had_no_owner = any(
+        e in unowned for p in hand_in.pieces if not p.unread for e in events_of(view, hand_in, p, unowned)
+    )
+    return replace(hand_in, first_seen=_first_seen(view, hand_in, settled), had_no_owner=had_no_owner)
+
+
+def _first_seen(view: View, hand_in: HandIn, settled: Sequence[Event[HandIn]]) -> int | None:
     """The event by which all of it had come, if it was withdrawn since or is settled now."""
     own = (each for each in settled if each.fact.assignment in (None, hand_in.assignment))
     earlier = (*view.withdrawn.get(hand_in.assignment, ()), *own)

@@ -12,7 +12,7 @@ from kktsheets.intake.exam_copies import without_clashes
 from kktsheets.intake.finding import Finder, Found
 from kktsheets.intake.hindsight import news, on_gaps
 from kktsheets.intake.identity import Owner, Owners
-from kktsheets.intake.novelty import doubted_by, first_seen, is_news, settled_by, unknown_pieces
+from kktsheets.intake.novelty import doubted_by, is_news, settled_by, unknown_pieces, with_its_past
 from kktsheets.intake.other_sheets import with_misplaced_held
 from kktsheets.intake.own_files import is_in_course
 from kktsheets.intake.receipts import Receipts
@@ -188,7 +188,7 @@ def record(view: View, arrived: Sequence[HandIn], further: Sequence[Fact], names
     for hand_in in arrived:
         unknown = replace(hand_in, pieces=unknown_pieces(view, hand_in, settled))
         if unknown.pieces and is_news(view, unknown, settled):
-            new.append(replace(with_known_time(view, unknown, settled), first_seen=first_seen(view, unknown, settled)))
+            new.append(with_its_past(view, with_known_time(view, unknown, settled), settled))
         else:
             notices += about_known(view, hand_in)
     new = list(with_holders(view, new))

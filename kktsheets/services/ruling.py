@@ -113,12 +113,14 @@ def accepted(sheet: IssuedSheet, event: Event[HandIn], way: Way) -> HandIn:
     was_unclear = hand_in.objection in ("identity", "other-sheet") or hand_in.is_unsure
     is_placed = was_unclear or (way.assignment, way.origin) != (hand_in.assignment, hand_in.origin)
     is_as_read = way.origin.issue == hand_in.issue and hand_in.assignment and not hand_in.is_unsure
+    is_read = not any(piece.unread for piece in hand_in.pieces)
     return HandIn(
         way.origin.issue,
         hand_in.pieces if is_as_read else tuple(read_again(sheet, piece, way.origin.issue) for piece in hand_in.pieces),
         None if way.origin.assignment == way.assignment else way.origin.assignment,
         others=hand_in.others,
-        insists=not any(piece.unread for piece in hand_in.pieces),
+        insists=is_read and bool(hand_in.assignment),
+        had_no_owner=is_read and not hand_in.assignment,
         is_accepted=True,
         is_only_placed=is_placed and way.share is None and not (hand_in.is_paper and hand_in.is_untimed),
         received=hand_in.received,

@@ -56,6 +56,7 @@ class HandIn(Fact):
     was_late: bool = False  # when they accepted it
     was_told_issue: bool = False  # by the instructor, not by the file
     first_seen: int | None = None  # the event in which it came before, if that was withdrawn or left something open
+    had_no_owner: bool = False  # so it is not known to be the later one, or even theirs, and replaces nothing
     in_place_of: int | None = None  # the hand-in that it records anew, as after a ruling
     is_whole: bool = False  # from format 1: its first piece has all that counted, merged already
     confirmed: tuple[tuple[str, str], ...] = ()  # parts and texts whose reading the student has seen and confirmed

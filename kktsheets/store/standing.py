@@ -79,7 +79,7 @@ def standing_of(
         if reason := _held_for(event, counted, _seen_after(releases, counted, has_time), is_late):
             held.append(Held(event, reason))
             continue
-        is_older = any(_came_before(event, each) for each in counted)
+        is_older = event.fact.had_no_owner or any(_came_before(event, each) for each in counted)
         counted.append(event)
         if new := applied(sheet, history, event.fact, is_older):
             history, share = [*history, new], ONE if worth is None else worth

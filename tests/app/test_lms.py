@@ -214,3 +214,12 @@ def test_canvas_feedback_never_goes_to_another_who_uploaded_the_work(course, has
 def test_a_late_upload_is_late_though_canvas_has_the_rosters_id_as_its_number(course):
     run("grade", course.sheet, course.put("s.zip", zipped({"studentsample1_LATE_1001_9001_a.txt": course.key("1001")})))
     assert course.marks == {"1001": "16?"}
+
+
+def test_an_upload_whose_owner_turns_up_later_does_not_replace_the_one_beside_it(course):
+    files = {"x_501_9001_a.txt": anonymous(course.key("1001", b="17")), "1001.txt": course.key("1001")}
+    download = course.put("s.zip", zipped(files))
+    run("grade", course.sheet, download)
+    assert course.marks == {"1001": 16}
+    run("grade", course.sheet, download, course.put("g.csv", GRADEBOOK))
+    assert course.statuses("1001") == {"3.b": "review"}

@@ -336,3 +336,12 @@ def test_an_id_mistyped_as_that_of_one_who_has_left_does_not_inherit_their_marks
     course.edit("roster.csv", "1003", "1001")
     for options in ((), ("--new-ids",)):
         assert "give these ids to other people" in run("build", course.sheet, *options, status=2)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_nameless_file_that_is_given_to_a_student_does_not_replace_their_hand_in(course, order):
+    nameless = "".join(f"{key} = {text}\n" for key, text in (course.answers("1001") | {"3.b": "17"}).items())
+    for name, text in [("a.txt", nameless), ("b.txt", course.key("1001"))][::order]:
+        run("grade", course.sheet, course.put(name, text))
+    run("accept", course.sheet, *course.events("names no student"), "--student", "1001")
+    assert course.statuses("1001") == {"3.b": "review"}
