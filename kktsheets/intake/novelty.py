@@ -14,16 +14,19 @@ def settled_by(view: View, arrived: Sequence[HandIn]) -> list[Event[HandIn]]:
     """The open hand-ins that have come again, now with an owner or without what spoke against them."""
     by_trace: dict[object, list[HandIn]] = defaultdict(list)
     for hand_in in (each for each in arrived if each.assignment):
-        for trace in (trace for piece in hand_in.pieces for trace in _traces(piece)):
-            by_trace[trace].append(hand_in)
+        for piece in hand_in.pieces:
+            for trace in (*_traces(piece), ("alike", piece.source.content)):
+                by_trace[trace].append(hand_in)
 
-    def is_settled(old: HandIn) -> bool:
-        return all(any(_clears(new, old, trace) for trace in _traces(p) for new in by_trace[trace]) for p in old.pieces)
+    def is_settled(old: HandIn, piece: Piece) -> bool:
+        # The same row in another table can tell its issue, but nothing else.
+        alike = [("alike", piece.source.content)] if old.is_unsure and not old.objection else []
+        return any(_clears(new, old, trace) for trace in (*_traces(piece), *alike) for new in by_trace[trace])
 
     standings = [view.standing(assignment) for assignment in view.graded]
     doubtful = [each.event for standing in standings for each in standing.held if each.event.fact.objection]
     unsure = [e for standing in standings for e in standing.counted if e.fact.is_unsure or e.fact.was_told_issue]
-    return [event for event in (*view.unowned, *doubtful, *unsure) if is_settled(event.fact)]
+    return [e for e in (*view.unowned, *doubtful, *unsure) if all(is_settled(e.fact, p) for p in e.fact.pieces)]
 
 
 def _traces(piece: Piece) -> list[tuple[object, ...]]:

@@ -116,8 +116,10 @@ def _named(hand_in: HandIn) -> str:
 def with_known_time(view: View, hand_in: HandIn, settled: Sequence[Event[HandIn]]) -> HandIn:
     """What is recorded anew, as when its id has been mended, keeps the time that it had, and a correction of that."""
     is_told = hand_in.received and hand_in.pieces[0].source.clock != "form"
-    for event in () if is_told else view.withdrawn.get(hand_in.assignment, ()):
-        is_same = (event.fact.contents, event.fact.received) == (hand_in.contents, hand_in.received)
+    own = (each for each in settled if each.fact.assignment == hand_in.assignment)
+    for event in () if is_told else (*view.withdrawn.get(hand_in.assignment, ()), *own):
+        stated = {event.fact.received, *(time for time, _ in _stated(view, event))}
+        is_same = event.fact.contents == hand_in.contents and hand_in.received in stated
         if is_same and (corrected := [each.received for each in _amendments(view, event) if each.received]):
             return replace(hand_in, received=corrected[-1])
     times = [[*filter(None, (e.fact.received for e in events_of(view, hand_in, p, settled)))] for p in hand_in.pieces]

@@ -191,3 +191,15 @@ def test_the_review_of_a_late_upload_names_the_extension(hw):
     run("extend", hw.sheet, "1003", "2999-01-01")
     run("grade", hw.sheet, hw.put("s.zip", zipped({"x_LATE_503_9001_a.txt": hw.key("1003")})), "--student", "1003")
     assert "has an extension until 2999-01-01" in run("review", hw.sheet, typing="q\n")
+
+
+@pytest.mark.parametrize("told_with", ["a.csv", "b.csv"])
+def test_telling_a_tables_issue_keeps_a_corrected_time(hw, told_with):
+    row = ";".join(("1003", *hw.answers("1003").values()))
+    for name, time in (("a.csv", "11:00"), ("b.csv", "09:00")):
+        hw.put(name, f"received;id;1.w;1.b\n2026-03-28 {time};{row}")
+    hw.edit("sheets/hw.yaml", "compute-b", "compute-b\n  difficulty: easy")
+    run("build", hw.sheet, "--reissue")
+    for arguments in (["a.csv"], ["b.csv"], [told_with, "--issue", 1]):
+        run("grade", hw.sheet, hw.root / arguments[0], *arguments[1:])
+    assert hw.marks == {"1003": 4}
