@@ -147,7 +147,8 @@ def _on_vanished(to: Destination) -> Iterator[Notice]:
     exported = max((event.number for event in view.releases if event.fact.how), default=0)
 
     def had_marks(student: str) -> bool:
-        return any(marks is not None and after < exported for after, _, marks, _ in view.sheet.totals_of(student))
+        totals = view.sheet.totals_of(student, only_final=True)
+        return any(marks is not None and after < exported for after, _, marks, _ in totals)
 
     if gone := list(filter(had_marks, view.missing if exported else ())):
         yield warning(

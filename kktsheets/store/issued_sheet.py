@@ -96,9 +96,9 @@ class IssuedSheet(Sheet):
             return (Student(assignment),)
         return tuple(self.directory.students[student] for student in self.issued.workers(assignment))
 
-    def totals_of(self, student: str) -> list[tuple[int, str, float | None, float | None]]:
+    def totals_of(self, student: str, only_final: bool = False) -> list[tuple[int, str, float | None, float | None]]:
         """As the journal has them, under all the ids that they have had."""
-        return [row for each in self.issued.ids_of(student) for row in self.records.journal.marks_of(each)]
+        return [row for each in self.issued.ids_of(student) for row in self.records.journal.marks_of(each, only_final)]
 
     def holder(self, assignment: str) -> Student:
         """A team is like one student with all their ids and names."""

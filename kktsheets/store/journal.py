@@ -135,11 +135,12 @@ class Journal:
             if marks is not None
         }
 
-    def marks_of(self, student: str) -> list[tuple[int, str, float | None, float | None]]:
+    def marks_of(self, student: str, only_final: bool = False) -> list[tuple[int, str, float | None, float | None]]:
         """Each total that they have had: after which event it was worked out, when, and the marks and their maximum."""
         with transaction(self.path) as database:
-            query = "SELECT after_event, time, marks, max_marks FROM marks WHERE sheet = ? AND student = ? ORDER BY id"
-            return database.execute(query, [self.sheet, student]).fetchall()
+            query = """SELECT after_event, time, marks, max_marks FROM marks
+                WHERE sheet = ? AND student = ? AND NOT (? AND coalesce(provisional, 0)) ORDER BY id"""
+            return database.execute(query, [self.sheet, student, only_final]).fetchall()
 
     def record_marks(self, marks: Mapping[str, Recorded | None], after: int) -> None:
         with transaction(self.path, writing=True) as database:

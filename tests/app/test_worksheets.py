@@ -221,3 +221,12 @@ def test_a_worksheet_alone_does_not_time_an_upload_when_another_has_come_back(hw
     for path in (new, old, new, worksheet(hw, "new.csv", AGAIN)):
         run("grade", hw.sheet, path)
     assert hw.results["1001"]["provisional"]
+
+
+def test_an_export_does_not_ask_to_clear_a_grade_that_never_went_out(hw):
+    run(
+        "grade", hw.sheet, download(hw, "a.zip", hw.key("1001"), hw.key("1002")), worksheet(hw, "w.csv", IN_TIME, DRAFT)
+    )
+    run("undo", hw.sheet, *hw.events("hand-in of 1002"))
+    for _ in range(2):
+        assert "Clear their grades" not in run("export", hw.sheet, "--to", "moodle")
