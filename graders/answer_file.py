@@ -16,7 +16,7 @@ from graders.verdict import Basis
 
 MAX_CHARACTERS = 100_000
 MAX_LINES = 3000
-_LONGEST_GREETING = 8  # words
+_LONGEST_GREETING = 8  # words, beside the answers
 SIMULATED = "# Simulated by kktsheets."  # the first line of a made-up file
 
 _HEADERS = {
@@ -102,8 +102,8 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
     for slot in slots.by_key.values():
         # Where its key is nowhere in the file, a line in any place may be meant for a part.
         strays = tuple(line for number, line in scan.strays if number in (None, slot.number) or slot.key not in keys)
-        if slot.is_by_hand and len(" ".join(scan.loose).split()) > _LONGEST_GREETING:
-            strays += tuple(scan.loose)
+        if slot.is_by_hand and len(" ".join(scan.loose).split()) > (_LONGEST_GREETING if keys else 0):
+            strays = ("\n".join(scan.loose), *(line for line in strays if line not in scan.loose))
         if slot.key not in keys:
             strays += tuple(scan.in_texts)
             strays += tuple(text for doubt in doubts.values() if doubt.reason == "twice" for text in doubt.texts)

@@ -229,3 +229,10 @@ def test_corrections_reach_those_who_answered_an_earlier_issue(course):
     assert sheet.marks == {"1001": "3?"}
     run("review", sheet.sheet, typing="m\n2\nRight at the time\n")
     assert sheet.marks == {"1001": 5}
+
+
+@pytest.mark.parametrize("proof", ["By minimax.", "\\begin{document}\nAs $L$ is convex,\nit holds.\n\\end{document}"])
+def test_a_file_without_keys_may_be_the_proof_however_short(course, proof):
+    hw = course.with_sheet("exercises: [{kind: compute-b}, {kind: text, text: Prove it., marks: 2}]")
+    hw.grade({"1001/a.txt": hw.key("1001", answer=""), "1001/proof.txt": proof})
+    assert (hw.statuses("1001"), hw.results["1001"]["parts"]["2.answer"]["typed"]) == ({"2.answer": "review"}, proof)
