@@ -91,8 +91,9 @@ def test_a_tutor_marks_scans_by_keyboard_alone(browser, course):
         for each in ("c", "ArrowDown", "Escape"):
             page.keyboard.press(each)
         expect(page.locator("#comment")).to_have_value("Neat.")
-        page.keyboard.type("Gut und knapp")  # outside a field
-        page.wait_for_timeout(500)
+        for outside_a_field in ("Gut und knapp", "beides gut"):
+            page.keyboard.type(outside_a_field, delay=30)
+            page.wait_for_timeout(500)
         press("u", "1(a)")
         press("k", "1(b)")
         page.keyboard.type("r" + hw.answers("1001")["1.b"])
