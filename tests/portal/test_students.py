@@ -244,3 +244,13 @@ def test_a_receipt_stays_the_same_when_a_tutor_accepts_the_hand_in(portal, hw):
 def test_files_of_one_name_are_numbered(portal):
     files = [("files", ("image.jpg", photo(colour))) for colour in ("white", "grey")]
     assert "image (2).jpg" in portal.enter("1001").hand_in({}, files=files)
+
+
+def test_who_has_more_time_is_told_when_their_feedback_comes(portal, hw):
+    choice = hw.with_sheet("exercises: [{kind: choice, text: Which, right: [A], wrong: [B]}]", "choice")
+    run("extend", choice.sheet, "1001", in_hours(1))
+    run("release", choice.sheet)
+    student = portal.enter("1001")
+    assert "no answers yet" in student.get("sheets/choice/").submit("./", {"do": "check"})
+    student.hand_in({"1.answer": "A"}, "choice")
+    assert "appears when your extension ends" in student.get("sheets/choice/")
