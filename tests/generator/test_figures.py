@@ -10,7 +10,7 @@ from tests.support.examples import drawn
 
 
 def test_plots_are_to_scale_and_labels_do_not_overlap():
-    for ex in [*drawn("find-alpha", 1000)[:150], *drawn("solve-svm", 100, "hard")]:
+    for ex in [*drawn("find-alpha", 150), *drawn("solve-svm", 100, "hard")]:
         plot = figure(ex.instance.problem, Scene())
         places, (x, z) = [place for _, place in plot.marks], ex.instance.problem.points[:2]
         across, down = places[1][0] - places[0][0], places[1][1] - places[0][1]
@@ -21,7 +21,7 @@ def test_plots_are_to_scale_and_labels_do_not_overlap():
 
 
 def test_labels_keep_clear_of_the_red_rings():
-    for ex in drawn("find-alpha", 1000)[:150]:
+    for ex in drawn("find-alpha", 150):
         plot = figure(ex.instance.problem, Scene(ex.instance.optimum, flagged=ex.instance.support))
         for x, y in (place for style, place in plot.marks if style == "flag"):
             # From the ring's centre to the label's box, which is about 10 points square with its subscript.

@@ -129,7 +129,7 @@ def test_the_margins_of_the_instructors_plane():
 
 @pytest.mark.parametrize("notation", [USUAL, UNUSUAL])
 def test_distances_agree_with_a_search_for_the_nearest_point_of_the_plane(notation):
-    for ex in drawn("primal", 100, "hard", notation)[:5]:
+    for ex in drawn("primal", 5, "hard", notation):
         problem, keys = ex.instance.problem, {part.name: ex.key(part) for part in ex.parts}
         x, w, b = np.array(problem.points, float), np.array(keys["w"], float), problem.conventions.sign * keys["b"]
 

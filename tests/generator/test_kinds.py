@@ -212,7 +212,7 @@ def test_practice_and_issued_variants_never_meet_even_on_a_small_grid():
 
 @pytest.mark.parametrize("kind", SAMPLED)
 def test_guessing_and_copying_do_not_pay(kind):
-    exercises = drawn(kind, 1000 if kind in FIRST_FOUR else 100)[:200]
+    exercises = drawn(kind, 200 if kind in FIRST_FOUR else 100)
     for guess in ("0", "1", "none"):
         earned = 0
         for ex in exercises:

@@ -131,7 +131,7 @@ def test_a_negative_mu_is_no_violation():
 
 
 def test_the_dual_function_is_the_least_lagrangian():
-    for ex in drawn("lagrange-dual", 100, "hard")[:5]:
+    for ex in drawn("lagrange-dual", 5, "hard"):
         program, trial = ex.instance.program, ex.instance.trial
 
         def lagrangian(x, program=program, trial=trial):

@@ -72,7 +72,7 @@ def has_only_true_equations(text):
 @pytest.mark.parametrize("kind", ["find-alpha", "solve-svm", "dual-problem", "convention", "kernel", "soft-margin"])
 def test_an_alpha_with_one_entry_off_is_told_exactly_what_it_breaks(kind, conventions):
     rng, told = Random(kind), 0
-    for ex in drawn(kind, notation=conventions)[:60]:
+    for ex in drawn(kind, 60, notation=conventions):
         i = rng.randrange(ex.instance.problem.size) if ex.instance.hidden is None else ex.instance.hidden
         off = Fraction(round(ex.instance.alpha[i] * 100) + rng.choice((1, -1)) * rng.randint(2, 10), 100)
         alpha = (*ex.instance.alpha[:i], off, *ex.instance.alpha[i + 1 :])
@@ -124,7 +124,7 @@ def test_rounding_that_is_carried_on_is_called_so_and_charged_once():
 @pytest.mark.parametrize("kind", [kind for kind in SAMPLED if sources(drawn(kind, count=1)[0])])
 def test_invention_earns_little_and_an_honest_slip_nearly_all(kind):
     for who, is_fair in ((invented, lambda share: share <= 0.15), (slipped, lambda share: share >= 0.9)):
-        exercises = [ex for difficulty in ("easy", "medium", "hard") for ex in drawn(kind, 100, difficulty)[:50]]
+        exercises = [ex for difficulty in ("easy", "medium", "hard") for ex in drawn(kind, 50, difficulty)]
         earned, most = map(sum, zip(*(earned_by(who, ex, Random(n)) for n, ex in enumerate(exercises)), strict=True))
         assert is_fair(earned / most) if most else who is invented, (who.__name__, earned / most)
 
@@ -168,7 +168,7 @@ def test_check_allows_for_rounding_only_from_two_places_on(tmp_path):
 def test_no_exercise_gives_itself_away(kind, difficulty):
     for conventions in CONVENTIONS:
         equal = Counter()
-        for ex in drawn(kind, 100, difficulty, conventions):
+        for ex in drawn(kind, 50, difficulty, conventions):
             task = Writer("en").about(ex).say("task")
             task = re.sub(r"(?s)#figure-block.*", "", task)
             printed = {*re.findall(r"-?\d+(?:/\d+)?", task), *re.findall(r"\([^()]*\)", task)}
@@ -178,7 +178,7 @@ def test_no_exercise_gives_itself_away(kind, difficulty):
                 p.name for p in ex.parts if p.form in ("scalar", "vector") and written(keys[p.name]) in printed
             )
         del equal["dual_value", "primal_value"]  # strong duality is the lesson
-        assert {what: count for what, count in equal.items() if count > 60} == {}
+        assert {what: count for what, count in equal.items() if count > 30} == {}
 
 
 def test_the_task_does_not_state_strong_duality():

@@ -1,8 +1,8 @@
 """The examples of the chapter, and exercises on them or on sampled data."""
 
+from collections import defaultdict
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
 from itertools import product
 
 from generator.exercise import Exercise
@@ -59,10 +59,14 @@ def request(kind, difficulty="medium", data=None, **options):
     return request_from({"kind": kind, "difficulty": difficulty, **own, **options})
 
 
-@cache
+_DRAWN = defaultdict(list)
+
+
 def drawn(kind, count=100, difficulty="medium", notation=USUAL, pool="issued", **options):
-    wanted = request(kind, difficulty, **options)
-    return [make_exercise(wanted, notation, f"{kind} {n}".encode(), pool) for n in range(count)]
+    """Tests share their draws, however many each takes."""
+    wanted, found = request(kind, difficulty, **options), _DRAWN[kind, difficulty, notation, pool, repr(options)]
+    found += [make_exercise(wanted, notation, f"{kind} {n}".encode(), pool) for n in range(len(found), count)]
+    return found[:count]
 
 
 def dataset(ex):
