@@ -94,3 +94,5 @@ def serve(root: Path, host: str, port: int, ready: Ready, log: Log, guest: Perso
         finally:
             upkeep.stop.set()
             site.close()
+            if not guest:
+                upkeep.finish()

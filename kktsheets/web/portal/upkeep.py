@@ -1,6 +1,7 @@
 """Beside the requests: marks and out/ are kept up with the records, and released marks go to the LMSs."""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -18,6 +19,7 @@ from kktsheets.web.portal.site import Site, State
 
 _PAUSE, _LONGEST_PAUSE = 2, 600  # seconds
 _MOST_PATIENT = 60  # seconds for which marking waits for a rush of events to end
+_INTERRUPTED = (128 + signal.SIGINT, -signal.SIGINT, -signal.SIGTERM)  # exit codes
 _WORTH_LOGGING = ("Marks moved", "Error", "A fault", "Removed")
 
 
@@ -69,14 +71,20 @@ class Upkeep:
             return
         before, since = self._seen.setdefault(sheet.name, (-1, time.time()))
         self._seen[sheet.name] = last, since
-        if last == before or time.time() - since > _MOST_PATIENT:
-            if sheet.path.exists() and (sheet.records.journal.with_real_hand_ins() or sheet.records.journal.marks()):
-                self._grade(sheet)
+        if (last == before or time.time() - since > _MOST_PATIENT) and self._grade(sheet):
             self._marked[sheet.name] = last, read_at
             del self._seen[sheet.name]
 
-    def _grade(self, sheet: IssuedSheet) -> None:
-        """In a process of its own, which gives way to the requests."""
+    def finish(self) -> None:
+        """So that no mark in out/ stays behind a decision of the last seconds."""
+        for sheet in self.site.state.sheets.values():
+            if self._marked.get(sheet.name, (-1, 0))[0] != sheet.records.journal.last():
+                self._grade(sheet)
+
+    def _grade(self, sheet: IssuedSheet) -> bool:
+        """In a process of its own, which gives way to the requests. False if that was interrupted."""
+        if not (sheet.path.exists() and (sheet.records.journal.with_real_hand_ins() or sheet.records.journal.marks())):
+            return True
         command = [sys.executable, "-m", "kktsheets", "grade", str(sheet.path)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace") as grading:
             with suppress(AttributeError, OSError):  # Windows has no such call
@@ -84,3 +92,4 @@ class Upkeep:
             for line in grading.communicate()[0].splitlines():
                 if line.startswith(_WORTH_LOGGING):
                     self.site.log(Notice(f"{sheet.name}: {line}"))
+        return grading.returncode not in _INTERRUPTED
