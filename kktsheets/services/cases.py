@@ -113,6 +113,11 @@ def case_of(sheet: IssuedSheet, assignment: str, standing: Standing) -> Case:
     )
 
 
+def stamp_of(case: Case, standing: Standing, key: str) -> str:
+    """It changes just when a decision on the part would be raised again."""
+    return digest(_without(_read_in_full(standing), case.seen(key)))
+
+
 def _read_in_full(standing: Standing) -> set[str | None]:
     """All that these files say of a part is in its texts, so a change elsewhere in them does not touch its decision."""
     pieces = [p for event in (*standing.counted, *standing.aside) if not event.fact.is_whole for p in event.fact.pieces]

@@ -386,3 +386,12 @@ def test_a_decision_that_went_with_its_hand_in_is_not_offered_for_undoing(portal
     assert tutor.get("desk/hw/").root.xpath("//button[@name='event']")
     run("undo", hw.sheet, *hw.events("graded inbox"))
     assert not tutor.get("desk/hw/").root.xpath("//button[@name='event']")
+
+
+def test_entries_for_a_photo_outlast_a_change_elsewhere(portal, hw):
+    student, tutor = portal.enter("1001"), portal.enter("Tutor A")
+    student.hand_in(typed(hw, "1001"), files={"files": ("proof.jpg", photo())})
+    case = tutor.case("1001", part="3.answer")
+    student.hand_in(typed(hw, "1001", b="17"))
+    refused = case.submit("decide", {"do": "marks", "marks": "2", "comment": "Nearly."})
+    assert (refused.status, refused.fields("decide")["comment"]) == (422, "Nearly.")

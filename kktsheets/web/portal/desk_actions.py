@@ -16,7 +16,7 @@ from graders.keys import read_part
 from graders.marks import Decision, share_by
 from graders.reading import UnreadableAnswer
 from kktsheets.services import deciding, ruling, undoing
-from kktsheets.services.cases import Case
+from kktsheets.services.cases import Case, stamp_of
 from kktsheets.services.deciding import Dossier, decide, share_of
 from kktsheets.services.desk import Desk
 from kktsheets.services.querying import MAX_LENGTH
@@ -78,9 +78,9 @@ def _changed(desk: Desk) -> InputError:
     return InputError(desk.sheet.style.writer().words("desk.changed"))
 
 
-def _check_unchanged(visit: Visit, desk: Desk, subject: object) -> None:
+def _check_unchanged(visit: Visit, desk: Desk, stamp: str) -> None:
     """An undo, a reissue or a ruling elsewhere may have put something else in the place of what the page showed."""
-    if visit.given("stamp") != digest(subject):
+    if visit.given("stamp") != stamp:
         raise _changed(desk)
 
 
@@ -98,7 +98,7 @@ def _share(visit: Visit, case: Case, key: str) -> Fraction | None:
 def decision(visit: Visit, desk: Desk) -> str:
     dossier, key = _dossier(visit, desk)
     deciding.check_not_overtaken(dossier, key, View(desk.sheet, dossier.assignment).events)
-    _check_unchanged(visit, desk, dossier.case.seen(key))
+    _check_unchanged(visit, desk, stamp_of(dossier.case, dossier.standing, key))
     case, do = dossier.case, visit.given("do")
     task, comment = case.task(key), visit.given("comment").strip()[:MAX_LENGTH]
     writer, ticks = case.variant.writer().about(task.exercise), [str(name) for name in visit.form.getlist("tick")]
@@ -193,7 +193,7 @@ def rule(visit: Visit, desk: Desk) -> str:
 def _chosen_way(visit: Visit, desk: Desk, hand_in: HandIn) -> ruling.Way:
     if number := visit.number("way"):
         ways = ways_for(desk, hand_in)
-        _check_unchanged(visit, desk, ways)
+        _check_unchanged(visit, desk, digest(ways))
         if number > len(ways):
             raise HTTPException(404)
         return ways[number - 1]

@@ -15,7 +15,7 @@ from graders.marks import Marked
 from kktsheets.output.documents import with_keys
 from kktsheets.services import booklets, ruling
 from kktsheets.services.announcing import awaiting_ruling
-from kktsheets.services.cases import Case
+from kktsheets.services.cases import Case, stamp_of
 from kktsheets.services.deciding import Dossier, earlier_reading, grounds, is_of, likely_readings
 from kktsheets.services.desk import Desk, overruled
 from kktsheets.services.handing_in import TYPED
@@ -142,7 +142,7 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
     offered = each.retyped or next(iter(case.seen(key).texts), earlier_reading(each) or "")
     files, on_paper = shown(visit, desk, case.sources), _key_on_paper(desk, case, key)
     return {
-        **_refused_entries(visit, digest(case.seen(key))),
+        **_refused_entries(visit, stamp_of(case, dossier.standing, key)),
         "marked": marked,
         "key": key,
         "share": case.share,
