@@ -1,5 +1,6 @@
 """The work that waits for a tutor, and whether it is theirs."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -83,10 +84,11 @@ class Desk:
 
     def student_called(self, text: str) -> str | None:
         """One of theirs: by id or team, or by words that fit one name alone."""
-        sheet, words = self.queue.sheet, folded(text).split()
+        sheet, words = self.queue.sheet, _bare(text).split()
         if known := sheet.directory.find_any(text.strip()):
             return known if self.has(sheet.issued.assignment_of(known)) else None
-        fitting = [s for s in sheet.directory.students.values() if all(word in folded(s.name) for word in words)]
+        fitting = [s for s in sheet.directory.students.values() if all(word in _bare(s.name) for word in words)]
+        fitting = [s for s in fitting if sorted(_bare(s.name).split()) == sorted(words)] or fitting
         return self.student_called(fitting[0].id) if words and len(fitting) == 1 else None
 
     def work(self, view: View) -> list[Pending]:
@@ -134,6 +136,11 @@ class Desk:
         """Those on this exercise that they have written or may read, the latest first."""
         written = self.queue.sheet.records.journal.comments_on(exercise)
         return list(dict.fromkeys(text for text, author, of in written if author == self.tutor.name or self.has(of)))
+
+
+def _bare(name: str) -> str:
+    """Without the accents that a keyboard may lack."""
+    return "".join(each for each in unicodedata.normalize("NFKD", folded(name)) if not unicodedata.combining(each))
 
 
 def overruled(dossier: Dossier, key: str) -> list[Source]:

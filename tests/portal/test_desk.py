@@ -4,7 +4,9 @@ import re
 from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
 
+from kktsheets.services.access import Person
 from kktsheets.services.deciding import Dossier
+from kktsheets.services.desk import Desk
 from tests.portal.test_students import in_hours, photo, typed
 from tests.support.app import run
 
@@ -395,3 +397,9 @@ def test_entries_for_a_photo_outlast_a_change_elsewhere(portal, hw):
     student.hand_in(typed(hw, "1001", b="17"))
     refused = case.submit("decide", {"do": "marks", "marks": "2", "comment": "Nearly."})
     assert (refused.status, refused.fields("decide")["comment"]) == (422, "Nearly.")
+
+
+def test_a_student_is_found_by_a_whole_name_and_without_accents(portal, hw):
+    hw.put("roster.csv", "id,name\n1001,Sample Alt\n1002,Sample Altmann\n1003,Sample Çelik")
+    desk = Desk(portal.site.state.queues["hw"], Person("tutor", "T", "T"))
+    assert list(map(desk.student_called, ("Sample Alt", "celik", "alt"))) == ["1001", "1003", None]
