@@ -120,6 +120,11 @@ class Desk:
             if stands and (self.has(fact.assignment) or event.author == self.tutor.name):
                 yield event
 
+    def given_to(self, view: View, ruling: Event[Fact]) -> str | None:
+        """The one of theirs whom it has given a hand-in of unknown owner."""
+        given = (e.fact.assignment for e in view.hand_ins if e.batch == ruling.number and not ruling.fact.assignment)
+        return next(filter(self.has, given), None)
+
     def marks_set(self, view: View, fact: Fact) -> tuple[Fraction, Fraction] | None:
         """By that decision, at today's weights, and out of how many."""
         if not (isinstance(fact, Decided) and fact.assignment) or (fact.share is None and fact.ticks is None):

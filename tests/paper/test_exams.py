@@ -152,6 +152,7 @@ def test_a_copy_that_comes_in_several_stacks_stays_whole(exam):
         exam.grade({"stack.pdf": paper.through_the_copier([page])}, f"stack{n}")
     queue = desk(exam).get("desk/final/").submit("next").submit("rule", {"student": "1001"})
     assert "Missing, or without a readable code: page 3." in queue
+    assert "given to Sample Student 1 (1001)" in queue.follow("./")
     assert "page 3, or its code" in run("review", exam.sheet, typing="q\n")
     for part in ("1.w", "1.b", "2.answer"):
         run("override", exam.sheet, "1001", part, "0", "--reason", "Nothing.")

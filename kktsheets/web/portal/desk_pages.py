@@ -51,7 +51,7 @@ def queue(visit: Visit) -> Response:
         titles=[writer.words("title") for writer in sheet.any_variant.writers()],
         by_exercise=Counter(n for each in work for n in range(1, len(sheet.items) + 1) if each.is_open(n)),
         claims={place.subject: name for place, name in others_claims(sheet, visit.seal).items()},
-        recent=[(event, desk.marks_set(view, event.fact)) for event in islice(desk.undoable(view), 15)],
+        recent=[(e, desk.marks_set(view, e.fact), desk.given_to(view, e)) for e in islice(desk.undoable(view), 15)],
     )
 
 
