@@ -85,7 +85,7 @@ class Destination(ABC):
             return grade.upper() == "EX"
         ours = {
             self.scaled(marks, maximum, each)
-            for *_, marks, total in self.view.sheet.totals_of(student)
+            for *_, marks, total in self.view.sheet.totals_of(student, only_final=True)
             if marks is not None
             for each in (total, None)
         }

@@ -230,3 +230,10 @@ def test_an_export_does_not_ask_to_clear_a_grade_that_never_went_out(hw):
     run("undo", hw.sheet, *hw.events("hand-in of 1002"))
     for _ in range(2):
         assert "Clear their grades" not in run("export", hw.sheet, "--to", "moodle")
+
+
+def test_a_grade_entered_in_moodle_is_not_taken_for_a_provisional_total_of_ours(hw):
+    run("grade", hw.sheet, download(hw, "a.zip", hw.key("1001")), worksheet(hw, "old.csv", DRAFT))
+    run("accept", hw.sheet, *hw.events("hand-in of 1001"))
+    entered = worksheet(hw, "new.csv", DRAFT, grade="0.00", graded=LATE[1])
+    assert "Left alone" in run("export", hw.sheet, "--to", "moodle", "--lms-file", entered)
