@@ -15,7 +15,7 @@ from graders.continuation import UNREAD
 from graders.keys import EXERCISE, Slot, Slots
 from graders.reading.question import ARRAYS
 from kktsheets.course.roster import EMAIL, FIRST, ID, LAST, LOGIN, NAME, PARTICIPANT, TEAM, is_canvas
-from kktsheets.course.times import is_day, readings
+from kktsheets.course.times import readings
 from kktsheets.intake.documents import Document, from_text
 from kktsheets.intake.formats.cells import with_such_cells_marked
 from kktsheets.intake.formats.webpage import html_text
@@ -33,6 +33,7 @@ _RECEIVED = (
     "letzteabgabe",
 )
 _TEXT = ("text", "textsubmission", "textabgabe", "texteingabe")
+_LONGEST_TIME = 60  # characters
 _DATE_SERIALS = range(36526, 55000)  # the years 2000 to 2050, as a spreadsheet counts days
 
 
@@ -157,11 +158,11 @@ def _rows(table: Table, columns: dict[int, Slot], text_column: int | None, slots
 
 
 def _time_columns(table: Table, answers: Collection[int]) -> Iterator[tuple[str, list[str]]]:
-    """Those that have times of day, whatever their headings say."""
+    """Those in which some cell is a time or a day, whatever their headings say."""
     for c, heading in enumerate(table.header):
         texts = [cell(row, c) for _, row in table.rows]
-        if c not in answers and any(texts) and all(readings(text) and not is_day(text) for text in texts if text):
-            yield heading, _times(texts)
+        if c not in answers and any(readings(text) for text in texts if len(text) < _LONGEST_TIME):
+            yield heading, _times([text[:_LONGEST_TIME] for text in texts])
 
 
 def _in_one_cell(text: str, slots: Slots) -> Document:

@@ -55,7 +55,9 @@ class Receipts:
     def _by_other_times(self, hand_in: HandIn, row: Entry) -> HandIn:
         deadline = self.view.deadline(hand_in.assignment or "")
         for heading, time in () if hand_in.objection else reversed(row.other_times):
-            if deadline.is_missed(self._in_utc(datetime.fromisoformat(time)), said_late=False):
+            moment = self._in_utc(datetime.fromisoformat(time))
+            # One far in the future is something else, such as a day of birth without its century.
+            if deadline.is_missed(moment, said_late=False) and not deadline.doubt(moment, is_day=False):
                 why = f"it may be late, by its column `{heading:.50}`; call that `received`, or use --received"
                 return replace(hand_in, objection="late", why=why)
         return hand_in

@@ -203,3 +203,12 @@ def test_telling_a_tables_issue_keeps_a_corrected_time(hw, told_with):
     for arguments in (["a.csv"], ["b.csv"], [told_with, "--issue", 1]):
         run("grade", hw.sheet, hw.root / arguments[0], *arguments[1:])
     assert hw.marks == {"1003": 4}
+
+
+@pytest.mark.parametrize(("time", "marks"), [("29.03.2026", "4?"), ("27.03.2026", 4), ("12.05.98", 4)])
+def test_a_late_day_is_seen_whatever_else_its_column_holds(hw, time, marks):
+    rows = (
+        f"{when};{each};{';'.join(hw.answers(each).values())}" for each, when in (("1001", "paper"), ("1003", time))
+    )
+    run("grade", hw.sheet, hw.put("a.csv", "\n".join(["Datum;id;1.w;1.b", *rows])))
+    assert hw.marks == {"1001": 4, "1002": 4, "1003": marks}
