@@ -120,7 +120,7 @@ def _text_column(table: Table, slots: Slots) -> int | None:
 def _rows(table: Table, columns: dict[int, Slot], text_column: int | None, slots: Slots) -> Iterator[Entry]:
     when, sheet, issue = table.column(*_TIME, *_RECEIVED), table.column("sheet", "blatt"), table.column("issue")
     headings, code = list(map(squeezed, table.header)), table.column("code")
-    if table.column(*_TIME) is not None and headings[0] == "id":
+    if table.column(*_TIME) is not None and table.column(*EMAIL) is not None and headings[0] == "id":
         headings[0] = ""  # Microsoft Forms merely counts its rows there
     asks_for_id = [c for c, text in enumerate(headings) if re.search("matrikel|student(id|n[uo])", text)]
     claim = next(

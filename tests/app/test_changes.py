@@ -212,3 +212,9 @@ def test_a_late_day_is_seen_whatever_else_its_column_holds(hw, time, marks):
     )
     run("grade", hw.sheet, hw.put("a.csv", "\n".join(["Datum;id;1.w;1.b", *rows])))
     assert hw.marks == {"1001": 4, "1002": 4, "1003": marks}
+
+
+def test_a_table_of_ones_own_may_begin_with_id_and_timestamp(hw):
+    row = f"1003;2026-03-28 11:00;{';'.join(hw.answers('1003').values())}"
+    run("grade", hw.sheet, hw.put("a.csv", f"id;Timestamp;1.w;1.b\n{row}"))
+    assert hw.marks == {"1003": 2}
