@@ -15,10 +15,10 @@ _MANY_KEYS = 3
 
 
 def with_keys_held(view: View, owned: Sequence[tuple[Found, Owner]]) -> list[tuple[Found, Owner]]:
-    """One may try the keys on a sheet, but a folder of them must not replace the class's work."""
-    replacing = [each for each in owned if _replaces_work(view, *each) and _is_key(view, *each)]
-    is_folder = replacing and sum(_is_key(view, *each) for each in owned) >= _MANY_KEYS
-    held = {found.piece.source for found, _ in replacing if is_folder}
+    """One may try the keys on a sheet, but a folder of them must not mingle with the class's work."""
+    is_mingling = any(_replaces_work(view, *each) and _is_key(view, *each) for each in owned)
+    keys = {found.piece.source for found, owner in owned if is_mingling and _is_key(view, found, owner)}
+    held = keys if len(keys) >= _MANY_KEYS else set()
     return [(found, replace(owner, problem=_A_KEY) if found.piece.source in held else owner) for found, owner in owned]
 
 

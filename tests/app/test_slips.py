@@ -292,11 +292,11 @@ def test_a_tutors_table_of_some_marks_replaces_no_answers(course, table):
     assert hw.results == before
 
 
-def test_a_folder_of_keys_does_not_replace_the_classs_work(course):
+def test_a_folder_of_keys_neither_replaces_the_classs_work_nor_adds_to_it(course):
     course.grade({"a.txt": course.key("1001", b="17")})
     before = course.marks["1001"]
     assert "the staff's key" in run("grade", course.sheet, course.keys())
-    assert course.marks == {"1001": f"{before:g}?", "1002": 16, "1003": 16}
+    assert course.marks == {"1001": f"{before:g}?", "1002": "0?", "1003": "0?"}
 
 
 @pytest.mark.parametrize("column", ["id", "name", "email"])
