@@ -10,13 +10,14 @@ from generator.errors import InputError
 from generator.exact.rational import rational
 from kktsheets.course.directory import name_key
 from kktsheets.course.roster import roster_path
-from kktsheets.lms.accounts import Account, lms_list
+from kktsheets.lms.accounts import Account, Accounts, lms_list
 from kktsheets.lms.destination import Destination, MarksFile
 from kktsheets.output.feedback import feedback_text
 from kktsheets.store.results import Result
 from kktsheets.store.submission import Source
+from kktsheets.store.view import View
 from kktsheets.system.notices import Notice, warning
-from kktsheets.system.tables import cell, squeezed
+from kktsheets.system.tables import Table, cell, squeezed
 
 _SUFFIXES = (".pdf", ".txt")
 
@@ -91,14 +92,30 @@ class Canvas(Destination):
         roster = roster_path(sheet.course)
         on_roster = lms_list(roster.name, roster.read_bytes()) if roster.is_file() else None
         for table in filter(None, (self.accounts.tables.get(self.lms), on_roster and on_roster[1])):
-            possible = next((row for _, row in table.rows if "pointspossible" in map(squeezed, row[:2])), [])
-            for c, heading in enumerate(table.header):
-                title = re.fullmatch(r"(.*) \(\d+\)", heading)
-                if title and squeezed(title[1]) == squeezed(sheet.style.title) and cell(possible, c):
-                    grades = {cell(row, table.column("id")): cell(row, c) for _, row in table.rows}
-                    return heading, (maximum := rational(cell(possible, c))), grades, self.on_scaling(maximum)
+            if column := _column(table, sheet.style.title):
+                heading, maximum, grades = column
+                return heading, maximum, grades, self.on_scaling(maximum)
         said = (
             f"No gradebook export here has an assignment `{sheet.style.title}`. If Canvas has one, pass a new "
             f"export with --lms-file, to scale the marks to its maximum; they are out of {float(sheet.total):g}."
         )
         return sheet.style.title, sheet.total, {}, (warning(said),)
+
+
+def _column(table: Table, title: str) -> tuple[str, Fraction, dict[str, str]] | None:
+    """Of the assignment with this title: its heading, its maximum, and its grades by Canvas's numbers."""
+    possible = next((row for _, row in table.rows if "pointspossible" in map(squeezed, row[:2])), [])
+    for c, heading in enumerate(table.header):
+        found = re.fullmatch(r"(.*) \(\d+\)", heading)
+        if found and squeezed(found[1]) == squeezed(title) and cell(possible, c):
+            grades = {cell(row, table.column("id")): cell(row, c) for _, row in table.rows}
+            return heading, rational(cell(possible, c)), grades
+    return None
+
+
+def excused_in_canvas(view: View, accounts: Accounts) -> list[str]:
+    """Those who have EX in its gradebook, and are not yet excused here."""
+    table = accounts.tables.get("canvas")
+    column = table and _column(table, view.sheet.style.title)
+    numbers = (number for number, grade in (column[2] if column else {}).items() if grade.upper() == "EX")
+    return [each for number in numbers if (each := accounts.numbers["canvas"].get(number)) and each not in view.excused]

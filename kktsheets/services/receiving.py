@@ -22,10 +22,11 @@ from kktsheets.intake.sorting import check_one_owner, hand_ins, only_rows_of, wi
 from kktsheets.intake.strangers import with_keys_held, with_strangers_held
 from kktsheets.intake.uploads import uploads
 from kktsheets.lms.accounts import Accounts
+from kktsheets.lms.canvas import excused_in_canvas
 from kktsheets.lms.vetting import objection, uploaders, with_absentees
 from kktsheets.services.announcing import about_known, about_new
 from kktsheets.services.booklets import about_pages, with_holders
-from kktsheets.store.facts import Batch, Decided, Fact, HandIn, Listed, Release, Ruling, Undo
+from kktsheets.store.facts import Batch, Decided, Excuse, Fact, HandIn, Listed, Release, Ruling, Undo
 from kktsheets.store.issued_sheet import IssuedSheet
 from kktsheets.store.view import View
 from kktsheets.system.notices import Notice, Watcher, counted, some, warning
@@ -68,7 +69,7 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
     new_times = retimed(view, arrived, received, timed_rows)
     arrived, simulated = _apart_from_simulated(view, arrived)
     lists += _new_places(view, finder.accounts, owned)
-    further = *lists, *news(receipts, arrived), *new_times
+    further = *lists, *news(receipts, arrived), *new_times, *_excuses(view, finder.accounts, lists, notices)
     recorded = record(View(sheet), arrived, further, [path.name or str(path) for path in paths])
     if new_times:
         whose = some([each.assignment or f"hand-in {each.on}" for each in new_times])
@@ -132,6 +133,13 @@ def _lists(view: View, finder: Finder, found: Sequence[Found], notices: list[Not
     if any(each.lms == "moodle" for each in zipped) and not any(each.lms == "moodle" for each in taken):
         notices.append(warning("Pass today's grading worksheet too: only that tells drafts and late hand-ins."))
     return taken
+
+
+def _excuses(view: View, accounts: Accounts, lists: Sequence[Listed], notices: list[Notice]) -> list[Excuse]:
+    if not (any(each.lms == "canvas" for each in lists) and (students := excused_in_canvas(view, accounts))):
+        return []
+    notices.append(Notice(f"Excused, as in Canvas: {some(students)}. Run `gradebook` again."))
+    return [Excuse(tuple(map(view.sheet.issued.alone, students)), "EX in Canvas")]
 
 
 def _is_new_list(view: View, listed: Listed) -> bool:

@@ -223,3 +223,10 @@ def test_an_upload_whose_owner_turns_up_later_does_not_replace_the_one_beside_it
     assert course.marks == {"1001": 16}
     run("grade", course.sheet, download, course.put("g.csv", GRADEBOOK))
     assert course.statuses("1001") == {"3.b": "review"}
+
+
+def test_who_is_excused_in_canvas_is_excused_here(course):
+    gradebook = course.put("g.csv", GRADEBOOK.replace("s2,A,", "s2,A,EX"))
+    said = run("grade", course.sheet, course.put("a.txt", course.key("1001")), gradebook)
+    assert ("Excused, as in Canvas: 1002" in said, "Missing (1)" in said) == (True, True)
+    assert "Excused, as" not in run("grade", course.sheet, gradebook)
