@@ -88,9 +88,8 @@ def whose(variant: Variant) -> dict[str, str]:
 
 def sheet_pdf(variant: Variant) -> bytes:
     writers = _Writers.of(variant)
-    return with_fields(typeset(writers.sheet(), variant.style.overrides), whose(variant), _questions(variant, writers))[
-        0
-    ]
+    document = typeset(writers.sheet(), variant.style.overrides)
+    return with_fields(document, whose(variant), _questions(variant, writers))[0]
 
 
 def _questions(variant: Variant, writers: _Writers) -> dict[str, str]:
@@ -118,9 +117,8 @@ def _texts(variant: Variant) -> tuple[Handout[str], dict[str, str]]:
             name = f"{number}.{part.name}"
             blank += [_comment(questions[name]), f"{name} = "]
             key.append(f"{name} = {form_of(part).spelled(about, exercise.key(part))}")
-    return Handout(
-        writers.sheet(), "\n".join([*blank, ""]), writers.solution(variant), "\n".join([*key, ""])
-    ), questions
+    texts = Handout(writers.sheet(), "\n".join([*blank, ""]), writers.solution(variant), "\n".join([*key, ""]))
+    return texts, questions
 
 
 def handout_files(variants: Sequence[Variant]) -> list[tuple[Handout[bytes | str], Layout]]:

@@ -51,9 +51,8 @@ def check_room(draft: Draft, size: int) -> None:
 
 def attach(draft: Draft, name: str, data: bytes, document: Document) -> None:
     sheet, file = draft.sheet, document.file
-    piece = Piece(
-        Source(f"portal/{_apart(name, draft)}", None, "portal", ""), replace(file, is_simulated=False), document.unread
-    )
+    source = Source(f"portal/{_apart(name, draft)}", None, "portal", "")
+    piece = Piece(source, replace(file, is_simulated=False), document.unread)
     answered = origins(sheet, file)
     if any(each.assignment != draft.origin.assignment for each in answered):
         raise Refused("not-yours")
