@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 
+from kktsheets.course.deadline import Deadline
 from kktsheets.course.times import in_utc, is_day
 from kktsheets.intake.class_table import Entry
 from kktsheets.lms.accounts import Account, Accounts
@@ -42,7 +43,9 @@ class Receipts:
             why = f"it may be late, as its time `{time_as_typed:.50}` {fault}; write it like 2027-01-18 10:00"
             return replace(hand_in, objection="late", why=why)
         if not (account := self.accounts.uploader(source.name)):
-            return replace(hand_in, received=self.told) if self.told or not row else self._by_other_times(hand_in, row)
+            if row and not (self.told or hand_in.objection):
+                return self._by_other_times(hand_in, row, deadline)
+            return replace(hand_in, received=self.told)
         participant = self.participant(account)
         if participant and not self.is_outdated and self._tells_of(hand_in, account, participant):
             return having(hand_in, self.known(0, participant))
@@ -52,9 +55,8 @@ class Receipts:
             return replace(hand_in, objection="late", why=UNTOLD)
         return replace(hand_in, received=self.told, is_said_late=account.is_late)
 
-    def _by_other_times(self, hand_in: HandIn, row: Entry) -> HandIn:
-        deadline = self.view.deadline(hand_in.assignment or "")
-        for heading, time in () if hand_in.objection else reversed(row.other_times):
+    def _by_other_times(self, hand_in: HandIn, row: Entry, deadline: Deadline) -> HandIn:
+        for heading, time in reversed(row.other_times):
             moment = self._in_utc(datetime.fromisoformat(time))
             # One far in the future is something else, such as a day of birth without its century.
             if deadline.is_missed(moment, said_late=False) and not deadline.doubt(moment, is_day=False):
