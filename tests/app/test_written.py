@@ -108,6 +108,12 @@ def test_a_choice_is_shuffled_and_its_key_can_be_corrected(own):
     assert "1001: 6 → 5.33" in own.grade()
 
 
+@pytest.mark.parametrize(("options", "share"), [({}, -1), ({"negative": False}, 0), ({"bonus": True}, 0)])
+def test_a_bonus_never_costs_marks(options, share):
+    ex = make_exercise(request("choice", text="?", right=["yes"], wrong=["no"], **options), USUAL, b"")
+    assert min(judge(ex, {"answer": letter})[0].share for letter in "AB") == share
+
+
 @pytest.mark.parametrize(("right", "wrong"), [(1, 3), (2, 2), (3, 4)])
 def test_any_way_of_guessing_earns_nothing_on_average(right, wrong):
     options = [f"option {n}" for n in range(right + wrong)]

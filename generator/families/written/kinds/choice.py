@@ -145,7 +145,8 @@ _PART = Part[Choice, Points](
 
 def _in_order(request: ChoiceRequest, names: Sequence[str]) -> Choice:
     options = [request.by_name[name] for name in names]
-    return Choice(request.text, options, numbered(each in request.right for each in options), request.negative)
+    right = numbered(each in request.right for each in options)
+    return Choice(request.text, options, right, request.negative and not request.bonus)
 
 
 class ChoiceKind(WrittenKind[Choice]):
