@@ -14,7 +14,7 @@ from kktsheets.course.student import Student
 from kktsheets.services import teams
 from kktsheets.services.drawing import drawn
 from kktsheets.services.proofreading import check_texts
-from kktsheets.services.safeguards import check_course, check_ids, with_private_secret
+from kktsheets.services.safeguards import check_course, check_ids, check_removal, with_private_secret
 from kktsheets.store.facts import Issue
 from kktsheets.store.issued import Entry, Issued, as_texts
 from kktsheets.store.issued_sheet import IssuedSheet
@@ -61,6 +61,8 @@ def issue(sheet: Sheet, locked: Locked, watcher: Watcher, leave: Leave = Leave()
     if not leave.anyway:
         check_ids(sheet.course, roster, old)
         check_course(sheet, roster, is_new=old is None)
+        if old:
+            check_removal(sheet, old)
     sheet, notices = with_private_secret(sheet)
     issued = _in_teams(
         sheet, records, enrolled(following_issue(sheet, records, old, bool(changed)), roster), old, leave

@@ -14,6 +14,7 @@ from kktsheets.course.student import Student
 from kktsheets.store.facts import Issue, of_kind
 from kktsheets.store.issued import Issued
 from kktsheets.store.issued_sheet import IssuedSheet
+from kktsheets.store.matching import removed_twin
 from kktsheets.store.opening import file_of
 from kktsheets.store.people import check_people
 from kktsheets.store.records import Records
@@ -123,6 +124,14 @@ def _check_not_renamed(sheet: Sheet, name: str, issued: Issued) -> None:
             "everyone would get other exercises.\n"
             f"Rename it back to {name}.yaml; what students see is its `title`, which you may change. "
             "If it is meant to be a new sheet, build with --anyway."
+        )
+
+
+def check_removal(sheet: Sheet, issued: Issued) -> None:
+    if twins := removed_twin(issued.exercises, sheet.settings.exercises):
+        raise InputError(
+            f"{sheet.path}: exercises {twins[0]} and {twins[1]} are alike, so it is not clear which one you removed.\n"
+            "Put it back, give each an `id` and build; then remove it. With --anyway, the first one stays."
         )
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from generator.options import Request
 from generator.registry import KINDS
@@ -92,6 +93,17 @@ def _replacements(free: Sequence[Pair], found: Mapping[int, int]) -> dict[int, i
         gaps[max((each for each in found.values() if each < old), default=None)][1].append(old)
     pairs = (pair for news, olds in gaps.values() if len(news) == len(olds) for pair in zip(news, olds, strict=True))
     return dict(pair for pair in pairs if pair in free)
+
+
+def removed_twin(entries: Sequence[Entry], requests: Sequence[Request]) -> tuple[int, int] | None:
+    """The numbers of two equal exercises in a row of which one is gone. Nothing says which."""
+    if len(requests) >= len(entries):
+        return None
+    found = matched(entries, requests)
+    for number, (one, other) in enumerate(pairwise(entries), 1):
+        if (one in found) != (other in found) and one.request.as_set == other.request.as_set:
+            return number, number + 1
+    return None
 
 
 def differences(entries: Sequence[Entry], requests: Sequence[Request]) -> Iterator[str]:

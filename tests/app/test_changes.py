@@ -218,3 +218,12 @@ def test_a_table_of_ones_own_may_begin_with_id_and_timestamp(hw):
     row = f"1003;2026-03-28 11:00;{';'.join(hw.answers('1003').values())}"
     run("grade", hw.sheet, hw.put("a.csv", f"id;Timestamp;1.w;1.b\n{row}"))
     assert hw.marks == {"1003": 2}
+
+
+def test_which_of_two_equal_exercises_is_deleted_is_not_guessed(hw):
+    twins = hw.with_sheet("exercises:\n- kind: compute-b\n- kind: compute-b\n", "twins")
+    second = twins.issued("1001", 1)
+    assert "not clear which" in run("build", twins.put("sheets/twins.yaml", SHEET), "--reissue", status=2)
+    hw.with_sheet("exercises:\n- {kind: compute-b, id: a}\n- {kind: compute-b, id: b}\n", "twins")
+    run("build", twins.put("sheets/twins.yaml", "exercises:\n- {kind: compute-b, id: b}\n"), "--reissue")
+    assert twins.issued("1001", 0) == second
