@@ -1,6 +1,7 @@
 """A marking scheme: what the known mistakes give on one exercise, and what the grader makes of that."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
@@ -11,20 +12,22 @@ from generator.exercise import AnyExercise
 from generator.marks import hundredths
 from generator.part import AnyPart
 from generator.render.writer import Writer
-from generator.values import Value
+from generator.values import Value, entries
 from graders.following import following
 from graders.forms import form_of
 from graders.judge import judge
 from graders.verdict import Verdict
 
 _MOST_VALUES = 2  # of one mistake
+_MOST_NUMBERS = 12  # in the values that follow from it in one part
 
 
 @dataclass(frozen=True)
 class Outcome:
     part: AnyPart
-    value: Markup
+    values: tuple[Markup, ...]  # of which any will do
     marks: Fraction
+    has_more: bool  # values than are shown
 
 
 @dataclass(frozen=True)
@@ -40,13 +43,39 @@ def _judged(writer: Writer, exercise: AnyExercise, values: Mapping[str, Value]) 
     return {verdict.part.name: verdict for verdict in judge(exercise, answers)}
 
 
-def _carried_on(exercise: AnyExercise, part: AnyPart, value: Value) -> dict[str, Value]:
-    own = {part.name: value}
-    for later in exercise.parts:
-        if later.name not in own and own.keys() & set(later.needs):
-            earlier = {p.name: own.get(p.name, exercise.key(p)) for p in exercise.parts if p.name in later.needs}
-            own.update((later.name, v) for v in following(exercise, later, [earlier])[:1] if v != exercise.key(later))
-    return own
+def _carried_on(
+    exercise: AnyExercise, own: Mapping[str, Value], rest: Sequence[AnyPart]
+) -> Iterator[Mapping[str, Value]]:
+    """Each way of going on correctly. A wrong w, for one, gives another b at each support vector."""
+    if not rest:
+        yield own
+        return
+    later, values = rest[0], list[Value]()
+    if later.name not in own and own.keys() & set(later.needs):
+        earlier = {p.name: own.get(p.name, exercise.key(p)) for p in exercise.parts if p.name in later.needs}
+        values = [each for each in following(exercise, later, [earlier]) if each != exercise.key(later)]
+    for way in [{**own, later.name: value} for value in dict.fromkeys(values)] or [{**own}]:
+        yield from _carried_on(exercise, way, rest[1:])
+
+
+def _outcomes(writer: Writer, exercise: AnyExercise, ways: Iterable[Mapping[str, Value]]) -> list[Outcome]:
+    """In the order of the parts."""
+    found: dict[str, dict[Fraction, list[Value]]] = {part.name: defaultdict(list) for part in exercise.parts}
+    for own in ways:
+        for name, verdict in _judged(writer, exercise, own).items():
+            if name in own and verdict.status != "review":
+                found[name][hundredths(verdict.share * exercise.marks[name])].append(own[name])
+    return [
+        _outcome(writer, part, list(dict.fromkeys(values)), marks)
+        for part in exercise.parts
+        for marks, values in found[part.name].items()
+    ]
+
+
+def _outcome(writer: Writer, part: AnyPart, values: Sequence[Value], marks: Fraction) -> Outcome:
+    most = max(1, _MOST_NUMBERS // (len(entries(values[0])) or _MOST_NUMBERS))
+    shown = tuple(form_of(part).shown(writer, each, letter=part.letter) for each in values[:most])
+    return Outcome(part, shown, marks, len(values) > most)
 
 
 def slips(writer: Writer, exercise: AnyExercise, part: AnyPart) -> Iterator[Slip]:
@@ -55,13 +84,5 @@ def slips(writer: Writer, exercise: AnyExercise, part: AnyPart) -> Iterator[Slip
         if value in said or not (verdict := _judged(writer, exercise, {part.name: value})[part.name]).mistakes:
             continue
         said.append(value)
-        own = _carried_on(exercise, part, value)
-        verdicts = _judged(writer, exercise, own)
-        first, *then = (
-            Outcome(
-                p, form_of(p).shown(writer, own[p.name], letter=p.letter), hundredths(v.share * exercise.marks[p.name])
-            )
-            for p, v in ((each, verdicts[each.name]) for each in exercise.parts)
-            if p is part or (p.name in own and v.status != "review")
-        )
+        first, *then = _outcomes(writer, exercise, _carried_on(exercise, {part.name: value}, exercise.parts))
         yield Slip(verdict.mistakes, first, then)

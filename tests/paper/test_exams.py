@@ -70,6 +70,7 @@ def test_the_scheme_has_this_versions_wrong_numbers(printed):
     w, b = ({slip.mistakes[0]: slip for slip in slips(writer, exercise, part)} for part in exercise.parts)
     assert b["b-sign-reversed"].outcome.marks == exercise.marks["b"] / 2
     assert [each.marks for each in w["w-sign-reversed"].then] == [exercise.marks["b"]]
+    assert len(w["w-sign-reversed"].then[0].values) == 5  # from each support vector, and their means
     assert "and then in (b)" in pdf_text(printed.out / "exam" / "A-solutions.pdf")
 
 
