@@ -77,14 +77,13 @@ class Canvas(Destination):
             raise InputError("Canvas's user ids are unknown: pass its gradebook export with --lms-file")
         heading, maximum, grades, notices = self._assignment()
         kept = [s for s in final if s in numbers and self.is_a_tutors(s, grades.get(numbers[s], ""), maximum)]
+        new = {s: self.scaled(marks, maximum) for s, marks in final.items() if s in numbers and s not in kept}
         rows: list[list[object]] = [["Student", "ID", "SIS Login ID", "Section", heading]]
         rows.append(["    Points Possible", "", "", "", float(maximum)])
-        for student in (student for student in final if student in numbers and student not in kept):
-            person = people[student]
-            rows.append(
-                [person.name, numbers[student], person.login, person.group, self.scaled(final[student], maximum)]
-            )
-        return MarksFile("grades.csv", rows, "under Grades: Import", set(numbers), (*notices, *self.on_keeping(kept)))
+        rows += [[people[s].name, numbers[s], people[s].login, people[s].group, grade] for s, grade in new.items()]
+        replaced = self.on_replacing({s: (grades.get(numbers[s], ""), grade) for s, grade in new.items()})
+        notices += (*self.on_keeping(kept), *replaced)
+        return MarksFile("grades.csv", rows, "under Grades: Import", set(numbers), notices)
 
     def _assignment(self) -> tuple[str, Fraction, dict[str, str], tuple[Notice, ...]]:
         """Its column, its maximum and its grades. Canvas keeps the maximum, whatever the import says."""

@@ -19,6 +19,8 @@ from kktsheets.store.results import Result
 from kktsheets.store.view import View
 from kktsheets.system.notices import Notice, some, warning
 
+_IN_POINTS = re.compile(r"[\d.,]+")
+
 
 @dataclass(frozen=True)
 class MarksFile:
@@ -81,7 +83,7 @@ class Destination(ABC):
 
     def is_a_tutors(self, student: str, grade: str, maximum: Fraction) -> bool:
         """Whether the LMS has a grade that never came from here. Canvas has EX for the excused."""
-        if not re.fullmatch(r"[\d.,]+", grade):
+        if not _IN_POINTS.fullmatch(grade):
             return grade.upper() == "EX"
         ours = {
             self.scaled(marks, maximum, each)
@@ -94,6 +96,16 @@ class Destination(ABC):
     def on_keeping(self, students: Sequence[str]) -> tuple[Notice, ...]:
         said = f"Left alone, as someone has entered another grade in {self.lms.title()}: {some(students)}."
         return (warning(said),) if students else ()
+
+    def on_replacing(self, grades: Mapping[str, tuple[str, float]]) -> tuple[Notice, ...]:
+        """By student, the LMS's grade and the new one. A tutor may have set it back to an earlier total on purpose."""
+        changes = [
+            f"{student} ({old} → {new:g})"
+            for student, (old, new) in grades.items()
+            if _IN_POINTS.fullmatch(old) and float(rational(old)) != new
+        ]
+        said = f"The upload replaces grades in {self.lms.title()} that were earlier totals here: {some(changes)}."
+        return (warning(said),) if changes else ()
 
     @abstractmethod
     def prefixes(self) -> dict[str, str]:

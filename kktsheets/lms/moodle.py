@@ -62,6 +62,7 @@ class Moodle(Destination):
         limits = {cell(row, table.column("maximumgrade", "bestwertung")) for _, row in table.rows} - {""}
         maximum = rational(limits.pop()) if limits else self.view.sheet.total
         students, kept = {number: student for student, number in self.numbers.items()}, []
+        grades: dict[str, tuple[str, float]] = {}
         rows: list[list[object]] = [[*table.header]]
         for row in (row for _, row in table.rows if number_in(table, row)):
             student = students.get(number_in(table, row) or "", "")
@@ -69,14 +70,20 @@ class Moodle(Destination):
             if student in final and self.is_a_tutors(student, cell(row, grade), maximum):
                 kept.append(student)
             elif student in final:
-                rows[-1][grade] = self._capped(final[student], maximum)
+                grades[student] = cell(row, grade), self._capped(final[student], maximum)
+                rows[-1][grade] = grades[student][1]
         return MarksFile(
             "grades.csv",
             [[each for c, each in enumerate(row) if c != comment] for row in rows],
             "in the assignment: Upload grading worksheet. Use the language in which you downloaded it, "
             "and tick the box that allows updating newer records",
             set(self.numbers),
-            (*self.on_scaling(maximum), *self.on_keeping(kept), *self._on_capping(final, maximum)),
+            (
+                *self.on_scaling(maximum),
+                *self.on_keeping(kept),
+                *self.on_replacing(grades),
+                *self._on_capping(final, maximum),
+            ),
         )
 
     def _capped(self, marks: float, maximum: Fraction) -> float:

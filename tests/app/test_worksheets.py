@@ -135,7 +135,7 @@ def test_our_own_grade_is_known_after_the_maximum_has_changed(hw):
     run("grade", hw.sheet, download(hw, "a.zip", hw.key("1001", b="17")), worksheet(hw, "a.csv", IN_TIME))
     hw.edit("sheets/hw.yaml", "compute-b", "compute-b\n  marks: {w: 6, b: 2}")
     again = worksheet(hw, "b.csv", IN_TIME, grade="2.00", graded=LATE[1])
-    assert "Left alone" not in run("export", hw.sheet, "--to", "moodle", "--lms-file", again)
+    assert "earlier totals here: 1001 (2.00 → 3)" in run("export", hw.sheet, "--to", "moodle", "--lms-file", again)
     assert exported(hw, "moodle", "grades.csv")[1][4] == "3"
 
 
