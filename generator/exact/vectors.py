@@ -23,10 +23,10 @@ def dot(u: Sequence[N], v: Sequence[N | Fraction | int]) -> N:
     top, bottom = 0, 1
     try:
         for a, b in zip(cast("Vector", u), cast("Vector", v), strict=True):
-            if product := a.numerator * b.numerator:
-                below = a.denominator * b.denominator
-                common = lcm(bottom, below)
-                top, bottom = top * (common // bottom) + product * (common // below), common
+            (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
+            if p and r:
+                common = lcm(bottom, q * s)
+                top, bottom = top * (common // bottom) + p * r * (common // (q * s)), common
     except AttributeError:
         return sum((a * b for a, b in zip(u, v, strict=True)), ZERO)
     return Fraction(top, bottom)

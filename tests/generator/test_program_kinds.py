@@ -136,7 +136,8 @@ def test_the_dual_function_is_the_least_lagrangian():
 
         def lagrangian(x, program=program, trial=trial):
             functions = (*program.g, *program.h)
-            return program.f(x) + sum(y * each(x) for y, each in zip(trial.multipliers, functions, strict=True))
+            terms = (y * each(x) for y, each in zip(trial.multipliers, functions, strict=True))
+            return float(program.f(x) + sum(terms))
 
         assert float(key(ex, "bound")) == pytest.approx(minimize(lagrangian, [0.0] * 3).fun, abs=1e-5)
         assert key(ex, "bound") < key(ex, "dual_value") < key(ex, "bound") + key(ex, "gap")

@@ -31,6 +31,7 @@ from generator.vocabulary import Naming
 
 Proposal = Svm[Candidate[Fraction]]
 _MAX_DENOMINATOR = {"easy": 24, "medium": 36, "hard": 72}
+_QUICKEST_FIRST = DUAL, IN_B, IN_W, PRIMAL, SLACKNESS
 
 
 def broken(ex: Proposal) -> Names:
@@ -44,15 +45,13 @@ def propose(ex: Svm[None], rng: Random, plan: float) -> Proposal | None:
     limit = max(_MAX_DENOMINATOR[ex.difficulty], denominator([*ex.alpha, *ex.w, ex.solution.b]))
     for candidate in move(ex, rng):
         if denominator([*candidate.alpha, *(candidate.w or ()), candidate.b]) <= limit:
-            posed = ex.posing(candidate)
             balance = dot(candidate.alpha, ex.problem.labels)
-            # Nobody would propose a plane that puts a point on the wrong side.
             if (
-                min(candidate.margins) >= 0
-                and (not balance or balance not in candidate.alpha)
-                and broken(posed) == verdict
+                (not balance or balance not in candidate.alpha)
+                and all(holds(candidate, name) != (name in verdict) for name in _QUICKEST_FIRST)
+                and min(candidate.margins) >= 0  # nobody would propose a plane that puts a point on the wrong side
             ):
-                return posed
+                return ex.posing(candidate)
     return None
 
 
