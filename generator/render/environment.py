@@ -28,22 +28,23 @@ from templates.overrides import FaultyOverride, own_sections
 from templates.sections import Scope, built_in, in_language
 
 SEPARATOR = {"en": ",", "de": ";"}  # between a vector's entries: German has the comma in its decimals
+_MATHEMATICS = tuple, int, Poly, Surd, Fraction  # the slowest to test for comes last
 _TICKS = {"en": str.maketrans("-", "−"), "de": str.maketrans("-.", "−,")}
 
 
-def _finalize(separator: str, value: Any) -> Markup:
+def _finalize(separator: str, value: Any) -> str:
     """What `{{ value }}` prints: numbers as mathematics, and any plain string as text."""
     if isinstance(value, Markup):
         return value
     if type(value) is int and abs(value) < 10**6:  # most are
-        return Markup(value)
+        return str(value)
     if isinstance(value, frozenset):
         value = ", ".join(map(str, sorted(value)))
     if isinstance(value, float):
-        return Markup(f"{value:.2f}")
-    if isinstance(value, int | Fraction | Surd | Poly | tuple):
-        return Markup(formula.value(value, separator=separator))
-    return Markup(f"#{string(str(value))};" if value != "" else "")
+        return f"{value:.2f}"
+    if isinstance(value, _MATHEMATICS):
+        return formula.value(value, separator=separator)
+    return f"#{string(str(value))};" if value != "" else ""
 
 
 class _Printing(CodeGenerator):

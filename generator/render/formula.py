@@ -27,9 +27,12 @@ def number(value: Real | int, decimals: bool = False) -> str:
     """Exactly. With `decimals`, as a decimal where that is exact too."""
     if isinstance(value, Surd):
         return signed_sum((c < 0, _root(n, abs(c))) for n, c in value.terms) if _is_exact(value) else decimal(value)
-    if decimals and value.denominator > 1 and _terminates(value):
+    top, bottom = value.as_integer_ratio()
+    if decimals and bottom > 1 and _terminates(value):
         return decimal(value, 30)
-    return str(value) if _is_short(value) else decimal(value, 8)
+    if abs(top) * bottom >= _TOO_LONG:
+        return decimal(value, 8)
+    return f"{top}/{bottom}" if bottom > 1 else str(top)
 
 
 def rounded(value: Real | int) -> str:
