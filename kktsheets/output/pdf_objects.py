@@ -7,15 +7,15 @@ from collections.abc import Callable
 import pikepdf
 from pikepdf import Dictionary, Object
 
-_REFERENCE = re.compile(rb"\((?:\\.|[^\\)])*\)|(\d+) 0 R\b")  # or a string, which is passed over
+_REFERENCE = re.compile(rb"\((?:\\.|[^\\)])*\)| (\d++) 0 R\b")  # or a string, which is passed over
 
 
 def written(thing: Object, renumbered: Callable[[int], int]) -> bytes:
     """An object's body, with other numbers for those that it refers to."""
     data = thing.read_raw_bytes() if isinstance(thing, pikepdf.Stream) else None
-    head = (thing if data is None else Dictionary({**thing.stream_dict, "/Length": len(data)})).unparse(resolved=True)
+    head = (thing if data is None else thing.stream_dict).unparse(resolved=True)
     if b" 0 R" in head:
-        head = _REFERENCE.sub(lambda found: reference(renumbered(int(found[1]))) if found[1] else found[0], head)
+        head = _REFERENCE.sub(lambda found: b" " + reference(renumbered(int(found[1]))) if found[1] else found[0], head)
     return head if data is None else b"%s\nstream\n%s\nendstream" % (head, data)
 
 

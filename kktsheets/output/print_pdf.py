@@ -47,7 +47,7 @@ class Printer:
         with pikepdf.open(io.BytesIO(path.read_bytes())) as sheet:
             if len(sheet.pages) % 2:
                 box = pikepdf.Rectangle(sheet.pages[0].mediabox)
-                sheet.add_blank_page(page_size=(box.width, box.height))
+                del sheet.add_blank_page(page_size=(box.width, box.height)).obj["/Contents"]
             for page in sheet.pages:
                 for name in {"/Annots", "/StructParents", "/Tabs"} & page.obj.keys():
                     del page.obj[name]
