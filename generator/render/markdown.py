@@ -20,6 +20,10 @@ _PIECE = re.compile(
     r"|(?P<whole>\\begin\{(?P<name>(?:align|equation|gather|multline|eqnarray)\*?)\}.+?\\end\{(?P=name)\})"
     r"|\$(?P<inline>(?:\\text\{[^{}]*\}|\\.|(?!\n\s*\n)[^$\\])+)\$|(?P<lone>\$)"
 )
+_REMARK = re.compile(
+    r"(?sm)(?P<kept>(`+).+?\2|\\.|[\d$][ \xa0~]?%)|^[ \t]*(?:%[^\n]*|<!--(?:(?!-->).)*-->[ \t]*)(?:\n|\Z)|<!--.*?-->"
+    r"|(?P<unclear><!--|(?<!\S)%(?![).,;:?!]))"
+)
 _HELD = "\ue000"  # on either side of a formula's number, so that Markdown leaves it alone
 _TEXT_COMMANDS = {"emph": "*", "textit": "*", "textbf": "**", "texttt": "`"}
 _WRAPPERS = {"strong": "strong", "em": "emph", "s": "strike"}
@@ -66,7 +70,22 @@ def _parser(language: Language) -> MarkdownIt:
     return MarkdownIt("commonmark", options).enable(["table", "strikethrough", "smartquotes"]).disable("code")
 
 
+def _without_comments(source: str) -> str:
+    """They may well hold the solution."""
+
+    def shown(found: re.Match[str]) -> str:
+        if found["unclear"]:
+            place = source[found.start() :].partition("\n")[0][:40]
+            raise InputError(
+                f"`{place}` may be a comment. Put one between <!-- and -->, and write a per cent sign as \\%"
+            )
+        return found["kept"] or ""
+
+    return _REMARK.sub(shown, source)
+
+
 def without_formulas(source: str) -> tuple[str, list[Formula]]:
+    source = _without_comments(source)
     formulas: list[Formula] = []
 
     def held(found: re.Match[str]) -> str:

@@ -60,6 +60,15 @@ def test_prose_as_tex_users_type_it():
     assert shown(r"z.\,B. 2*3*4") == "z.B.2*3*4"
 
 
+@pytest.mark.parametrize("text", ["a <!-- $x\ny --> b", "a\n  % x\nb", "<!-- x -->\na b\n%x", "$$a\n% x\nb$$"])
+def test_comments_are_left_out(text):
+    assert (shown(text), "x" in plain(from_markdown(text, "en"))) == ("ab", False)
+
+
+def test_a_per_cent_sign_is_no_comment():
+    assert shown(r"5 % 6% $7$ % \% (in %) `a % b`") == "5%6%7%%(in%)a%b"
+
+
 def test_lists_tables_and_emphasis():
     text = "**A** \\emph{b}\n\n1. c\n2. d\n\n| e | f |\n|---|---|\n| $g_1$ | $h_2$ |"
     assert shown(text) == "Ab1.c2.defg1h2"
@@ -77,6 +86,8 @@ def test_in_plain_text_a_formula_stays_latex():
         (r"$\frac{1}{2$", "Unmatched"),
         ("$a = b", "no partner"),
         (r"\alpha", "outside"),
+        ("Find b. % it is 3", "may be a comment"),
+        ("Find b. <!-- it is 3", "may be a comment"),
     ],
 )
 def test_what_cannot_be_set_is_never_set_as_something_else(text, why):
