@@ -18,6 +18,7 @@ from kktsheets.store.matching import removed_twin
 from kktsheets.store.opening import file_of
 from kktsheets.store.people import check_people
 from kktsheets.store.records import Records
+from kktsheets.store.view import View
 from kktsheets.system.files import decode
 from kktsheets.system.notices import Notice, some, warning
 
@@ -147,13 +148,13 @@ def given_away(sheet: IssuedSheet) -> Iterator[Notice]:
 
 
 def on_deadline(sheet: IssuedSheet, made: int, issued_before: set[str]) -> Iterator[Notice]:
-    if not (due := sheet.deadline.due) or due >= datetime.now(UTC):
-        return
-    day = f"{sheet.course.local(due):%Y-%m-%d}"
-    if issued_before and (new := [student for student in sheet.issued.roster if student not in issued_before]):
+    due = sheet.deadline.due
+    day = due and due < datetime.now(UTC) and f"{sheet.course.local(due):%Y-%m-%d}"
+    new = [student for student in sheet.issued.roster if issued_before and student not in issued_before]
+    if new and (day or View(sheet, about="").releases):
         yield warning(
-            f"{sheet.name} was due on {day}, and is new to {some(new)}. It counts towards their total, "
-            "unless you `excuse` them; `extend` gives them more time."
+            f"{sheet.name} was {f'due on {day}' if day else 'released'}, and is new to {some(new)}. "
+            "It counts towards their total, unless you `excuse` them; `extend` gives them more time."
         )
-    elif made == len(sheet.issued.roster):
+    elif day and made == len(sheet.issued.roster):
         yield warning(f"These sheets say that they were due on {day}, which is past.")

@@ -227,3 +227,10 @@ def test_which_of_two_equal_exercises_is_deleted_is_not_guessed(hw):
     hw.with_sheet("exercises:\n- {kind: compute-b, id: a}\n- {kind: compute-b, id: b}\n", "twins")
     run("build", twins.put("sheets/twins.yaml", "exercises:\n- {kind: compute-b, id: b}\n"), "--reissue")
     assert twins.issued("1001", 0) == second
+
+
+def test_joining_after_the_release_is_pointed_out_without_a_deadline(hw):
+    untimed = hw.with_sheet("exercises:\n- kind: compute-b\n", "untimed")
+    run("release", untimed.sheet)
+    hw.put("roster.csv", roster("1", "1", "", ""))
+    assert "was released, and is new to 1004" in run("build", untimed.sheet)
