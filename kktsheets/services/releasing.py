@@ -24,13 +24,13 @@ def release(sheet: IssuedSheet, watcher: Watcher = UNWATCHED) -> Graded:
 
 def on_extensions(sheet: IssuedSheet) -> Iterator[Notice]:
     view = View(sheet)
-    working = [each for each in sheet.issued.assignments if view.is_still_working(each) and each not in view.graded]
+    working = [each for each in sheet.issued.assignments if view.is_still_working(each)]
     if exposed := list(filter(view.is_exposed, working)):
         yield warning(
             f"On an extension, and so their hand-ins will wait for a tutor: {some(exposed)}. "
             "Others' feedback has answers to their sheets."
         )
-    if free := [each for each in working if each not in exposed]:
+    if free := [each for each in working if each not in exposed and each not in view.graded]:
         shared = any(item.request.has_own_data for item in sheet.items)
         caveat = (
             " The others' feedback has the rubrics and comments on texts that are the same for all." if shared else ""
