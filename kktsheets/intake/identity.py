@@ -156,9 +156,9 @@ class Owners:
             students += known.values()
             ids = [word for word, student in known.items() if not student and re.search(r"\d{3}", word)]
             unknown += ids if any(known.values()) else [claim]
-        return self._sign(
-            "it claims the id", self._without_former(list(filter(None, students)), found), next(iter(unknown), "")
-        )
+        named = self._without_former(list(filter(None, students)), found)
+        sign = self._sign("it claims the id", named, next(iter(unknown), ""))
+        return sign if set(sign.assignments) <= set(named) else replace(sign, says="by its id it belongs to")
 
     def _without_former(self, students: list[str], found: Found) -> list[str]:
         """A team's handout goes on naming one who was moved by name. One who was merely regrouped may have helped."""

@@ -116,7 +116,7 @@ def _search(view: View, paths: Sequence[Path], issue: int | None, watcher: Watch
 
 def _lists(view: View, finder: Finder, found: Sequence[Found], notices: list[Notice]) -> list[Listed]:
     """Those that belong to this sheet. The finder's accounts learn them."""
-    accounts, taken = finder.accounts, []
+    accounts, taken, has_newer = finder.accounts, [], False
     zipped = [*filter(None, (accounts.uploader(each.piece.source.name) for each in found))]
     for listed, table in finder.lists:
         if why := objection(view, accounts, listed, table, zipped or uploaders(view, accounts)):
@@ -124,13 +124,14 @@ def _lists(view: View, finder: Finder, found: Sequence[Found], notices: list[Not
             continue
         if accounts.is_outdated(listed.lms, table):
             notices.append(warning(f"{listed.name}: not used, as a newer worksheet has been passed."))
+            has_newer = True
             continue
         accounts.learn(listed.lms, table)
         taken.append(with_absentees(view, listed, table))
         notices.append(Notice(f"{listed.name}: taken as {listed.lms.title()}'s list of participants."))
         if absent := taken[-1].absent:
             notices.append(Notice(f"Not in it, and so not counted as missing: {some(absent)}."))
-    if any(each.lms == "moodle" for each in zipped) and not any(each.lms == "moodle" for each in taken):
+    if any(each.lms == "moodle" for each in zipped) and not (has_newer or any(each.lms == "moodle" for each in taken)):
         notices.append(warning("Pass today's grading worksheet too: only that tells drafts and late hand-ins."))
     return taken
 

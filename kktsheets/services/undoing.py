@@ -49,7 +49,9 @@ def undo(sheet: IssuedSheet, number: int | None = None) -> Undone:
     pages += added
     said = f"Withdrew {what}, with {counted(hand_ins, 'hand-in')}." if hand_ins else f"Withdrew {what}."
     if decided := sum(each.fact.on in fact.targets and not each.is_withdrawn for each in of_kind(Decided, view.events)):
-        said += f" What was marked by hand on it goes too: {counted(decided, 'decision')}."
+        said += f" What was marked by hand on it is withdrawn with it: {counted(decided, 'decision')}."
+        if any(each.fact.is_paper for each in of_kind(HandIn, (event, *members))):
+            said += " It counts again for whoever is given these pages."
     return Undone(undone, f"{said} To be sorted again: {counted(len(pages), 'page')} beside it." if pages else said)
 
 

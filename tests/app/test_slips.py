@@ -186,7 +186,7 @@ def test_a_mistyped_student_can_be_taken_back_with_the_decisions_upon_it(course)
     run("grade", course.sheet, path, "--student", "1002")
     run("override", course.sheet, "1002", "3.b", "1", "--reason", "Half")
     printed = run("undo", course.sheet, *course.events("graded a.txt"))
-    assert "→ missing" in printed and "goes too: 1 decision" in printed
+    assert "→ missing" in printed and "withdrawn with it: 1 decision" in printed
     run("grade", course.sheet, path, "--student", "1001")
     assert course.marks == {"1001": 16}
 
