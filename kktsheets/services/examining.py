@@ -94,11 +94,17 @@ def _write(sheet: IssuedSheet, locked: Locked, letters: str, copies: int, watche
 def _said(sheet: IssuedSheet, old: Issued | None, letters: str) -> Iterator[Notice]:
     folder, copies = sheet.out / "exam", sheet.issued.copies
     yield Notice(f"{sheet.name}: {counted(len(letters), 'version')}, with solutions and marking schemes, in {folder}")
-    if copies:
-        yield Notice(f"Print {folder / 'print.pdf'} once: it holds {copies} numbered copies.")
-    else:
+    is_changed = old and any(old.codes[name] in _earlier(sheet) for name in old.todays_versions.values())
+    before = old.copies if old and not is_changed else None
+    if not copies:
         yield Notice("To print it, add --copies N. Numbered copies sort themselves when scanned; photocopies do not.")
-    if old and any(old.codes[name] in _earlier(sheet) for name in old.todays_versions.values()):
+    elif old and before and len(old.todays_versions) != len(letters):
+        yield warning(f"The copies are numbered anew. Print {folder / 'print.pdf'} in place of an earlier print.")
+    elif before and before < copies:
+        yield Notice(f"Of {folder / 'print.pdf'}, print only the copies from {before + 1} on, if you have the others.")
+    else:
+        yield Notice(f"Print {folder / 'print.pdf'} once: it holds {copies} numbered copies.")
+    if is_changed:
         yield warning(f"It has changed, so print it anew. The solutions to earlier prints are in {folder / 'earlier'}.")
     if not sheet.issued.is_exam:
         yield warning("Students have had this sheet as homework. For a real exam, save it under a new name.")

@@ -280,3 +280,10 @@ def test_versions_do_not_share_their_answers(course):
     sheet = open_issued(Sheet.open(path))
     exercises = [sheet.variant(version).exercises[0] for version in sheet.issued.todays_versions.values()]
     assert len({each.key(each.parts[-1]) for each in exercises}) == 6
+
+
+def test_more_copies_or_versions_say_what_is_to_be_printed(course):
+    sheet = course.put("sheets/resit.yaml", "minutes: 10\nexercises:\n- kind: margin-width\n")
+    run("exam", sheet, "--versions", 1, "--copies", 2)
+    assert "only the copies from 3 on" in run("exam", sheet, "--copies", 3)
+    assert "numbered anew" in run("exam", sheet, "--versions", 2)
