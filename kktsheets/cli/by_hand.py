@@ -28,7 +28,7 @@ def mark_by_hand(dossier: Dossier, key: str, marked: Marked, position: str) -> N
         if reply == "q":
             raise Quit
         try:
-            ticks, share = (_ticked(reply, rubric), None) if rubric else (None, share_of(reply, marked.max_marks))
+            ticks, share = (_ticked(reply, rubric), None) if rubric else (None, share_of(reply, case, key))
             kept = f" [{verdict.remark}]" if verdict.remark else ""
             comment = input(f"  Comment, for the student{kept}: ").strip() or verdict.remark
             decide(dossier, key, comment, share, ticks=ticks)

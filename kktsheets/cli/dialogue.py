@@ -192,7 +192,8 @@ def _carry_out(dossier: Dossier, key: str, marked: Marked, choices: list[str], r
             raise worded(Writer("en").within(exercise.family), form_of(part), read)
         decide(dossier, key, f"read as {text}", retyped=text)
     elif reply == "m":
-        share = share_of(input(f"  Marks, 0 to {float(marked.max_marks):g}: "), marked.max_marks)
+        least, most = map(float, dossier.case.mark_range(key))
+        share = share_of(input(f"  Marks, {least:g} to {most:g}: "), dossier.case, key)
         decide(dossier, key, input("  Reason, for the student: ").strip(), share=share)
     elif reply in ("0", "1") and marked.verdict.basis == "working":
         decide_working(dossier, key, reply == "1")

@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain
+from typing import cast
 
-from generator.exact.rational import ONE
+from generator.exact.rational import ONE, ZERO
 from generator.part import AnyPart, Criterion
 from generator.render.writer import Writer
+from generator.values import Points
 from graders.answer_file import Doubt
 from graders.continuation import UNREAD
 from graders.copies import CopyFinder
@@ -65,6 +67,15 @@ class Case:
 
     def rubric(self, key: str) -> Sequence[Criterion]:
         return self.part(key).rubric(self.task(key).exercise.instance)
+
+    def mark_range(self, key: str) -> tuple[Fraction, Fraction]:
+        """Wrong choices can cost marks."""
+        part, exercise = self.part(key), self.task(key).exercise
+        most, instance = exercise.marks[part.name], exercise.instance
+        if not part.credit:
+            return ZERO, most
+        all_wrong = frozenset(part.members(instance)) - cast("Points", exercise.key(part))
+        return most * min(ZERO, part.credit(instance, cast("Points", all_wrong))), most
 
     def by_key(self, finders: Callable[[int], CopyFinder] | None = None) -> dict[str, Marked]:
         return dict(zip(self.variant.keys, chain.from_iterable(self.marked(finders)), strict=True))

@@ -67,10 +67,11 @@ class Dossier:
         return list(found.items()) if texts == ("\n\n".join(found),) else [(text, found[text]) for text in texts]
 
 
-def share_of(marks: str, max_marks: Fraction) -> Fraction:
-    if not 0 <= (value := rational(marks)) <= max_marks:
-        raise InputError(f"the marks must be from 0 to {float(max_marks):g}")
-    return value / max_marks if max_marks else Fraction(1)
+def share_of(marks: str, case: Case, key: str) -> Fraction:
+    least, most = case.mark_range(key)
+    if not least <= (value := rational(marks)) <= most:
+        raise InputError(f"the marks must be from {float(least):g} to {float(most):g}")
+    return value / most if most else Fraction(1)
 
 
 def decide(
@@ -143,8 +144,8 @@ def override(sheet: IssuedSheet, who: str, part: str, marks: str, reason: str) -
         raise InputError(f"there is no part {part!r}; the parts are {', '.join(slots.by_key)}")
     if not reason.strip():
         raise InputError("--reason must not be empty")
-    most = dossier.case.task(slot.key).item.marks[slot.name]
-    return Overridden(dossier.assignment, slot.key, most, decide(dossier, slot.key, reason, share_of(marks, most)))
+    most, share = dossier.case.mark_range(slot.key)[1], share_of(marks, dossier.case, slot.key)
+    return Overridden(dossier.assignment, slot.key, most, decide(dossier, slot.key, reason, share))
 
 
 @dataclass(frozen=True)

@@ -242,3 +242,10 @@ def test_a_file_without_keys_may_be_the_proof_however_short(course, proof):
     hw = course.with_sheet("exercises: [{kind: compute-b}, {kind: text, text: Prove it., marks: 2}]")
     hw.grade({"1001/a.txt": hw.key("1001", answer=""), "1001/proof.txt": proof})
     assert (hw.statuses("1001"), hw.results["1001"]["parts"]["2.answer"]["typed"]) == ({"2.answer": "review"}, proof)
+
+
+def test_a_choice_can_be_set_to_any_marks_that_it_can_earn(own):
+    own.grade({"a.txt": with_proof(own, "1001", "")})
+    run("override", own.sheet, "1001", "3.answer", "--reason", "Softened", "--", "-1")
+    assert own.results["1001"]["parts"]["3.answer"]["marks"] == -1
+    assert "from -2 to 2" in run("override", own.sheet, "1001", "3.answer", "--reason", "No", "--", "-3", status=2)

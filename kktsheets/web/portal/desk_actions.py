@@ -86,13 +86,13 @@ def _check_unchanged(visit: Visit, desk: Desk, stamp: str) -> None:
 
 def _share(visit: Visit, case: Case, key: str) -> Fraction | None:
     """By the marks that the tutor has set, unless the key that they pressed overrules those."""
-    marks, most = visit.given("marks").strip(), case.task(key).item.marks[case.part(key).name]
+    marks, (least, most) = visit.given("marks").strip(), case.mark_range(key)
     if not marks or visit.given("do") not in ("marks", "") or visit.given("reading"):
         return None
     try:
-        return share_of(marks, most)
+        return share_of(marks, case, key)
     except InputError:
-        raise InputError(case.writer(key).words("desk.bad-marks", most=most)) from None
+        raise InputError(case.writer(key).words("desk.bad-marks", least=least, most=most)) from None
 
 
 def decision(visit: Visit, desk: Desk) -> str:
