@@ -403,3 +403,13 @@ def test_a_student_is_found_by_a_whole_name_and_without_accents(portal, hw):
     hw.put("roster.csv", "id,name\n1001,Sample Alt\n1002,Sample Altmann\n1003,Sample Çelik")
     desk = Desk(portal.site.state.queues["hw"], Person("tutor", "T", "T"))
     assert list(map(desk.student_called, ("Sample Alt", "celik", "alt"))) == ["1001", "1003", None]
+
+
+def test_ticks_show_the_marks_with_which_they_replace_those_set_by_hand(portal, hw):
+    portal.enter("1001").hand_in({"3.answer": "A proof."})
+    tutor = portal.enter("Tutor A")
+    tutor.case("1001", part="3.answer").submit("decide", {"do": "marks", "marks": "0.5"})
+    case = tutor.case("1001", part="3.answer")
+    assert "set by hand" in case
+    shown = case.submit("decide", {"do": "marks", "tick": "Concludes"}, to="try").root
+    assert shown.xpath("//p[@class='parts']/span/b/text()") == ["1"]

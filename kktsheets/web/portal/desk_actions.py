@@ -161,6 +161,9 @@ def trial(visit: Visit) -> Response:
         entered = Decision(None if _is_as_offered(visit) else visit.given("retyped"), _share(visit, case, key), "")
     except InputError as error:
         return HTMLResponse(case.writer(key).page("desk.trial-refused", error=str(error)))
+    has_marks = entered.share is not None
+    if (ticks := tuple(map(str, visit.form.getlist("tick")))) and not has_marks:
+        entered = Decision(None, share_by(case.rubric(key), ticks), "", ticks=ticks)
     if entered.is_only_comment:
         return HTMLResponse("")
     marked = replace(case, decisions={**case.decisions, key: entered.after(case.decisions.get(key))}).by_key()
@@ -169,7 +172,7 @@ def trial(visit: Visit) -> Response:
         "desk.trial",
         marked={each: marked[each] for each in marked if each.startswith(f"{number}.")},
         key=key,
-        has_marks=entered.share is not None,
+        has_marks=has_marks,
         read=verdict.reading and plain(read_as(writer, verdict.part, verdict.reading)),
         explanation=list(map(plain, explain(writer, verdict))),
     )
