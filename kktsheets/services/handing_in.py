@@ -64,8 +64,9 @@ def attach(draft: Draft, name: str, data: bytes, document: Document) -> None:
     if not file.is_empty and (is_anothers or is_earlier or foreign(sheet, piece)):
         piece = _as_unread(piece)
     stored = sheet.records.store(name, data)
-    if stored not in [each.piece.source.stored for each in draft.attachments()]:
-        draft.attach(replace(piece, source=replace(piece.source, stored=stored, content=digest(stored))), len(data))
+    if stored in [each.piece.source.stored for each in draft.attachments()]:
+        raise Refused("twice")
+    draft.attach(replace(piece, source=replace(piece.source, stored=stored, content=digest(stored))), len(data))
 
 
 def _apart(name: str, draft: Draft) -> str:

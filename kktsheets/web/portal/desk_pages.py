@@ -139,7 +139,8 @@ def _part(visit: Visit, desk: Desk, dossier: Dossier, place: Place) -> dict[str,
         "read": read_as(writer, verdict.part, verdict.reading) if verdict.reading else "",
     }
     own |= {f"criterion {n}": writer.say("portal.criterion", criterion=c) for n, c in enumerate(case.rubric(key))}
-    offered = each.retyped or next(iter(case.seen(key).texts), earlier_reading(each) or "")
+    texts = () if verdict.basis == "two-files" else case.seen(key).texts  # neither goes before the other
+    offered = each.retyped or next(iter(texts), earlier_reading(each) or "")
     files, on_paper = shown(visit, desk, case.sources), _key_on_paper(desk, case, key)
     return {
         **_refused_entries(visit, stamp_of(case, dossier.standing, key)),
