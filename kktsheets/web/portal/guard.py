@@ -15,7 +15,7 @@ from urllib.parse import quote, urlencode
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
@@ -106,8 +106,11 @@ async def posted(request: Request, limit: int, max_files: int) -> AsyncIterator[
         yield FormData()
         return
     _check_size(request, limit)
-    async with request.form(max_files=max_files, max_fields=2000) as form:
-        yield form
+    try:
+        async with request.form(max_files=max_files, max_fields=2000) as form:
+            yield form
+    except ClientDisconnect:
+        raise HTTPException(400) from None
 
 
 def guarded(
