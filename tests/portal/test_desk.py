@@ -356,7 +356,7 @@ def test_a_tutors_reading_of_a_photo_is_not_shown_as_typed(portal, hw):
     run("release", hw.sheet)
     feedback = portal.enter("1001").get("sheets/hw/feedback").root
     written, read, key = (each.text_content() for each in feedback.xpath("//*[@class='verdict correct']//dd"))
-    assert (written, read) == ("–", key)
+    assert (written, read) == ("(read by a tutor)", key)
 
 
 def test_a_hand_in_without_a_time_after_a_late_one_is_offered_with_the_deduction(portal, hw):
