@@ -72,9 +72,10 @@ def _mistake_on_own(typed: Comparison, grounds: Premises, verdicts: Verdicts) ->
 
 
 def _slip_on_own(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
-    """It would follow from the student's own attempt, but for one entry."""
+    """It would follow from the student's own attempt, but for one entry or term."""
     part, reading = typed.part, typed.reading
-    if len(reading.numbers) < 2 or part.all_or_nothing or is_constant(reading.value):
+    has_pieces = len(reading.numbers) > 1 or typed.form.has_terms
+    if not has_pieces or part.all_or_nothing or is_constant(reading.value):
         return None
     aimed = (Answer(typed.exercise, part, reading, result) for result in grounds.followed)
     if not any(typed.form.is_one_slip(each, typed.form.off(each)) for each in aimed):

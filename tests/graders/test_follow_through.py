@@ -312,7 +312,7 @@ def test_one_entry_off_keeps_its_half_after_an_earlier_slip():
     first, *rest = (value + F("3/17") for value in ex.key(ex.parts[1]))
     typed = spelled(ex, ex.parts[1], (first + 1, *rest))
     assert (outcome(ex, b=str(b), f=typed), outcome(ex, f=typed)) == (HALF, WRONG)
-    assert "but for one entry, it follows correctly from your answer to (a)" in feedback(ex, b=str(b), f=typed)
+    assert "but for one slip, it follows correctly from your answer to (a)" in feedback(ex, b=str(b), f=typed)
 
 
 @pytest.mark.parametrize("text", ["unchanged", "It stays the same.", "bleibt gleich", "Unverändert"])
