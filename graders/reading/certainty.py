@@ -70,6 +70,11 @@ def _is_weighty(word: Token, clause: Clause, question: Question) -> bool:
     return not word.senses or is_operator or compares or any(kind in word for kind in _WEIGHTY)
 
 
+def _is_described(clause: Clause, question: Question) -> bool:
+    """In other words than the question's, which may set some of the points aside: `g2, g1 and g3 hold strictly`."""
+    return clause.pieces[-1].type == "word" and clause.nouns.isdisjoint(question.names)
+
+
 def _expected_nouns(question: Question) -> set[str]:
     conditions = question.vocabulary.conditions.values() if question.sort is Sort.CONDITIONS else ()
     return {*question.names, *(noun for nouns in conditions for noun in nouns)}
@@ -87,7 +92,7 @@ def _has_loose_span(said: Sequence[Clause], question: Question) -> bool:
         is_unfinished = any(set(re.findall(r"\b\w\b", text)) & open_names - set(question.names) for _, text in spans)
         return is_unfinished or len(spans) > 1 or any(re.search("[,;&\n]", _DECIMAL.sub("", text)) for _, text in spans)
     if question.sort is Sort.INDICES:
-        return len(spans) > 1 or any(_INDEXED_RELATION.search(text) for _, text in spans)
+        return len(spans) > 1 or any(_INDEXED_RELATION.search(t) or _is_described(c, question) for c, t in spans)
     values = [(clause, text) for clause, text in spans if re.search(r"(?<![_\d])\d", text)]
     if len(values) < 2 or question.sort is Sort.VECTOR:
         return False

@@ -89,6 +89,8 @@ def test_refused(key, text):
         *((B, text) for text in ("0.4-0.5", "1/2 - 0.5", "(1) -3", "um 3 größer", "Wurzel aus 4+1")),
         *((W, text) for text in ("1 - 3, 2 - 4", "1/3 * 1, 2", "1, 2 / 3", "(1,2) mit 1/3 davor")),
         (ALPHA, "x1 und x3 zusammen 1"),
+        *((POINTS, text) for text in ("x2, x1 and x3 are large", "x2, x1 und x3 passen")),
+        ("kkt-solve.active", "Only the second one, g1 and g3 hold strictly."),
         (VIOLATED, "[x] slackness\n[ ] primal feasibility"),
         (VIOLATED, "primal +, dual -"),
         ("primal.constraints", "- w1 − b ≥ 1\n- w2 − b ≥ 1"),
