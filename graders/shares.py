@@ -1,6 +1,7 @@
 """What one reading of one part earns: the table of docs/marking.md, from the top."""
 
 from dataclasses import replace
+from itertools import chain
 
 from generator.exact.rational import HALF, ONE, ZERO
 from generator.part import AnyPart
@@ -94,12 +95,19 @@ def _follows(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdic
     exact, is_forbidden = grounds.exact_result(reading), part.forbidden(typed.exercise.instance, reading.value)
     if all(verdicts[name].basis == "exact" for name in grounds.causes):  # from another optimal answer, or spelling
         return None if is_forbidden else Verdict(part, "correct", "exact", ONE, reading=reading, exact=exact)
-    share = min(grounds.footing, HALF if is_forbidden else ONE)
+    share = ZERO if _is_copied(typed, grounds) else min(grounds.footing, HALF if is_forbidden else ONE)
     causes = _at_fault(grounds, verdicts)
     verdict = Verdict(
         part, "follow-through", "follows", share, reading=reading, follows=causes, exact=exact, footing=share
     )
     return verdict if share else replace(verdict, status="wrong", basis="no-attempt")
+
+
+def _is_copied(typed: Comparison, grounds: Premises) -> bool:
+    """It is the value from before a change of the data, and so is all that it follows from."""
+    earlier = (Comparison(typed.exercise, grounds.verdicts[n].part, grounds.readings[n]) for n in grounds.causes)
+    olds = ((each, each.part.before(typed.exercise.instance)) for each in chain([typed], earlier))
+    return all(old is not None and each.equals(old) for each, old in olds)
 
 
 def _follows_from_a_reading(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:

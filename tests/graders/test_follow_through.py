@@ -338,3 +338,8 @@ def test_a_known_mistake_goes_before_rounding_on_top_of_a_slip():
 def test_only_the_optimal_plane_says_that_a_multiplier_must_be_zero():
     assert "α₃ must be 0" in feedback(PAIR, alpha="(2/13, 1/13, 1/13, 0)")
     assert "must be 0;" not in feedback(PAIR, w="(9/13, 6/13)", alpha="(2/13, 1/13, 1/13, 0)")
+
+
+def test_saying_that_nothing_changes_earns_nothing_where_all_does():
+    for ex in drawn("what-if", 6):
+        assert [each.share for each in judge(ex, {part.name: "unchanged" for part in ex.parts})] == [0] * 4
