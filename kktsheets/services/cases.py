@@ -4,12 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain
-from typing import cast
 
 from generator.exact.rational import ONE, ZERO
 from generator.part import AnyPart, Criterion
 from generator.render.writer import Writer
-from generator.values import Points
 from graders.answer_file import Doubt
 from graders.continuation import UNREAD
 from graders.copies import CopyFinder
@@ -71,11 +69,11 @@ class Case:
     def mark_range(self, key: str) -> tuple[Fraction, Fraction]:
         """Wrong choices can cost marks."""
         part, exercise = self.part(key), self.task(key).exercise
-        most, instance = exercise.marks[part.name], exercise.instance
-        if not part.credit:
+        most = exercise.marks[part.name]
+        if not (part.credit and isinstance(right := exercise.key(part), frozenset)):
             return ZERO, most
-        all_wrong = frozenset(part.members(instance)) - cast("Points", exercise.key(part))
-        return most * min(ZERO, part.credit(instance, cast("Points", all_wrong))), most
+        wrong = frozenset(n for n in part.members(exercise.instance) if isinstance(n, int) and n not in right)
+        return most * min(part.credit(exercise.instance, wrong), ZERO), most
 
     def by_key(self, finders: Callable[[int], CopyFinder] | None = None) -> dict[str, Marked]:
         return dict(zip(self.variant.keys, chain.from_iterable(self.marked(finders)), strict=True))

@@ -11,7 +11,7 @@ from graders.explain import evidence_of
 from kktsheets.intake.finding import read_again
 from kktsheets.intake.sheet_signs import origins, versions_in
 from kktsheets.services import booklets
-from kktsheets.services.cases import Case, case_of, undecided_case
+from kktsheets.services.cases import case_of, undecided_case
 from kktsheets.services.deciding import CannotRule, Overtaken
 from kktsheets.services.receiving import withdraw_simulated
 from kktsheets.store.facts import Event, Fact, HandIn, Ruling, Seen, of_kind
@@ -165,7 +165,7 @@ def outcome(sheet: IssuedSheet, assignment: str, facts: Sequence[Fact] = ()) -> 
     marked = case.by_key(sheet.finder)
     waiting = {key: each for key, each in marked.items() if each.verdict.status == "review"}
     settled = sum(each.marks for key, each in marked.items() if key not in waiting)
-    least = settled + sum(_lowest_share(case, key) * each.max_marks for key, each in waiting.items())
+    least = settled + sum(case.mark_range(key)[0] for key in waiting)
     most = settled + sum(each.max_marks for each in waiting.values())
     texts = (key for key, each in waiting.items() if each.verdict.basis == "by-hand")
     return Outcome(
@@ -174,15 +174,6 @@ def outcome(sheet: IssuedSheet, assignment: str, facts: Sequence[Fact] = ()) -> 
         len(waiting),
         {(key, case.seen(key)): waiting[key].max_marks * case.share for key in texts},
     )
-
-
-def _lowest_share(case: Case, key: str) -> Fraction:
-    """Wrong choices may cost marks."""
-    part, exercise = case.part(key), case.task(key).exercise
-    if not (part.credit and isinstance(right := exercise.key(part), frozenset)):
-        return ZERO
-    wrong = frozenset(each for each in part.members(exercise.instance) if isinstance(each, int) and each not in right)
-    return min(part.credit(exercise.instance, wrong), ZERO)
 
 
 def _is_real(facts: Sequence[Fact]) -> bool:
