@@ -38,14 +38,14 @@ def updated(
         return _contested(current, arrival.replaced_by(returning, arrival.along), slots)
     if not arrival.others:
         return _joined(arrival.along, [], slots, origin) if arrival.settles_conflict else None
-    if insist:
-        return arrival.replaced_by(arrival.new or arrival.others, arrival.along)
     if arrival.new:
         new = arrival.replaced_by(arrival.new, arrival.along)
-        if (is_older or arrival.is_doubtful) and current.has_content:
+        if (is_older or arrival.is_doubtful) and current.has_content and not insist:
             return _contested(current, new, slots)
         return _sparing(current, new, slots)
     # All that does not count now has counted before.
+    if insist:
+        return arrival.replaced_by(arrival.others, arrival.along)
     if not arrival.again or (arrival.along and not arrival.is_table):
         return None
     if arrival.is_table and not arrival.goes_back:

@@ -168,12 +168,18 @@ def applied(
     if not history or history[-1].origin == origin:
         new = updated(history, hand_in.pieces, slots, origin, hand_in.insists, is_older)
         # Teammates may each hand in their own share of the work.
-        is_shared = history and sheet.issued.is_team(origin.assignment) and not hand_in.insists
+        is_shared = history and sheet.issued.is_team(origin.assignment) and not _is_all(history, hand_in)
         return with_addenda(history[-1], new, list(history[-1].answers), slots) if new and is_shared else new
     carried = _carried(sheet, history[-1], origin)
     new = updated([*history[:-1], carried], hand_in.pieces, slots, origin, hand_in.insists, is_older)
     # After a reissue, a student may well hand in only what is new.
-    return new and (new if hand_in.insists else with_addenda(carried, new, list(carried.answers), slots))
+    return new and (new if _is_all(history, hand_in) else with_addenda(carried, new, list(carried.answers), slots))
+
+
+def _is_all(history: Sequence[Submission], hand_in: HandIn) -> bool:
+    """It is no addendum: the portal has shown that it replaces everything, or it is to count again as it once did."""
+    known = {source.content for each in history for source in each.sources}
+    return hand_in.insists and all(p.source.clock == "portal" or p.source.content in known for p in hand_in.pieces)
 
 
 def _carried(sheet: IssuedSheet, submission: Submission, to: Origin) -> Submission:

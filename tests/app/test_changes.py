@@ -234,3 +234,13 @@ def test_joining_after_the_release_is_pointed_out_without_a_deadline(hw):
     run("release", untimed.sheet)
     hw.put("roster.csv", roster("1", "1", "", ""))
     assert "was released, and is new to 1004" in run("build", untimed.sheet)
+
+
+@pytest.mark.parametrize("student", ["1001", "1003"], ids=["in a team", "alone"])
+def test_an_addendum_that_a_tutor_accepts_does_not_wipe_the_earlier_answers(hw, student):
+    sheet = hw.with_sheet("exercises: [{kind: compute-b}, {kind: margin-width}]", "longer")
+    sheet.grade({"a.txt": sheet.key(student, b="17")})
+    run("release", sheet.sheet)
+    sheet.grade({"b.txt": f"student: {student}\n1.b = {sheet.answers(student)['1.b']}"}, folder="late")
+    run("accept", sheet.sheet, sheet.events("hand-in of")[-1])
+    assert sheet.statuses(student) == {key: "review" for key in sheet.answers(student) if key != "1.b"}
