@@ -57,6 +57,8 @@ def accept(
     way = ruling.way_for(sheet, event.fact, student, issue, sheet_of)
     way = replace(way, share=share_from(share)) if share else way
     console.say(f"Hand-in {number} {way.described(sheet)}. This is event {ruling.rule(sheet, event, way)}.")
+    if ruling.waives_lateness(sheet, event, way):
+        console.warn("It came late, and nothing is deducted. For a deduction, undo this and accept it with --share.")
     bring_up_to_date(sheet)
 
 

@@ -135,6 +135,11 @@ def accepted(sheet: IssuedSheet, event: Event[HandIn], way: Way) -> HandIn:
     )
 
 
+def waives_lateness(sheet: IssuedSheet, event: Event[HandIn], way: Way) -> bool:
+    is_late = _is_late(sheet, event.fact, way.assignment)
+    return is_late and way.share is None and accepted(sheet, event, way).is_valued
+
+
 @dataclass(frozen=True)
 class Outcome:
     """The range of an assignment's marks, with the decisions that hold and after any deduction."""

@@ -244,3 +244,9 @@ def test_an_addendum_that_a_tutor_accepts_does_not_wipe_the_earlier_answers(hw, 
     sheet.grade({"b.txt": f"student: {student}\n1.b = {sheet.answers(student)['1.b']}"}, folder="late")
     run("accept", sheet.sheet, sheet.events("hand-in of")[-1])
     assert sheet.statuses(student) == {key: "review" for key in sheet.answers(student) if key != "1.b"}
+
+
+def test_accepting_a_late_hand_in_in_full_says_so(hw):
+    hand_in(hw, "a.txt", hw.key("1003", b="17"), "09:00")
+    hand_in(hw, "b.txt", hw.key("1003"), "11:00")
+    assert "nothing is deducted" in run("accept", hw.sheet, hw.events("hand-in of")[-1])
