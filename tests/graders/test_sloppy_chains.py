@@ -38,6 +38,8 @@ CASES = {
     "so does a formula": (
         "dual-problem medium 0", "matrix = ((10, -4, 3), (-4, 16, -8), (2, -8, 4)) → 1/2"
         " | dual = a1 + a2 + a3 - 5 a1^2 - 8 a2^2 - 2 a3^2 + 6 a1 a2 - 5/2 a1 a3 + 8 a2 a3 → 1/2"),
+    "a false alarm keeps its share beside a verdict that follows": (
+        "kkt-verify medium 1", "gradient = (-2, -7) → 1/2 | violated = stationarity, dual feasibility → 1/4"),
     "rounding on the way is charged once": ("compute-b hard 0", "w = (1.11; 0.21; 1.44) → 1/2 | b = -0.5 → 1"),
     "so is a coarse one, with just two places after it": (
         "what-if easy 3", "w = (0.2; 0.2) → 1/2 | alpha = (0.00; 0.03; 0.03; 0.00) → 1"),

@@ -13,7 +13,7 @@ from generator.families.program.instance import Solved
 from generator.families.program.kind import ProgramKind
 from generator.families.program.problem import Program
 from generator.families.program.sampler import Shape
-from generator.part import Part, Round, mistake
+from generator.part import Part, Round, last_step, mistake
 from generator.values import Names, Own, Value
 from generator.verdicts import following_verdicts
 from generator.vocabulary import Naming
@@ -80,18 +80,15 @@ def equality_left_out(ex: Solved) -> Iterator[Reals]:
     return _unless(_combination(c), _combination(replace(c, mus=times(0, c.mus))))
 
 
-@mistake(QUARTER)
-def negative_mu_rejected(ex: Solved) -> Iterator[Names]:
-    if min(ex.proposed.mus, default=0) < 0 and DUAL not in (broken := broken_by(ex.proposed)):
-        yield broken | {DUAL}
+@last_step(QUARTER, lambda ex: broken_by(ex.proposed))
+def negative_mu_rejected(ex: Solved, verdict: Names) -> Names:
+    return verdict | {DUAL} if min(ex.proposed.mus, default=0) < 0 else verdict
 
 
-@mistake(QUARTER)
-def idle_constraint_called_violation(ex: Solved) -> Iterator[Names]:
-    c = ex.proposed
-    is_idle = any(g == each == 0 for g, each in zip(c.g, c.lambdas, strict=True))
-    if is_idle and SLACKNESS not in (broken := broken_by(c)):
-        yield broken | {SLACKNESS}
+@last_step(QUARTER, lambda ex: broken_by(ex.proposed))
+def idle_constraint_called_violation(ex: Solved, verdict: Names) -> Names:
+    is_idle = any(g == each == 0 for g, each in zip(ex.proposed.g, ex.proposed.lambdas, strict=True))
+    return verdict | {SLACKNESS} if is_idle else verdict
 
 
 @mistake()

@@ -24,7 +24,7 @@ from generator.families.svm.following import claimed
 from generator.families.svm.instance import Svm
 from generator.families.svm.kind import SvmKind, levels
 from generator.families.svm.sampler import Shape
-from generator.part import Part, Round, mistake
+from generator.part import Part, Round, last_step, mistake
 from generator.values import Names, Own, Value
 from generator.verdicts import following_verdicts
 from generator.vocabulary import Naming
@@ -80,12 +80,11 @@ def margins_other_sign(ex: Proposal) -> Iterator[Reals]:
     yield replace(ex.posed, b=-ex.posed.b).margins
 
 
-@mistake(QUARTER)
-def idle_point_called_violation(ex: Proposal) -> Iterator[Names]:
+@last_step(QUARTER, broken)
+def idle_point_called_violation(ex: Proposal, verdict: Names) -> Names:
     """mᵢ = 1 with αᵢ = 0 taken to break complementary slackness."""
-    c = ex.posed
-    if any(m == 1 and a == 0 for m, a in zip(c.margins, c.alpha, strict=True)) and holds(c, SLACKNESS):
-        yield broken(ex) | {SLACKNESS}
+    is_idle = any(m == 1 and a == 0 for m, a in zip(ex.posed.margins, ex.posed.alpha, strict=True))
+    return verdict | {SLACKNESS} if is_idle else verdict
 
 
 @mistake()
