@@ -40,6 +40,9 @@ CASES = {
         " | dual = a1 + a2 + a3 - 5 a1^2 - 8 a2^2 - 2 a3^2 + 6 a1 a2 - 5/2 a1 a3 + 8 a2 a3 → 1/2"),
     "a false alarm keeps its share beside a verdict that follows": (
         "kkt-verify medium 1", "gradient = (-2, -7) → 1/2 | violated = stationarity, dual feasibility → 1/4"),
+    "so does a sign that is lost in solving for w": (
+        "lagrangian medium 0", "lagrangian = (w1^2 + w2^2)/2 + w1 (5a1 - 2a2 - 2a3) + w2 (5a1 - 6a2 + 4a3)"
+        " + b (a1 - a2 + a3) + a1 + a2 + a3 → 1/2 | stationarity_w = w1 = 5a1 - 2a2 - 2a3; w2 = 5a1 - 6a2 + 4a3 → 1/2"),
     "rounding on the way is charged once": ("compute-b hard 0", "w = (1.11; 0.21; 1.44) → 1/2 | b = -0.5 → 1"),
     "so is a coarse one, with just two places after it": (
         "what-if easy 3", "w = (0.2; 0.2) → 1/2 | alpha = (0.00; 0.03; 0.03; 0.00) → 1"),

@@ -28,9 +28,9 @@ def linear_in_alpha(coefficients: Sequence[Fraction]) -> Poly:
     return linear(indexed(MULTIPLIER, len(coefficients)), coefficients)
 
 
-def stationarity_in_w(problem: Problem, scale: Fraction | None = None) -> tuple[Poly, ...]:
+def stationarity_in_w(problem: Problem) -> tuple[Poly, ...]:
     """w − Σαᵢyᵢxᵢ, component by component."""
-    factor = scale or problem.conventions.scale
+    factor = problem.conventions.scale
     return tuple(unknown(WEIGHT, k) - linear_in_alpha(row) * factor for k, row in enumerate(problem.signed_columns, 1))
 
 

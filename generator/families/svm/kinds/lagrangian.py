@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from generator.exact.polynomial import Poly, Variable, indexed, unknown
 from generator.exact.rational import HALF, ONE, QUARTER
 from generator.families.svm import dual
 from generator.families.svm.instance import Solved
 from generator.families.svm.kind import SvmKind, as_it_is, levels
-from generator.families.svm.letters import OFFSET, WEIGHT
+from generator.families.svm.letters import MULTIPLIER, OFFSET, WEIGHT
 from generator.families.svm.mistakes import plane
 from generator.families.svm.sampler import Shape
-from generator.part import Part, mistake
+from generator.part import Part, last_step, mistake
 from generator.values import Equations, Own
 from generator.vocabulary import Naming
 
@@ -57,14 +58,19 @@ def stationarity_labels_dropped(ex: Solved) -> Iterator[Equations]:
     yield dual.stationarity_in_w(replace(ex.problem, labels=(1,) * ex.problem.size))
 
 
-@mistake(HALF)
-def stationarity_sign_reversed(ex: Solved) -> Iterator[Equations]:
-    yield dual.stationarity_in_w(ex.problem, -ex.problem.conventions.scale)
+def _with_alpha_times(ex: Solved, factor: Fraction, equations: Equations) -> Equations:
+    scaled = {alpha: unknown(*alpha) * factor for alpha in indexed(MULTIPLIER, ex.problem.size)}
+    return tuple(each.substitute(scaled) for each in equations)
 
 
-@mistake(HALF)
-def stationarity_other_objective(ex: Solved) -> Iterator[Equations]:
-    yield dual.stationarity_in_w(ex.problem, ex.problem.conventions.scale * plane.other_objective(ex))
+@last_step(HALF, lambda ex: dual.stationarity_in_w(ex.problem))
+def stationarity_sign_reversed(ex: Solved, equations: Equations) -> Equations:
+    return _with_alpha_times(ex, -ONE, equations)
+
+
+@last_step(HALF, lambda ex: dual.stationarity_in_w(ex.problem))
+def stationarity_other_objective(ex: Solved, equations: Equations) -> Equations:
+    return _with_alpha_times(ex, plane.other_objective(ex), equations)
 
 
 @mistake()
