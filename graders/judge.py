@@ -30,8 +30,8 @@ def judge(
 ) -> tuple[Verdict, ...]:
     """`answers` maps part names to what was typed.
 
-    `held` are the parts that wait for a tutor whatever they say. `decided` are those that a tutor has dealt with, each
-    with the share that they set, if they did.
+    `held` are the parts whose values are unknown, whatever they say. `decided` are those that a tutor has dealt with,
+    each with the share that they set, if they did.
     """
     decided = decided or {}
     read = read_all(exercise, answers)
@@ -52,8 +52,8 @@ def judge(
         if share is None:
             verdict = _unless_worked(verdict, verdicts)
             verdict = _unless_waiting(verdict, tuple(name for name in (*part.needs, *part.akin) if name in waiting))
-            if verdict.status == "review":
-                waiting.add(part.name)
+        if verdict.status == "review" and (share is None or (share < 1 and not verdict.reading)):
+            waiting.add(part.name)
         verdict = replace(verdict, footing=ONE) if share == 1 else verdict
         verdicts[part.name] = replace(verdict, typed=typed) if typed else verdict
     return without_luck([diagnosed(exercise, verdict, verdicts) for verdict in verdicts.values()])

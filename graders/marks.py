@@ -56,7 +56,7 @@ def share_by(rubric: Sequence[Criterion], ticks: Collection[str]) -> Fraction:
 class Evidence:
     """What a review is about. Each kind has the section `evidence.<kind>` in the wording."""
 
-    kind: Literal["earlier", "new-criterion", "copy", "fault"]
+    kind: Literal["earlier", "new-criterion", "unread", "copy", "fault"]
     earlier: Decision | None = None
     copy: Copy | None = None
     fault: str = ""
@@ -107,7 +107,9 @@ def mark(
     texts = {key: text for key, text in answers.items() if key not in doubts} | retyped
     standing = {key: decision.share for key, decision in decisions.items() if not decision.outdated}
     standing |= {key: None for key in confirmed if key not in doubts and key not in decisions}
-    held = (doubts.keys() | decisions.keys()) - standing.keys()
+    # Marks that are set say nothing of the value from which a later part may follow, unless they are full.
+    unread = {key for key in doubts if key not in retyped and standing.get(key) != 1}
+    held = unread | (decisions.keys() - standing.keys())
     verdicts = [_judged(exercise, n, texts, held, standing) for n, exercise in enumerate(exercises, 1)]
     by_key = {f"{n}.{verdict.part.name}": verdict for n, row in enumerate(verdicts, 1) for verdict in row}
     losing = [key for key, each in by_key.items() if each.share < 1 and each.status != "review" and key in texts]
@@ -119,7 +121,10 @@ def mark(
     def marked(n: int, verdict: Verdict, max_marks: Fraction) -> Marked:
         key = f"{n}.{verdict.part.name}"
         typed = "\n".join(doubts[key].texts) if key in doubts else answers.get(key, "")
-        each = Marked(replace(verdict, typed=typed), max_marks, retyped.get(key))
+        is_stuck = verdict.basis == "depends" and any(standing.get(f"{n}.{x}") is not None for x in verdict.follows)
+        each = Marked(
+            replace(verdict, typed=typed), max_marks, retyped.get(key), Evidence("unread") if is_stuck else None
+        )
         if key in decisions:
             return _decided(each, decisions[key])
         each = _undecided(each, n - 1, doubts.get(key), copy)

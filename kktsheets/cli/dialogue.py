@@ -119,8 +119,13 @@ def _review_parts(dossier: Dossier, position: str, exercise: int | None) -> None
             console.warn(f"  {error}")
         if (now := Dossier.of(dossier.sheet, dossier.assignment).marked()[key]).verdict.status != "review":
             console.say(f"  Stored: {now.verdict.status}, {float(now.marks):g} of {float(now.max_marks):g} marks.")
-        elif now.verdict.basis == "working" != marked.verdict.basis:  # the reading has raised a further question
+        elif _needs_marks(now) and not _needs_marks(marked):  # the reading has raised a further question
             keys.appendleft(key)
+
+
+def _needs_marks(marked: Marked) -> bool:
+    """No reading of this part settles it."""
+    return marked.verdict.basis == "working" or bool(marked.evidence and marked.evidence.kind == "unread")
 
 
 def _is_in_doubt(marked: Marked) -> bool:

@@ -45,6 +45,14 @@ def test_a_decision_on_an_answer_that_has_changed_holds_up_what_follows():
     assert bases(SLIP, decisions=outdated, confirmed=["1.w"]) == ["changed", "depends"]
 
 
+@pytest.mark.parametrize(("typed", "doubts"), [("", {"1.w": Doubt("file")}), ("(5/3 or 2", {})])
+@pytest.mark.parametrize(("share", "basis"), [("0", "depends"), ("1/2", "depends"), ("1", "wrong")])
+def test_marks_that_are_set_on_an_unread_answer_do_not_cost_what_may_follow(typed, doubts, share, basis):
+    decisions = {"1.w": Decision(None, F(share), ""), "1.b": Decision(SLIP["1.b"], None, "")}
+    b = mark([PLANE], {"1.w": typed}, doubts, decisions)[0][1]
+    assert (b.verdict.basis, bool(b.evidence)) == (basis, basis == "depends")
+
+
 def test_full_marks_from_a_tutor_make_an_invention_an_attempt():
     invented = {"1.w": "(1, 0)", "1.b": "-2"}
     assert bases(invented) == ["wrong", "no-attempt"]

@@ -319,7 +319,7 @@ def test_doubts_and_decisions():
     assert marked(answers, doubts) == [("review", 0), ("review", 0)]
     assert marked({"1.b": "-5/3"}, doubts) == [("review", 0), ("correct", 2)]
     assert marked(answers, doubts, {"1.w": Decision("(1, 1/2)", None, "")}) == [("partial", 1), ("follow-through", 2)]
-    assert marked(answers, doubts, {"1.w": Decision(None, F("1/4"), "why")}) == [("partial", F("1/2")), ("wrong", 0)]
+    assert marked(answers, doubts, {"1.w": Decision(None, F("1/4"), "why")}) == [("partial", F("1/2")), ("review", 0)]
     assert marked(answers, {}, {"1.b": Decision(None, F("1"), "why")}) == [("blank", 0), ("correct", 2)]
     assert marked(answers, {}, {"1.b": Decision("-5/3", None, "why", outdated=True)}) == [("blank", 0), ("review", 0)]
 
