@@ -1,5 +1,6 @@
 """A tutor's decisions on single answers. Each is stored at once, whatever else is running."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -19,6 +20,8 @@ from kktsheets.store.standing import Standing
 from kktsheets.store.submission import Source
 from kktsheets.store.view import View
 from kktsheets.system.notices import UNWATCHED, Watcher, some
+
+_BY_INDEX = re.compile(r"\d ?[=:]")  # `w1 = 3`
 
 
 class CannotRule(InputError):
@@ -191,16 +194,18 @@ def likely_readings(case: Case, key: str, marked: Marked) -> list[str]:
     exercise, part = case.task(key).exercise, marked.verdict.part
     writer = case.variant.writer().about(exercise)
 
-    def readings(text: str) -> list[str]:
+    def readings(text: str, as_typed: str) -> list[str]:
         read = read_part(exercise, part, text)
-        if isinstance(read, Reading):
+        if isinstance(read, Reading) and text in as_typed:
             return [text]
-        return [form_of(part).spelled(writer, each.value, each.rounded) for each in read.readings]
+        values = [read] if isinstance(read, Reading) else read.readings
+        return [form_of(part).spelled(writer, each.value, each.rounded) for each in values]
 
     found = []
     for text in case.seen(key).texts:
-        attempts = (text, f"{text}, otherwise 0", text.partition("=")[2].strip())
-        found += next(filter(None, map(readings, attempts)), [])
+        completed = [f"{text}, otherwise 0"] if part.form == "vector" and _BY_INDEX.search(text) else []
+        attempts = (text, *completed, text.partition("=")[2].strip())
+        found += next(filter(None, (readings(each, text) for each in attempts)), [])
     return [] if marked.verdict.basis == "working" else list(dict.fromkeys(found))  # which no reading settles
 
 

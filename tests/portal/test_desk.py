@@ -4,6 +4,8 @@ import re
 from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
 
+import pytest
+
 from kktsheets.services.access import Person
 from kktsheets.services.deciding import Dossier
 from kktsheets.services.desk import Desk
@@ -413,3 +415,9 @@ def test_ticks_show_the_marks_with_which_they_replace_those_set_by_hand(portal, 
     assert "set by hand" in case
     shown = case.submit("decide", {"do": "marks", "tick": "Concludes"}, to="try").root
     assert shown.xpath("//p[@class='parts']/span/b/text()") == ["1"]
+
+
+@pytest.mark.parametrize(("text", "offered"), [("siehe Foto", []), ("see page 2", []), ("w1 = 3", ["(3, 0)"])])
+def test_no_reading_is_made_up_for_a_pointer_to_a_photo(portal, hw, text, offered):
+    portal.enter("1001").hand_in({"2.w": text}, files={"files": ("all.jpg", photo())})
+    assert portal.enter("Tutor A").case("1001", part="2.w").root.xpath("//*[@name='reading']/@value") == offered
