@@ -94,6 +94,7 @@ def _hand_in(visit: Visit, desk: Desk, event: Event[HandIn], reason: str) -> dic
         "reason": reason,
         "own_deadline": hand_in.assignment and View(sheet, hand_in.assignment).deadline(hand_in.assignment),
         "ways": ways,
+        "waiving": [way for way in ways if ruling.waives_lateness(sheet, event, way)],
         "outcomes": {way: ruling.tried(sheet, event, way) for way in typed},
         "present": {each: ruling.outcome(sheet, each) for each in dict.fromkeys(way.assignment for way in typed)},
         "students": [member for assignment in desk.assignments() for member in sheet.members(assignment)],
