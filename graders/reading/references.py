@@ -9,9 +9,9 @@ from graders.reading.question import Earlier, Question, Sort, signatures
 from graders.reading.values import Reading, Refusal
 
 _UNCHANGED = re.compile(
-    r"(?i)\s*(it |es )?((stays|remains|is|bleibt|ist) )?"
-    r"(unchanged|(the )?same|no change|does(n't| not) change"
-    r"|unverändert|gleich|keine änderung|ändert sich nicht)[.!\s]*"
+    r"(?i)\s*(it |they |es |sie )?((stays?|remains?|is|are|bleibt|bleiben|ist|sind) )?"
+    r"(unchanged|(the )?same|no change|do(es)?(n't| not) change"
+    r"|unverändert|gleich|keine änderung|änder[tn] sich nicht)[.!\s]*"
 )
 
 
