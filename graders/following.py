@@ -94,8 +94,10 @@ def premises(typed: Comparison, verdicts: Mapping[str, Verdict], part: AnyPart) 
     causes = () if not everything.causes or is_set or typed.value in (0, 1, -1) else everything.causes
     for unused in (each for count in range(len(causes), 0, -1) for each in combinations(causes, count)):
         kept = {name: verdict for name, verdict in earlier.items() if name not in unused}
+        was_used = any(name in each.follows for each in kept.values() for name in unused)
         # A forbidden value that follows from those that are kept would just be worked out again.
-        if not any(0 < earlier[name].footing < 1 and kept.keys() & earlier[name].follows for name in unused):
+        is_implied = any(0 < earlier[name].footing < 1 and kept.keys() & earlier[name].follows for name in unused)
+        if not (was_used or is_implied):
             yield Premises(exercise, part, kept)
     yield everything
 

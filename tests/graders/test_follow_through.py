@@ -315,7 +315,9 @@ def test_one_entry_off_keeps_its_half_after_an_earlier_slip():
     assert "but for one slip, it follows correctly from your answer to (a)" in feedback(ex, b=str(b), f=typed)
 
 
-@pytest.mark.parametrize("text", ["unchanged", "It stays the same.", "bleibt gleich", "Unverändert"])
+@pytest.mark.parametrize(
+    "text", ["unchanged", "It stays the same.", "bleibt gleich", "Unverändert", "they do not change"]
+)
 def test_unchanged_is_the_value_before_the_change(text):
     ex = drawn("what-if", 1, change="shift")[0]
     assert outcome(ex, w=text) == outcome(ex, alpha=text) == outcome(ex, width=text) == ("correct", 1)
@@ -343,3 +345,14 @@ def test_only_the_optimal_plane_says_that_a_multiplier_must_be_zero():
 def test_saying_that_nothing_changes_earns_nothing_where_all_does():
     for ex in drawn("what-if", 6):
         assert [each.share for each in judge(ex, {part.name: "unchanged" for part in ex.parts})] == [0] * 4
+
+
+def test_nothing_follows_from_one_multiplier_of_ones_own_beside_the_right_other():
+    for ex in drawn("smo-step", 4, "hard"):
+        step = ex.instance
+        own_j = step.new_j + F("1/50") * (1 if step.new_j < step.bounds[1] else -1)
+        own = {"alpha_j": str(own_j), "alpha_i": str(own_i := step.partner(own_j))}
+        for alpha in (step.with_pair(own_i, step.new_j), step.with_pair(step.new_i, own_j)):
+            mixed = step.offset(step.anchor, alpha)
+            if mixed not in (step.new_b, step.offset(step.anchor, step.with_pair(own_i, own_j))):
+                assert verdict(ex, **own, b=str(mixed)).status != "follow-through"

@@ -98,6 +98,11 @@ def _rounded(*sources: Part[Step, Real]) -> Callable[[Step, Own, Round], Iterabl
     return lambda ex, own, rounded: [{p.name: rounded(own.number(p.name, p.key(ex))) for p in sources}]
 
 
+def _rounded_pair(ex: Step, own: Own, rounded: Round) -> Iterator[Mapping[str, Value]]:
+    alpha = ex.own_alpha(own)
+    yield {"alpha_i": rounded(alpha[ex.i - 1]), "alpha_j": rounded(alpha[ex.j - 1])}
+
+
 def _is_outside_box(ex: Step, value: Real) -> bool:
     return value < 0 or value > ex.C
 
@@ -183,7 +188,7 @@ _B: Part[Step, Any] = Part[Step, Real](
     needs=("alpha_j", "alpha_i"),
     akin=("error_i", "error_j"),
     follow=_b_from_own,
-    inputs=_rounded(_ALPHA_J, _ALPHA_I),
+    inputs=_rounded_pair,
 )
 _PARTS: tuple[Part[Step, Any], ...] = (*_ERRORS, _ETA, _UNCLIPPED, _BOUNDS, _ALPHA_J, _ALPHA_I)
 _SHAPES: Mapping[Difficulty, Shape] = {
