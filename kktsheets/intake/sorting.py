@@ -184,7 +184,7 @@ def _hand_ins_of(sheet: IssuedSheet, found: Found, owner: Owner, insists: bool) 
 
 def _unsure(sheet: IssuedSheet, piece: Piece, assignment: str, issues: Sequence[int]) -> dict[str, Doubt]:
     """The parts whose keys have not always stood for the same exercise. A photo has no keys, so no move bears on it."""
-    if len(issues) < 2:
+    if len(issues) < 2 or sheet.issued.is_exam:  # whose versions say which issue they are of
         return {}
     file = piece.file
     variants = [[(task.stored, task.notation) for task in sheet.tasks(Origin(n, assignment))] for n in issues]

@@ -287,3 +287,9 @@ def test_more_copies_or_versions_say_what_is_to_be_printed(course):
     run("exam", sheet, "--versions", 1, "--copies", 2)
     assert "only the copies from 3 on" in run("exam", sheet, "--copies", 3)
     assert "numbered anew" in run("exam", sheet, "--versions", 2)
+
+
+def test_answers_without_a_code_wait_after_the_exam_was_edited(exam):
+    exam.edit("sheets/final.yaml", "marks: 4", "marks: 4, difficulty: hard")
+    run("exam", exam.sheet)
+    assert "not clear which version" in exam.grade({"a.txt": "student: 1001\n1.b = 3"})
