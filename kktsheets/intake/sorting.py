@@ -9,7 +9,7 @@ from generator.errors import InputError
 from graders.answer_file import Doubt
 from graders.verdict import Basis
 from kktsheets.intake.finding import Found
-from kktsheets.intake.identity import NO_STUDENT, Owner, Owners
+from kktsheets.intake.identity import NO_STUDENT, NO_VERSION, Owner, Owners
 from kktsheets.intake.receipts import Receipts
 from kktsheets.intake.sheet_signs import foreign, issue_told, origins, says_its_sheet, versions_in
 from kktsheets.lms.accounts import Accounts
@@ -137,8 +137,7 @@ def _of_version(sheet: IssuedSheet, hand_in: HandIn, versions: set[Origin]) -> H
         return hand_in
     if len(versions) == 1:
         return replace(hand_in, issue=min(versions).issue, variant=min(versions).assignment)
-    why = "it is not clear which version of the exam it answers; say so with `accept --sheet-of`"
-    return HandIn(hand_in.issue, hand_in.pieces, why=why, others=(hand_in.assignment,))
+    return HandIn(hand_in.issue, hand_in.pieces, why=NO_VERSION, others=(hand_in.assignment,))
 
 
 def _bound(sheet: IssuedSheet, alone: Sequence[HandIn]) -> Iterator[HandIn]:

@@ -9,6 +9,7 @@ from generator.exact.rational import HALF, ZERO
 from generator.marks import hundredths
 from graders.explain import evidence_of
 from kktsheets.intake.finding import read_again
+from kktsheets.intake.identity import NO_VERSION
 from kktsheets.intake.sheet_signs import origins, versions_in
 from kktsheets.services import booklets
 from kktsheets.services.cases import case_of, undecided_case
@@ -66,13 +67,13 @@ def ways(sheet: IssuedSheet, hand_in: HandIn) -> Iterator[Way]:
 
 
 def way_for(sheet: IssuedSheet, hand_in: HandIn, student: str | None, issue: int | None, sheet_of: str | None) -> Way:
-    versions = {name.casefold(): key for key, letter in sheet.issued.versions.items() for name in (letter, key)}
-    assignment = student and sheet.assignment_for(student)
-    variant = sheet_of and (versions.get(sheet_of.casefold()) or sheet.assignment_for(sheet_of))
+    assignment = sheet.assignment_for(student) if student else hand_in.assignment
+    assignment = assignment or (hand_in.others[0] if hand_in.why == NO_VERSION else None)
     if hand_in.objection == "identity" and not (student or sheet_of):
         raise InputError(f"{hand_in.why}. Tell `accept` whose it is (--student) or whose sheet (--sheet-of)")
-    if not (assignment := assignment or hand_in.assignment):
+    if not assignment:
         raise InputError("it is not known whose this is: name them with --student ID")
+    variant = sheet_of and (_version_named(sheet, hand_in, assignment, sheet_of) or sheet.assignment_for(sheet_of))
     if not variant and (version := _version_for(sheet, hand_in, assignment)):
         return Way(assignment, version)
     if sheet.issued.is_exam and variant not in sheet.issued.versions:
@@ -87,6 +88,18 @@ def way_for(sheet: IssuedSheet, hand_in: HandIn, student: str | None, issue: int
         listed = ", ".join(map(str, issues))
         raise CannotRule(f"say with --issue which issue it answers: {listed}", "desk.which-issue", issues=listed)
     return Way(assignment, Origin(issue or 0, variant or assignment))
+
+
+def _version_named(sheet: IssuedSheet, hand_in: HandIn, assignment: str, name: str) -> str | None:
+    """After a redraw, several have one letter: `version B`, which is B.1, and `version B.2`."""
+    versions, view = sheet.issued.versions, View(sheet, assignment)
+    numbered = {key: key.removeprefix("version ") + ("" if "." in key else ".1") for key in versions}
+    named = [key for key, letter in versions.items() if name.upper() in (letter, key.upper(), numbered[key])]
+    fitting = [key for key in named if not booklets.other_version(view, hand_in, assignment, key)] or named[:1]
+    if len(fitting) > 1:
+        choices = " or ".join(f"{numbered[key]} (code {sheet.issued.codes[key]})" for key in fitting)
+        raise InputError(f"version {name.upper()} has been redrawn; say which print it answers: --sheet-of {choices}")
+    return next(iter(fitting), None)
 
 
 def _version_for(sheet: IssuedSheet, hand_in: HandIn, assignment: str) -> Origin | None:

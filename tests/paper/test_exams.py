@@ -293,3 +293,13 @@ def test_answers_without_a_code_wait_after_the_exam_was_edited(exam):
     exam.edit("sheets/final.yaml", "marks: 4", "marks: 4, difficulty: hard")
     run("exam", exam.sheet)
     assert "not clear which version" in exam.grade({"a.txt": "student: 1001\n1.b = 3"})
+
+
+def test_a_letter_does_not_say_which_print_of_a_redrawn_version_is_meant(exam):
+    answer = key(exam, "B", "b")
+    run("exam", exam.sheet, "--redraw", "B")
+    exam.grade({"a.txt": f"student: 1001\n1.b = {answer}"})
+    (number,) = exam.events("not clear which version")
+    assert "B.1 (code" in run("accept", exam.sheet, number, "--sheet-of", "B", status=2)
+    run("accept", exam.sheet, number, "--sheet-of", "b.1")
+    assert exam.results["1001"]["parts"]["1.b"]["status"] == "correct"
