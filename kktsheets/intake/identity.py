@@ -21,6 +21,7 @@ _BY_A_CAMERA = re.compile(
 )
 NO_STUDENT = "it is of an exam, and has not been given a student"
 NO_VERSION = "it is not clear which version of the exam it answers; say so with `accept --sheet-of`"
+NO_NAME = "it names no student"
 NO_CODE = "its code cannot be read"
 _MOST_IN_OWN_FOLDER = 2  # students; a folder with the files of more is the class's, whatever it is called
 
@@ -215,7 +216,7 @@ def _agreed(outer: Sequence[Sign], claim: Sign, code: Sign, inner: Sequence[Sign
         return Owner((), "; ".join([problem, *map(str, hints)]), _others(hints, ()))
     signs = [sign for sign in (*outer, claim, *inner, code) if sign.assignments or sign.unknown]
     if not signs:
-        return Owner(problem="it names no student")
+        return Owner(problem=NO_NAME)
     first = signs[0]
     if against := [sign for sign in signs[1:] if sign.assignments != first.assignments or sign.unknown]:
         owners = next((sign.assignments for sign in (claim, code) if sign.assignments[1:]), first.assignments)

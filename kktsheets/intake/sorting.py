@@ -9,7 +9,7 @@ from generator.errors import InputError
 from graders.answer_file import Doubt
 from graders.verdict import Basis
 from kktsheets.intake.finding import Found
-from kktsheets.intake.identity import NO_STUDENT, NO_VERSION, Owner, Owners
+from kktsheets.intake.identity import NO_NAME, NO_STUDENT, NO_VERSION, Owner, Owners
 from kktsheets.intake.receipts import Receipts
 from kktsheets.intake.sheet_signs import foreign, issue_told, origins, says_its_sheet, versions_in
 from kktsheets.lms.accounts import Accounts
@@ -158,7 +158,8 @@ def _hand_ins_of(sheet: IssuedSheet, found: Found, owner: Owner, insists: bool) 
     piece, issue = found.piece, found.issue or sheet.issued.issue
     elsewhere = foreign(sheet, piece, trust_lines=not insists)
     if not owner.assignments or (elsewhere and not owner.is_vouched):
-        why = "; ".join(filter(None, (None if piece.source.page else piece.unread, elsewhere or owner.problem)))
+        problem = "so it is not known whose it is" if piece.unread and owner.problem == NO_NAME else owner.problem
+        why = "; ".join(filter(None, (None if piece.source.page else piece.unread, elsewhere or problem)))
         yield HandIn(issue, (piece,), why=why, others=(*owner.assignments, *owner.others))
         return
     for assignment in owner.assignments:
