@@ -1,7 +1,6 @@
 """What one reading of one part earns: the table of docs/marking.md, from the top."""
 
 from dataclasses import replace
-from itertools import chain
 
 from generator.exact.rational import HALF, ONE, ZERO
 from generator.part import AnyPart
@@ -20,13 +19,31 @@ def judge_reading(typed: Comparison, verdicts: Verdicts) -> Verdict:
     if (optimum := typed.optimum()) is not None:
         is_exact = not reading.rounded or typed.equals(optimum, lambda number: number.value)
         return Verdict(part, "correct", "exact" if is_exact else "rounded", ONE, reading=reading, exact=optimum)
-    options = _options(typed, verdicts)
+    options = [_unearned(typed)] if _is_left_as_it_was(typed, verdicts) else _options(typed, verdicts)
     best = max(options, key=lambda option: option.share)
     if best.status == "review":
         return best
     is_invented = any(option.basis == "no-attempt" for option in options) and best.status != "follow-through"
     firmness = ZERO if is_invented else footing(typed, best)
     return best if firmness == best.footing else replace(best, footing=firmness)
+
+
+def _is_left_as_it_was(typed: Comparison, verdicts: Verdicts) -> bool:
+    """It is the value from before a change of the data, and no answer that it could follow from is a new one."""
+
+    def is_old(answer: Comparison) -> bool:
+        old = answer.part.before(typed.exercise.instance)
+        return old is not None and answer.equals(old, rounding.coarse) and answer.optimum(rounding.coarse) is None
+
+    earlier = (verdicts[name] for name in typed.part.needs if name in verdicts)
+    return is_old(typed) and all(is_old(Comparison(typed.exercise, v.part, v.reading)) for v in earlier if v.reading)
+
+
+def _unearned(typed: Comparison) -> Verdict:
+    """Without the mistakes that would earn something, and fit by chance."""
+    verdict = wrong_answer(typed)
+    named = tuple(each.name for each in typed.part.mistakes if each.name in verdict.mistakes and not each.credit)
+    return replace(verdict, status="wrong", basis="wrong", share=ZERO, mistakes=named)
 
 
 def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
@@ -95,19 +112,12 @@ def _follows(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdic
     exact, is_forbidden = grounds.exact_result(reading), part.forbidden(typed.exercise.instance, reading.value)
     if all(verdicts[name].basis == "exact" for name in grounds.causes):  # from another optimal answer, or spelling
         return None if is_forbidden else Verdict(part, "correct", "exact", ONE, reading=reading, exact=exact)
-    share = ZERO if _is_copied(typed, grounds) else min(grounds.footing, HALF if is_forbidden else ONE)
+    share = min(grounds.footing, HALF if is_forbidden else ONE)
     causes = _at_fault(grounds, verdicts)
     verdict = Verdict(
         part, "follow-through", "follows", share, reading=reading, follows=causes, exact=exact, footing=share
     )
     return verdict if share else replace(verdict, status="wrong", basis="no-attempt")
-
-
-def _is_copied(typed: Comparison, grounds: Premises) -> bool:
-    """It is the value from before a change of the data, and so is all that it follows from."""
-    earlier = (Comparison(typed.exercise, grounds.verdicts[n].part, grounds.readings[n]) for n in grounds.causes)
-    olds = ((each, each.part.before(typed.exercise.instance)) for each in chain([typed], earlier))
-    return all(old is not None and each.equals(old) for each, old in olds)
 
 
 def _follows_from_a_reading(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
