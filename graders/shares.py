@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from generator.exact.rational import HALF, ONE, ZERO
 from generator.part import AnyPart
+from generator.values import entries
 from graders.attempt import footing
 from graders.compare import Comparison
 from graders.credit import wrong_answer
@@ -79,8 +80,9 @@ def _following(typed: Comparison, part: AnyPart, verdicts: Verdicts) -> list[Ver
 
 def _mistake_on_own(typed: Comparison, grounds: Premises, verdicts: Verdicts) -> Verdict | None:
     """It would follow from the student's own attempt, but for a known mistake in this part."""
-    if typed.form.is_trivial(typed.value):
-        return None
+    numbers = entries(typed.value)
+    if typed.form.is_trivial(typed.value) or (len(numbers) > 2 and all(each in (0, 1, -1) for each in numbers)):
+        return None  # so plain a guess may fit by luck
     found = {m: value for m in typed.part.mistakes for value in grounds.followed_with(m) if typed.equals(value)}
     if not found:
         return None

@@ -43,6 +43,8 @@ CASES = {
     "so does a sign that is lost in solving for w": (
         "lagrangian medium 0", "lagrangian = (w1^2 + w2^2)/2 + w1 (5a1 - 2a2 - 2a3) + w2 (5a1 - 6a2 + 4a3)"
         " + b (a1 - a2 + a3) + a1 + a2 + a3 → 1/2 | stationarity_w = w1 = 5a1 - 2a2 - 2a3; w2 = 5a1 - 6a2 + 4a3 → 1/2"),
+    "noughts and ones do not": (
+        "regression medium 1", "w = 6 → 0 | support = 1, 4 → 0 | beta = (1, 0, 0, -1, 0, 0) → 0"),
     "rounding on the way is charged once": ("compute-b hard 0", "w = (1.11; 0.21; 1.44) → 1/2 | b = -0.5 → 1"),
     "so is a coarse one, with just two places after it": (
         "what-if easy 3", "w = (0.2; 0.2) → 1/2 | alpha = (0.00; 0.03; 0.03; 0.00) → 1"),
