@@ -8,7 +8,7 @@ _APOLOGY = r"(sorry|sry|leider|unfortunately)"
 _ENGLISH = (
     r"n/?a|idk|(i )?dunno|todo|not sure|skip(ped)?|stuck|no (idea|answer|clue|time( left)?)"
     r"|(i )?(ran )?out of time( here)?"
-    r"|(i )?(do|did|could)( not|n['’]?t) (know|get|do|solve|finish|manage)( (it|this|that)( one| part)?)?"
+    r"|(i )?(do|did|could)( not|n['’]?t) (know|get|do|solve|finish|manage)( (it|this|that)( one| part| far)?)?"
 )
 _GERMAN = (
     r"k\.? ?[ap]|kein(e ahnung|e idee|e antwort| plan)|keine zeit( mehr)?( gehabt)?|(ich )?komme? nicht weiter"

@@ -22,6 +22,7 @@ def reading(key, text):
     [
         (B, "0.5 dp", F("1/2")),
         ("primal.functional", "The values are 9, 8, 6, 31, 7, so the minimum is 6 (at x3).", 6),
+        ("primal.distance", "|f(x2)|/||w|| = |2 - 10|/4 = 2", 2),
         (B, "– .25 :)", F("-1/4")),
         (B, "- 1 − 2", -3),
         (B, "[1] -3", -3),

@@ -69,6 +69,12 @@ SYMBOLS = (
         lambda m: " ∂" + "_".join(filter(None, m.groups())),
         ("grad f", " ∂f"),
     ),
+    Rewrite(
+        "formula of a distance",
+        r"\|(f ?\(\w+\)|b|w_?0)\|(?= ?/ ?(?:\|\|w\|\||‖w‖) ?=)",
+        r"\1",
+        ("|f(x2)|/||w|| =", "f(x2)/||w|| ="),
+    ),
     Rewrite("set at a point", r"\b([AIJ]) ?\( ?x ?\)(?= ?= ?[{∅])", r"\1", ("A(x) = {2}", "A = {2}")),
     Rewrite("angle brackets", r"(?<![\w)])<(?! )([^<>=]*[,;|][^<>=]*)(?<! )>", r"⟨\1⟩", ("<w, x>", "⟨w, x⟩")),
     Rewrite("more digits to come", r"(?<=\d)\.\.\.+(?! ?\d)", "", ("0.857...", "0.857")),
