@@ -413,7 +413,8 @@ def test_ticks_show_the_marks_with_which_they_replace_those_set_by_hand(portal, 
     tutor.case("1001", part="3.answer").submit("decide", {"do": "marks", "marks": "0.5"})
     case = tutor.case("1001", part="3.answer")
     assert "set by hand" in case
-    shown = case.submit("decide", {"do": "marks", "tick": "Concludes"}, to="try").root
+    shown = case.submit("decide", {"do": "marks", "tick": "Concludes", "comment": "Why?"}, to="try").root
+    assert "Why?" in shown.text_content()
     assert shown.xpath("//p[@class='parts']/span/b/text()") == ["1"]
 
 

@@ -166,6 +166,8 @@ def trial(visit: Visit) -> Response:
         entered = Decision(None, share_by(case.rubric(key), ticks), "", ticks=ticks)
     if entered.is_only_comment:
         return HTMLResponse("")
+    comment = deciding.comment_for(case, key, replace(entered, reason=visit.given("comment").strip()[:MAX_LENGTH]))
+    entered = replace(entered, reason=comment)
     marked = replace(case, decisions={**case.decisions, key: entered.after(case.decisions.get(key))}).by_key()
     writer, verdict = case.writer(key), marked[key].verdict
     page = writer.page(
