@@ -18,6 +18,7 @@ from graders.verdict import Verdict
 
 _LEAST_EXERCISES = 2
 _LEAST_EVIDENCE = 4  # numbers or terms that fit the other variant and that nothing explains
+_LEAST_ALONE = 3  # where there is only one exercise
 
 
 @dataclass(frozen=True)
@@ -33,25 +34,37 @@ class Suspicion:
     evidence: int
     answers: Mapping[str, str]
     signatures: Mapping[str, list[float]]
+    worked: frozenset[int]  # the positions of all the submission's exercises in which something was worked out
 
 
 def suspicions(verdicts: Sequence[Sequence[Verdict]]) -> dict[int, Suspicion]:
     """By the exercises' positions; none unless there are enough to be worth a search of the class."""
-    found = {n: _suspicion(parts) for n, parts in enumerate(verdicts) if any(v.reading and v.share < 1 for v in parts)}
+    worked = frozenset(n for n, parts in enumerate(verdicts) if any(map(_is_worked_out, parts)))
+    wrong = (n for n, parts in enumerate(verdicts) if any(v.reading and v.share < 1 for v in parts))
+    found = {n: _suspicion(verdicts[n], worked) for n in wrong}
     return found if _is_telling(found, list(found)) else {}
 
 
-def _suspicion(verdicts: Sequence[Verdict]) -> Suspicion:
+def _is_worked_out(verdict: Verdict) -> bool:
+    return bool(verdict.reading) and not form_of(verdict.part).is_set
+
+
+def _suspicion(verdicts: Sequence[Verdict], worked: frozenset[int]) -> Suspicion:
     read = [(verdict, verdict.reading) for verdict in verdicts if verdict.reading]
     return Suspicion(
         sum(map(_evidence, verdicts)),
         {verdict.part.name: verdict.typed for verdict, _ in read},
         {v.part.name: form_of(v.part).signature(v.part, reading.value) for v, reading in read},
+        worked,
     )
 
 
 def _is_telling(suspect: Mapping[int, Suspicion], positions: Sequence[int]) -> bool:
-    return len(positions) >= _LEAST_EXERCISES and sum(suspect[n].evidence for n in positions) >= _LEAST_EVIDENCE
+    """A whole submission may be under the wrong name, as after sorting one column of a table."""
+    evidence = sum(suspect[n].evidence for n in positions)
+    if evidence and (worked := suspect[positions[0]].worked) <= set(positions):
+        return len(worked) >= _LEAST_EXERCISES or evidence >= _LEAST_ALONE
+    return len(positions) >= _LEAST_EXERCISES and evidence >= _LEAST_EVIDENCE
 
 
 class CopyFinder:

@@ -44,13 +44,20 @@ def planes(*answers):
         ([OTHERS_PLANE, MY_PLANE], None),
         ([OTHERS_PLANE, THIRDS_PLANE], None),
         ([OTHERS_PLANE, {"w": "(7, 8)", "b": "9"}], None),
-        ([{"b": OTHERS_PLANE["b"]}] * 3, None),  # three numbers are too few
+        ([{"b": OTHERS_PLANE["b"]}] * 3 + [MY_PLANE], None),  # three numbers are too few
         ([{"w": OTHERS_PLANE["w"]}, {"b": OTHERS_PLANE["b"]}, {"w": "(7, 8)"}], None),
         ([{"w": "(-2/13, 3/13)", "b": "-13/14"}] * 2, None),  # near the other's key, but not it
     ],
 )
 def test_a_copy_needs_one_source_two_exercises_and_four_numbers(answers, expected):
     assert found(*planes(*answers)) == expected
+
+
+def test_less_will_do_where_all_that_was_worked_out_is_anothers():
+    only_b = {"b": OTHERS_PLANE["b"]}
+    assert found(*planes(only_b, {}, only_b)) == Copy("other", (0, 2))
+    assert found(*planes(OTHERS_PLANE)) == Copy("other", (0,))
+    assert found(*planes({"w": OTHERS_PLANE["w"]})) is found(*planes(only_b)) is None
 
 
 def test_a_copy_is_found_in_sets_matrices_and_polynomials():
@@ -65,7 +72,7 @@ def test_a_copy_is_found_in_sets_matrices_and_polynomials():
 
 def test_what_has_an_innocent_explanation_is_no_evidence():
     assert list(suspicions(verdicts(*planes(OTHERS_PLANE, MY_PLANE, {}, OTHERS_PLANE)))) == [0, 3]
-    assert list(suspicions(verdicts(("solve-svm", OTHERS_PLANE | {"alpha": "(7, 8, 9)"})))) == []
+    assert list(suspicions(verdicts(("solve-svm", OTHERS_PLANE | {"alpha": "(7, 8, 9)"}), *planes(MY_PLANE)))) == []
     for innocent in ({"w": "(-2/3, -1/3)"}, {"w": "(2/3, 7)"}, {"w": "(0.7, 0.3)"}):
         assert list(suspicions(verdicts(*planes(innocent) * 4))) == []
     averaged = verdicts(*[("margin-width", {"width": "sqrt(5)/3"})] * 4)  # a known mistake that earns nothing
