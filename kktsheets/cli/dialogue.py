@@ -52,9 +52,9 @@ def review_hand_in(sheet: IssuedSheet, event: Event[HandIn], why: str, heading: 
         if (deadline := View(sheet, assignment).deadline(assignment)).is_extended and deadline.due:
             console.say(f"  {assignment} has an extension until {sheet.course.stated(deadline.due)}.")
         if now := ruling.outcome(sheet, assignment):
-            console.say(f"  At present, {assignment} has {_outcome(now)}.")
+            console.say(f"  At present, {assignment} has {in_words(now)}.")
     for number, way in enumerate(ways, 1):
-        console.say(f"  [{number}] it {way.described(sheet)}: {_outcome(ruling.tried(sheet, event, way))}")
+        console.say(f"  [{number}] it {way.described(sheet)}: {in_words(ruling.tried(sheet, event, way))}")
     menu = ", ".join([*(["a number"] if ways else []), "[g]ive to a student", "`reject`", "[s]kip", "[q]uit"])
     while (reply := input(f"  Choose {menu}: ").strip().lower()) != "s":
         try:
@@ -86,7 +86,7 @@ def _chosen_way(sheet: IssuedSheet, hand_in: HandIn, ways: list[Way], reply: str
     return by_reply.get(reply)
 
 
-def _outcome(outcome: Outcome) -> str:
+def in_words(outcome: Outcome) -> str:
     waiting = f", with {counted(outcome.to_review, 'part')} still open" if outcome.to_review else ""
     marks = " to ".join(f"{float(each):g}" for each in sorted({outcome.least, outcome.most}))
     return ". ".join([f"{marks} marks{waiting}", *outcome.evidence])

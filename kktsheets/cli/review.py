@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kktsheets.cli import console
 from kktsheets.cli.by_hand import mark_by_hand
-from kktsheets.cli.dialogue import review_assignment, review_hand_in
+from kktsheets.cli.dialogue import in_words, review_assignment, review_hand_in
 from kktsheets.cli.grade import bring_up_to_date
 from kktsheets.cli.prompts import Quit
 from kktsheets.course.folder import Sheet
@@ -57,6 +57,8 @@ def accept(
     way = ruling.way_for(sheet, event.fact, student, issue, sheet_of)
     way = replace(way, share=share_from(share)) if share else way
     console.say(f"Hand-in {number} {way.described(sheet)}. This is event {ruling.rule(sheet, event, way)}.")
+    if outcome := ruling.outcome(sheet, way.assignment):
+        console.say(f"{sheet.issued.called(way.assignment)} now has {in_words(outcome)}.")
     if ruling.waives_lateness(sheet, event, way):
         console.warn("It came late, and nothing is deducted. For a deduction, undo this and accept it with --share.")
     bring_up_to_date(sheet)
