@@ -30,14 +30,15 @@ def judge_reading(typed: Comparison, verdicts: Verdicts) -> Verdict:
 
 
 def _is_left_as_it_was(typed: Comparison, verdicts: Verdicts) -> bool:
-    """It is the value from before a change of the data, and no answer that it could follow from is a new one."""
+    """It is the value from before a change of the data, and so are the answers that it could follow from."""
 
     def is_old(answer: Comparison) -> bool:
         old = answer.part.before(typed.exercise.instance)
         return old is not None and answer.equals(old, rounding.coarse) and answer.optimum(rounding.coarse) is None
 
-    earlier = (verdicts[name] for name in typed.part.needs if name in verdicts)
-    return is_old(typed) and all(is_old(Comparison(typed.exercise, v.part, v.reading)) for v in earlier if v.reading)
+    needed = (verdicts[name] for name in typed.part.needs if name in verdicts)
+    earlier = [Comparison(typed.exercise, each.part, each.reading) for each in needed if each.reading]
+    return is_old(typed) and bool(earlier) and all(map(is_old, earlier))
 
 
 def _unearned(typed: Comparison) -> Verdict:

@@ -346,7 +346,7 @@ def test_saying_that_nothing_changes_earns_nothing_where_all_does():
     for ex in drawn("what-if", 6):
         assert [each.share for each in judge(ex, {part.name: "unchanged" for part in ex.parts})] == [0] * 4
         old = f"{float(ex.parts[3].before(ex.instance)):.2f}"
-        assert outcome(ex, w="unchanged", width=old) == outcome(ex, width=old) == ("wrong", 0)
+        assert outcome(ex, w="unchanged", width=old) == ("wrong", 0)
 
 
 def test_nothing_follows_from_one_multiplier_of_ones_own_beside_the_right_other():
