@@ -68,7 +68,9 @@ def _options(typed: Comparison, verdicts: Verdicts) -> list[Verdict]:
         options += [verdict for each in grounds if (verdict := _mistake_on_own(typed, each, verdicts))]
     if not any(option.share or option.follows or option.mistakes for option in options):
         options += [verdict for each in grounds if (verdict := _slip_on_own(typed, each, verdicts))]
-    if typed.part.akin and not any(option.share or option.follows or option.mistakes for option in options):
+    is_unexplained = not any(option.share or option.follows or option.mistakes for option in options)
+    has_slipped = any(verdicts[n].share and verdicts[n].mistakes for n in typed.part.akin if n in verdicts)
+    if typed.part.akin and (is_unexplained or has_slipped):
         options += _following(typed, replace(typed.part, needs=(*typed.part.needs, *typed.part.akin)), verdicts)
     if (bridged := across_blanks(typed.part, verdicts)) is not typed.part:
         options += _following(typed, bridged, verdicts)

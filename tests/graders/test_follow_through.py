@@ -106,12 +106,6 @@ def test_a_slip_in_the_norm_costs_once_in_distances():
         assert outcome(ex, geometric=scaled["geometric"]) == WRONG
 
 
-def test_a_known_mistake_costs_in_each_distance():
-    (ex,) = drawn("primal", 1, "hard")
-    wrong = {name: next(iter(part(ex, name).mistakes[-1].yields(ex.instance))) for name in ("distance", "origin")}
-    assert outcome(ex, **{name: str(value) for name, value in wrong.items()}) == ("partial", F("1/4"))
-
-
 def test_a_slip_in_w_costs_once_in_the_two_errors():
     ex = next(
         ex
@@ -358,3 +352,11 @@ def test_nothing_follows_from_one_multiplier_of_ones_own_beside_the_right_other(
             mixed = step.offset(step.anchor, alpha)
             if mixed not in (step.new_b, step.offset(step.anchor, step.with_pair(own_i, own_j))):
                 assert verdict(ex, **own, b=str(mixed)).status != "follow-through"
+
+
+@pytest.mark.parametrize(("mistake", "share"), [("divided-by-square", 1), ("norm-not-divided", 0)])
+def test_a_root_that_is_forgotten_in_the_norm_costs_once(mistake, share):
+    (ex,) = drawn("primal", 1, "hard")
+    parts = [part for part in ex.parts if part.name in ("distance", "origin")]
+    typed = {p.name: str(next(iter(m.yields(ex.instance)))) for p in parts for m in p.mistakes if m.name == mistake}
+    assert verdict(ex, **typed).share == share
