@@ -13,7 +13,7 @@ _ENGLISH = (
 _GERMAN = (
     r"k\.? ?[ap]|kein(e ahnung|e idee|e antwort| plan)|keine zeit( mehr)?( gehabt)?|(ich )?komme? nicht weiter"
     r"|(ich )?wei(ss|ß) (ich |es )?(leider )?nicht"
-    r"|((ich |das )?habe? (ich |es )?(leider )?)?nicht (bearbeitet|geschafft|hinbekommen|verstanden)"
+    r"|((ich |das )?habe? (ich |es )?(leider )?)?nicht (bearbeitet|geschafft|hinbekommen|rausbekommen|verstanden)"
     r"|(hier )?(bin ich|ich bin) (leider )?nicht weitergekommen"
 )
 _BLANK = re.compile(rf"(\w+ ?=)?[\s?._…]*(|({_APOLOGY},? )?({_ENGLISH}|{_GERMAN})(,? {_APOLOGY})?)[\s?.!]*")

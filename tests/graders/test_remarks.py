@@ -115,7 +115,7 @@ def test_remarks_that_could_change_the_meaning_are_refused(form, text):
     [
         *("", " ?? ", "Keine Ahnung!", "no idea", "dunno", "b = ?", "-", "weiß nicht"),
         *("hab ich nicht hinbekommen", "Sorry keine Zeit mehr", "Didn’t get this one", "no time, sorry"),
-        *("I did not manage this part, sorry.", "didnt get this far"),
+        *("I did not manage this part, sorry.", "didnt get this far", "hab ich nicht rausbekommen"),
     ],
 )
 def test_blanks(text):
