@@ -249,7 +249,8 @@ class _Scan:
         if line and not self.open and (slot := self._written()) and slot.is_by_hand:
             self._start(slot, line, keyed=False)
             return
-        self.loose += filter(None, [line])
+        is_row = self.open and not any(map(str.isalpha, line))  # of a matrix, and no part of a proof
+        self.loose += [line] if line and not is_row else []
         if (keyed := _KEYED.fullmatch(bare := _undecorated(line))) and re.match(r"\d+\.[^\W\d]", bare):
             number = int(keyed[1])
             self.strays.append((number if number in self.slots.by_exercise else None, line))

@@ -12,12 +12,14 @@ from lxml import etree
 from PIL import Image
 
 from generator.variants import make_exercise
+from graders.answer_file import parse_answer_file
 from graders.judge import judge
+from graders.keys import Slots
 from kktsheets.course.folder import Sheet
 from kktsheets.services.deciding import Dossier, decide
 from kktsheets.store.opening import open_issued
 from tests.support.app import pdf_text, run
-from tests.support.examples import USUAL, request
+from tests.support.examples import USUAL, drawn, request
 
 SHEET = r"""exercises:
 - kind: compute-b
@@ -242,6 +244,12 @@ def test_a_file_without_keys_may_be_the_proof_however_short(course, proof):
     hw = course.with_sheet("exercises: [{kind: compute-b}, {kind: text, text: Prove it., marks: 2}]")
     hw.grade({"1001/a.txt": hw.key("1001", answer=""), "1001/proof.txt": proof})
     assert (hw.statuses("1001"), hw.results["1001"]["parts"]["2.answer"]["typed"]) == ({"2.answer": "review"}, proof)
+
+
+def test_the_rows_of_a_matrix_are_not_taken_for_a_proof():
+    exercises = [drawn("dual-problem", 1)[0], make_exercise(request("text", text="Why?", marks=1), USUAL, b"")]
+    rows = "[[10, -10, -15]" + ",\n [ -10 , 10 , 15 ]" * 2 + "]"
+    assert parse_answer_file(f"1.matrix = {rows}\n2.answer =", Slots(exercises)).doubts == {}
 
 
 def test_a_choice_can_be_set_to_any_marks_that_it_can_earn(own):
