@@ -48,7 +48,7 @@ class SvmFamily(Family[Solved]):
         return dict(_SYMBOLS[choice] for choice in notation.letters if choice in _SYMBOLS)
 
     def setting(self, notation: Notation) -> Mapping[str, object]:
-        return _setting(Conventions.of(notation))
+        return {**_setting(Conventions.of(notation)), "typed_b": Markup(dict(notation.letters).get("bias", "b"))}
 
     def variables(self, instance: Solved) -> Mapping[str, object]:
         return {**on_problem(instance.problem), "solution": instance.solution, "work": Working(instance)}
