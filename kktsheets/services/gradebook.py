@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from fractions import Fraction
 from pathlib import Path
 
@@ -102,9 +103,8 @@ def _column(sheet: IssuedSheet, notices: list[Notice], watcher: Watcher) -> Colu
     cells = {s: _cell(recorded.get(s), results.get(s), at_best, sheet.attainable) for s in sheet.issued.people}
     notices += _caveats(view, [student for student, cell in cells.items() if cell.status == "stale"])
     held = (each.event.fact for assignment in view.graded for each in view.standing(assignment).held)
-    expected = {other for each in held for other in each.others} | set(
-        filter(view.is_still_working, sheet.issued.assignments)
-    )
+    expected = {other for each in held for other in each.others}
+    expected |= {each for each in sheet.issued.assignments if _has_time(view, each)}
     for student in (student for assignment in expected for student in sheet.issued.members(assignment)):
         cells[student] = replace(cells[student], most=sheet.attainable, remark="a hand-in may still come to count")
     cells |= {student: Cell(left_out="excused", remark=reason) for student, reason in view.excused.items()}
@@ -117,6 +117,11 @@ def _column(sheet: IssuedSheet, notices: list[Notice], watcher: Watcher) -> Colu
         any(result.simulated for result in results.values()),
         set(map(canonical, view.absent)),
     )
+
+
+def _has_time(view: View, assignment: str) -> bool:
+    due = view.deadline(assignment).due
+    return view.is_still_working(assignment) or bool(due and due > datetime.now(UTC) and not view.released(assignment))
 
 
 def _cell(recorded: Recorded | None, result: Result | None, at_best: Fraction, attainable: Fraction) -> Cell:

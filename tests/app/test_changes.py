@@ -250,3 +250,11 @@ def test_accepting_a_late_hand_in_in_full_says_so(hw):
     hand_in(hw, "a.txt", hw.key("1003", b="17"), "09:00")
     hand_in(hw, "b.txt", hw.key("1003"), "11:00")
     assert "nothing is deducted" in run("accept", hw.sheet, hw.events("hand-in of")[-1])
+
+
+def test_admission_stays_open_while_a_sheet_is_not_yet_due(hw):
+    hw.edit("sheets/hw.yaml", "2026-03-28", "2999-03-28")
+    hw.grade({"a.txt": hw.key("1003")})
+    assert hw.gradebook("--threshold", "50%")["1001"]["admitted"] == "open"
+    run("release", hw.sheet)
+    assert hw.gradebook("--threshold", "50%")["1001"]["admitted"] == "no"
