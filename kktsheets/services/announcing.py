@@ -18,7 +18,7 @@ _HELD = {
     "released": "it came after the feedback was released",
     "earlier-issue": "it answers an earlier issue than the hand-in that counts",
     "late": "it came late",
-    "which-issue": "it does not say which issue it answers",
+    "which-issue": "it is not clear which issue it answers",
 }
 
 
@@ -65,8 +65,8 @@ def about_new(before: View, after: View, batch: int) -> Iterator[Notice]:
     counting = [e.fact for e in events if e.fact.assignment and e in after.standing(e.fact.assignment).counted]
     if unsure := [sheet.issued.called(each.assignment or "") for each in counting if each.is_unsure]:
         yield warning(
-            f"The sheet was reissued, and these do not say which issue they answer: {some(unsure)}. "
-            "What has changed goes to review, unless you pass them again with --issue N."
+            f"The sheet was reissued, and it is not clear which issue these answer: {some(unsure)}. "
+            "What has changed goes to review. For files without a code, you can pass them again with --issue N."
         )
     if earlier := [sheet.issued.called(each.assignment or "") for each in counting if each.issue < sheet.issued.issue]:
         yield Notice(f"Marked against the earlier issue that they answer: {some(earlier)}.")

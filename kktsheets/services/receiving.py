@@ -13,6 +13,7 @@ from kktsheets.intake.finding import Finder, Found
 from kktsheets.intake.hindsight import news, on_gaps
 from kktsheets.intake.identity import Owner, Owners
 from kktsheets.intake.novelty import doubted_by, is_news, settled_by, unknown_pieces, with_its_past
+from kktsheets.intake.other_issues import with_issue_doubted
 from kktsheets.intake.other_sheets import with_misplaced_held
 from kktsheets.intake.own_files import is_in_course
 from kktsheets.intake.receipts import Receipts
@@ -65,6 +66,7 @@ def receive(sheet: IssuedSheet, paths: Sequence[Path], told: Told, watcher: Watc
     owned = owned if student else with_keys_held(view, list(with_strangers_held(view, owned)))
     owned, clashes = without_clashes(view, owned)
     arrived = with_misplaced_held(view, hand_ins(view, owned, receipts, insists=bool(student)))
+    arrived = [with_issue_doubted(sheet, each) for each in arrived]
     timed_rows = {each.piece.source.content for each in found if each.row and each.row.is_time_told}
     new_times = retimed(view, arrived, received, timed_rows)
     arrived, simulated = _apart_from_simulated(view, arrived)

@@ -46,7 +46,7 @@ class HandIn(Fact):
     objection: Basis | None = None  # it does not count until a tutor says so
     why: str = ""  # for staff: the objection, or why it has no owner
     others: tuple[str, ...] = ()  # the assignments that it may belong to instead
-    is_unsure: bool = False  # it does not say which issue it answers
+    is_unsure: bool = False  # it is not clear which issue it answers
     insists: bool = False  # it replaces what there is, however the two are dated
     is_accepted: bool = False  # by a tutor
     is_only_placed: bool = False  # they have said whose it is or what it answers, but not what it is worth

@@ -258,3 +258,17 @@ def test_admission_stays_open_while_a_sheet_is_not_yet_due(hw):
     assert hw.gradebook("--threshold", "50%")["1001"]["admitted"] == "open"
     run("release", hw.sheet)
     assert hw.gradebook("--threshold", "50%")["1001"]["admitted"] == "no"
+
+
+@pytest.mark.parametrize("named", [1, 2])
+def test_answers_to_one_issue_in_the_file_of_the_other_wait(hw, named):
+    files = [hw.key("1003")]
+    hw.edit("sheets/hw.yaml", "compute-b", "compute-b\n  difficulty: hard")
+    run("build", hw.sheet, "--reissue")
+    files.append(hw.key("1003"))
+    head, answers = files[named - 1].partition("1.w")[0], "".join(files[2 - named].partition("1.w")[1:])
+    assert "not clear which issue" in hw.grade({"a.txt": head + answers})
+    assert hw.marks == {"1003": "0?"}
+    run("accept", hw.sheet, *hw.events("hand-in of"), "--issue", 3 - named)
+    hw.grade({"a.txt": head + answers})
+    assert hw.marks == {"1003": 4}

@@ -59,7 +59,7 @@ def test_a_file_that_does_not_say_its_issue_needs_a_tutor_only_for_what_has_chan
     files = {f"{s}.txt": re.sub("issue.*", "", course.bare(s)) for s in ("1001", "1002")}
     course.edit(SHEET, "size: 5", "size: 6")
     run("build", course.sheet, "--reissue")
-    assert "do not say which issue" in course.grade(files)
+    assert "not clear which issue" in course.grade(files)
     assert course.statuses("1001") == {"1.margin_points": "review", "1.alpha": "review"}
     assert "[2] it counts for 1001 as answers to issue 1: 16 marks" in run("review", course.sheet, typing="2\nq\n")
     run("grade", course.sheet, course.root / "inbox" / "1002.txt", "--issue", "1")
