@@ -70,12 +70,12 @@ def about_new(before: View, after: View, batch: int) -> Iterator[Notice]:
         )
     if earlier := [sheet.issued.called(each.assignment or "") for each in counting if each.issue < sheet.issued.issue]:
         yield Notice(f"Marked against the earlier issue that they answer: {some(earlier)}.")
-    replaced = {
+    changed = {
         each.assignment for each in counting if before.standing(each.assignment or "").history and not each.is_paper
     }
-    if len(replaced) > 1:
+    if len(changed) > 1:
         yield warning(
-            f"This run replaced {counted(len(replaced), 'hand-in')}. "
+            f"This run changed {counted(len(changed), 'earlier submission')}. "
             f"To take it back: kktsheets undo {sheet.path} {batch}"
         )
 

@@ -165,7 +165,7 @@ def test_each_file_of_unknown_owner_stays_listed_until_it_is_dealt_with(course):
 def test_a_batch_a_hand_in_and_a_decision_can_be_undone_and_done_again(course):
     run("grade", course.sheet, course.keys())
     worse = {f"{s}.txt": course.key(s, width="17") for s in ALL}
-    assert re.search(r"replaced 3 hand-ins. To take it back: kktsheets undo \S+ 6", course.grade(worse))
+    assert re.search(r"changed 3 earlier submissions. To take it back: kktsheets undo \S+ 6", course.grade(worse))
     run("override", course.sheet, "1001", "4.width", "1", "--reason", "On paper")
     assert "1001: 15.5 → 14.5" in run("undo", course.sheet)
     run("undo", course.sheet, course.events("hand-in of 1002")[-1])
