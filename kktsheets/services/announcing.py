@@ -68,7 +68,8 @@ def about_new(before: View, after: View, batch: int) -> Iterator[Notice]:
             f"The sheet was reissued, and it is not clear which issue these answer: {some(unsure)}. "
             "What has changed goes to review. For files without a code, you can pass them again with --issue N."
         )
-    if earlier := [sheet.issued.called(each.assignment or "") for each in counting if each.issue < sheet.issued.issue]:
+    sure = (each for each in counting if not each.is_unsure)
+    if earlier := [sheet.issued.called(each.assignment or "") for each in sure if each.issue < sheet.issued.issue]:
         yield Notice(f"Marked against the earlier issue that they answer: {some(earlier)}.")
     changed = {
         each.assignment for each in counting if before.standing(each.assignment or "").history and not each.is_paper
