@@ -35,7 +35,7 @@ class Standing:
     share: Fraction  # of the marks, after a deduction for lateness
     is_closed: bool  # answers are out, so whatever they hand in now waits for a tutor
     is_spared: bool  # they have more time, and their own answers are not out
-    awaits_page: bool = False  # one of their copy, or that came right behind theirs, has no student yet
+    awaits_page: bool = False  # one that may be theirs has no student yet
 
     @property
     def codes(self) -> list[PageCode]:

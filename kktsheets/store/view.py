@@ -33,9 +33,8 @@ class View:
             standing = self.replayed(assignment, self.about(assignment))
             copies = {code.booklet for code in standing.codes if code.copy}
             is_followed = any(s.stored in self._before_loose for each in standing.history[-1:] for s in each.sources)
-            self._standings[assignment] = replace(
-                standing, awaits_page=is_followed or not copies.isdisjoint(self._unsorted)
-            )
+            awaits_page = is_followed or not copies.isdisjoint(self._unsorted) or self._may_lack_text(standing)
+            self._standings[assignment] = replace(standing, awaits_page=awaits_page)
         return self._standings[assignment]
 
     def replayed(self, assignment: str, events: Sequence[Event[Fact]]) -> Standing:
@@ -65,6 +64,19 @@ class View:
         """The pages right behind which one without a code came, that has no student yet."""
         pages = (piece.source.page for event in self.unowned for piece in event.fact.pieces)
         return {page.between[0] for page in pages if page and not page.codes and page.between[0]}
+
+    @cached_property
+    def _has_loose_text(self) -> bool:
+        """A photo or the like has no owner, and could be anyone's proof."""
+        pieces = (piece for event in self.unowned for piece in event.fact.pieces)
+        return any(piece.unread and not (piece.source.codes or piece.source.row) for piece in pieces)
+
+    def _may_lack_text(self, standing: Standing) -> bool:
+        if not (standing.history and self._has_loose_text):
+            return False
+        last = standing.history[-1]
+        written = (key for key, slot in self.sheet.slots_of(last.origin.issue).by_key.items() if slot.is_by_hand)
+        return any(key not in last.answers and key not in last.doubts for key in written)
 
     @cached_property
     def releases(self) -> list[Event[Release]]:

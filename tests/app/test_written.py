@@ -257,3 +257,10 @@ def test_a_choice_can_be_set_to_any_marks_that_it_can_earn(own):
     run("override", own.sheet, "1001", "3.answer", "--reason", "Softened", "--", "-1")
     assert own.results["1001"]["parts"]["3.answer"]["marks"] == -1
     assert "from -2 to 2" in run("override", own.sheet, "1001", "3.answer", "--reason", "No", "--", "-3", status=2)
+
+
+def test_a_blank_proof_is_not_final_while_a_photo_has_no_owner(own):
+    own.grade({"a.txt": with_proof(own, "1001", ""), "IMG_1.jpg": b"\xff\xd8\xff"})
+    assert own.results["1001"]["provisional"]
+    run("review", own.sheet, typing="reject\n")
+    assert not own.results["1001"]["provisional"]
