@@ -21,7 +21,7 @@ _PIECE = re.compile(
     r"|\$(?P<inline>(?:\\text\{[^{}]*\}|\\.|(?!\n\s*\n)[^$\\])+)\$|(?P<lone>\$)"
 )
 _REMARK = re.compile(
-    r"(?sm)(?P<kept>(`+).+?\2|\\.|[\d$][ \xa0~]?%)|^[ \t]*(?:%[^\n]*|<!--(?:(?!-->).)*-->[ \t]*)(?:\n|\Z)|<!--.*?-->"
+    r"(?sm)(?P<kept>(`+).+?\2|\\.|\d\$?[ \xa0~]?%)|^[ \t]*(?:%[^\n]*|<!--(?:(?!-->).)*-->[ \t]*)(?:\n|\Z)|<!--.*?-->"
     r"|(?P<unclear><!--|(?<!\S)%(?![).,;:?!]))"
 )
 _HELD = "\ue000"  # on either side of a formula's number, so that Markdown leaves it alone

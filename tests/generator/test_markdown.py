@@ -86,7 +86,7 @@ def test_in_plain_text_a_formula_stays_latex():
         (r"$\frac{1}{2$", "Unmatched"),
         ("$a = b", "no partner"),
         (r"\alpha", "outside"),
-        ("Find b. % it is 3", "may be a comment"),
+        ("Find $b$ % it is 3", "may be a comment"),
         ("Find b. <!-- it is 3", "may be a comment"),
     ],
 )
