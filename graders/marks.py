@@ -122,9 +122,8 @@ def mark(
         key = f"{n}.{verdict.part.name}"
         typed = "\n".join(doubts[key].texts) if key in doubts else answers.get(key, "")
         is_stuck = verdict.basis == "depends" and any(standing.get(f"{n}.{x}") is not None for x in verdict.follows)
-        each = Marked(
-            replace(verdict, typed=typed), max_marks, retyped.get(key), Evidence("unread") if is_stuck else None
-        )
+        evidence = Evidence("unread") if is_stuck else None
+        each = Marked(replace(verdict, typed=typed), max_marks, retyped.get(key), evidence)
         if key in decisions:
             return _decided(each, decisions[key])
         each = _undecided(each, n - 1, doubts.get(key), copy)

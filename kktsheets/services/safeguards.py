@@ -149,7 +149,7 @@ def given_away(sheet: IssuedSheet) -> Iterator[Notice]:
 
 def on_deadline(sheet: IssuedSheet, made: int, issued_before: set[str]) -> Iterator[Notice]:
     due = sheet.deadline.due
-    day = due and due < datetime.now(UTC) and f"{sheet.course.local(due):%Y-%m-%d}"
+    day = f"{sheet.course.local(due):%Y-%m-%d}" if due and due < datetime.now(UTC) else None
     new = [student for student in sheet.issued.roster if issued_before and student not in issued_before]
     if new and (day or View(sheet, about="").releases):
         yield warning(
