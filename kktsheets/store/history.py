@@ -42,7 +42,7 @@ def updated(
         new = arrival.replaced_by(arrival.new, arrival.along)
         if (is_older or arrival.is_doubtful) and current.has_content and not insist:
             return _contested(current, new, slots)
-        return _sparing(current, new, slots)
+        return _sparing(current, new, [*arrival.new, *arrival.along], slots)
     # All that does not count now has counted before.
     if insist:
         return arrival.replaced_by(arrival.others, arrival.along)
@@ -208,11 +208,12 @@ def _holds_text(current: Submission, source: Source, by_hand: set[str]) -> bool:
     return bool(by_hand) and (source.is_unread or any(map(current.texts, by_hand)))
 
 
-def _sparing(current: Submission, new: Submission, slots: Slots) -> Submission:
-    """What leaves most of the earlier answers blank may mean to add to them, not to withdraw them."""
-    earlier = [key for key in slots.by_key if current.texts(key)]
+def _sparing(current: Submission, new: Submission, pieces: Sequence[Piece], slots: Slots) -> Submission:
+    """What leaves half of the earlier answers blank may mean to add to them, not to withdraw them."""
+    earlier = [key for key, slot in slots.by_key.items() if current.texts(key) and not slot.is_by_hand]
     silent = [key for key in earlier if not new.texts(key)]
-    return new if 2 * len(silent) <= len(earlier) else with_addenda(current, new, silent, slots)
+    renewed = {key for piece in pieces for key in (*piece.file.answers, *piece.file.doubts)}.intersection(earlier)
+    return new if len(silent) < len(renewed) else with_addenda(current, new, silent, slots)
 
 
 def with_addenda(current: Submission, new: Submission, keys: Sequence[str], slots: Slots) -> Submission:

@@ -252,6 +252,13 @@ def test_the_rows_of_a_matrix_are_not_taken_for_a_proof():
     assert parse_answer_file(f"1.matrix = {rows}\n2.answer =", Slots(exercises)).doubts == {}
 
 
+def test_a_proof_that_is_carried_over_does_not_make_a_correction_a_whole_hand_in(course):
+    hw = course.with_sheet("exercises: [{kind: compute-b}, {kind: text, text: Why, marks: 1}]")
+    hw.grade({"a.txt": with_proof(hw, "1001", b="777")})
+    hw.grade({"b.txt": f"student: 1001\n1.b = {hw.answers('1001')['1.b']}"}, "fix")
+    assert hw.results["1001"]["parts"]["1.w"]["basis"] == "addendum"
+
+
 def test_a_choice_can_be_set_to_any_marks_that_it_can_earn(own):
     own.grade({"a.txt": with_proof(own, "1001", "")})
     run("override", own.sheet, "1001", "3.answer", "--reason", "Softened", "--", "-1")
