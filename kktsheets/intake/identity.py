@@ -20,7 +20,7 @@ _BY_A_CAMERA = re.compile(
     r"(?i)(?<![a-z])(img|dscn?|pxl|scan|scn|skm|doc|image|photo|foto|bild|screenshot)[\W_]*\d[\d_-]*"
 )
 NO_STUDENT = "it is of an exam, and has not been given a student"
-NO_VERSION = "it is not clear which version of the exam it answers; say so with `accept --sheet-of`"
+NO_VERSION = "it is not clear which version of the exam it answers; give its `code`, or use `accept --sheet-of`"
 NO_NAME = "it names no student"
 NO_CODE = "its code cannot be read"
 _MOST_IN_OWN_FOLDER = 2  # students; a folder with the files of more is the class's, whatever it is called
