@@ -48,7 +48,7 @@ def readings(text: str) -> dict[str, datetime]:
     clock = _CLOCK.search(text)
     found = {}
     for order, (year, month, day) in _days(text[: clock.start()] if clock else text).items():
-        with suppress(ValueError):
+        with suppress(ValueError, OverflowError):
             start = datetime(year + 2000 if year < 100 else year, month, day, tzinfo=clock and _zone(clock))
             found[order] = start + (_since_midnight(clock) if clock else END_OF_DAY)
     return found

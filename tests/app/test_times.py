@@ -35,6 +35,8 @@ def test_one_moment(text):
         ("5/12/2025 10:00", "ambiguous"),
         ("2025-02-30", "no time"),
         ("soon", "no time"),
+        ("1 January " + "4" * 30, "no time"),
+        ("9999-12-31 24:00", "no time"),
         ("2025-05-12 14:43 BST", "zone BST is not known"),
     ],
 )
