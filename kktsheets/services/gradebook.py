@@ -95,7 +95,7 @@ def _corrected_ids(students: Sequence[Student], sheets: Sequence[IssuedSheet]) -
 def _column(sheet: IssuedSheet, notices: list[Notice], watcher: Watcher) -> Column | None:
     view = View(sheet)
     recorded, results = sheet.records.journal.marks(), assess(view, watcher)
-    if not (recorded or results or view.hand_ins):
+    if not (recorded or results or view.unowned):
         notices.append(Notice(f"{sheet.name} has no submissions yet and is left out."))
         return None
     # A file of unknown owner may be anyone's, and may earn all the marks.

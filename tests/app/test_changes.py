@@ -260,6 +260,16 @@ def test_admission_stays_open_while_a_sheet_is_not_yet_due(hw):
     assert hw.gradebook("--threshold", "50%")["1001"]["admitted"] == "no"
 
 
+def test_a_sheet_whose_only_file_was_rejected_does_not_count(hw):
+    hw.grade({"a.txt": hw.key("1003")})
+    following = hw.put("sheets/next.yaml", SHEET)
+    run("build", following)
+    run("grade", following, hw.put("stray/b.txt", "1.b = 3").parent)
+    assert hw.gradebook("--threshold", "60%")["1003"]["admitted"] == "open"
+    run("review", following, typing="reject\n")
+    assert hw.gradebook("--threshold", "60%")["1003"]["admitted"] == "yes"
+
+
 @pytest.mark.parametrize("named", [1, 2])
 def test_answers_to_one_issue_in_the_file_of_the_other_wait(hw, named):
     files = [hw.key("1003")]
