@@ -3,6 +3,7 @@
 import re
 
 from generator.errors import InputError
+from generator.options import Request
 from generator.render.typeset import typeset
 from kktsheets.course.folder import Sheet
 from kktsheets.system.files import decode
@@ -12,9 +13,26 @@ def check_texts(sheet: Sheet) -> None:
     for number, request in enumerate(sheet.settings.exercises, 1):
         for key, wording in request.texts():
             for text in filter(None, [wording] if isinstance(wording, str) else wording.values()):
-                if found := _fault(sheet, text):
+                if found := _swallowed(sheet, _keys_after(request, key), text) or _fault(sheet, text):
                     source, fault = found
                     raise InputError(f"{sheet.path}{_line(sheet, source)}: exercise {number}, {key}: {fault}")
+
+
+def _keys_after(request: Request, key: str) -> str:
+    """A pattern of the keys that could follow a text. Those that hold no secret may begin a sentence: `Bonus: …`."""
+    unset = sorted(type(request).model_fields.keys() - request.model_fields_set)
+    secret = [each for each in unset if each in ("solution", "rubric")]
+    secret += ["reason", "why", r"-\s+text"] if key in ("right", "wrong") else []
+    return "|".join([*unset, *(f"(?i:{each})" for each in (*secret, r"-\s+kind"))])
+
+
+def _swallowed(sheet: Sheet, keys: str, text: str) -> tuple[str, str] | None:
+    """A key that is indented too far is part of the text above it, and would be printed."""
+    for line in _lines(sheet):
+        if (key := re.match(rf"\s+({keys})\s*:(\s|$)", line)) and re.search(rf"\s{re.escape(line.strip())}", text):
+            advice = f"Indent it less or, if it is meant as text, write `**{key[1]}:**`"
+            return line, f"`{key[1]}:` is indented so far that it would be printed as a part of this text. {advice}"
+    return None
 
 
 def _fault(sheet: Sheet, text: str) -> tuple[str, str] | None:
@@ -45,5 +63,10 @@ def _cause(error: InputError) -> str:
 
 
 def _line(sheet: Sheet, source: str) -> str:
-    start, lines = source.strip().partition("\n")[0][:40].strip(), decode(sheet.path.read_bytes()).splitlines()
-    return next((f", line {number}" for number, line in enumerate(lines, 1) if start in line), "")
+    lines, start = _lines(sheet), source.strip().partition("\n")[0][:40].strip()
+    numbers = [lines.index(source) + 1] if source in lines else [n for n, line in enumerate(lines, 1) if start in line]
+    return f", line {numbers[0]}" if numbers else ""
+
+
+def _lines(sheet: Sheet) -> list[str]:
+    return decode(sheet.path.read_bytes()).splitlines()

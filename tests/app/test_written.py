@@ -153,6 +153,30 @@ def test_a_fault_in_a_text_is_pointed_at(own, old, new, message):
     assert not (own.root / "records" / "new" / "issued.json").exists()
 
 
+@pytest.mark.parametrize("style", ["|", ">"])
+@pytest.mark.parametrize(
+    ("entry", "key"),
+    [
+        ("- kind: text\n  marks: 2\n  text: |\n    Why?\n    solution: The secret.\n", "solution"),
+        ("- kind: text\n  marks: 2\n  text: |\n    Why?\n     Solution: |\n      The secret.\n", "Solution"),
+        ("- kind: text\n  marks: 2\n  text: |\n    Why?\n    rubric:\n      The secret: 2\n", "rubric"),
+        ("- kind: text\n  marks: 2\n  text: |\n    Why?\n    bonus: true\n", "bonus"),
+        ("- kind: text\n  marks: 2\n  text: |\n    Why?\n    - kind: compute-b\n", "- kind"),
+        ("- kind: choice\n  right:\n  - text: |\n      A\n      reason: True.\n  text: Which?\n  wrong: B\n", "reason"),
+    ],
+)
+def test_a_key_that_is_indented_into_a_text_is_not_printed(course, style, entry, key):
+    said = run("build", course.put("sheets/new.yaml", "exercises:\n" + entry.replace("|", style, 1)), status=2)
+    assert re.search(f"line 6: exercise 1, \\w+: `{key}:` is indented", " ".join(said.split()))
+
+
+def test_a_text_may_use_the_words_of_the_keys(course):
+    text = "  text: |\n    Why?\n    Bonus: and why not?\n    **Solution:** ____\n"
+    solution = "  solution: |\n    It is so.\n    Reason: it is.\n    Solution: as above.\n"
+    sheet = course.with_sheet(f"exercises:\n- kind: text\n  title: 'Bonus: duality'\n  marks: 2\n{text}{solution}")
+    assert "Bonus: and why not?" in sheet.handout("1001")
+
+
 def test_it_is_in_every_output_and_its_solution_in_none_that_students_see(own):
     run("export", own.sheet, "--to", "html", "--student", "1001")
     page = (own.out / "export" / "html" / "1001.html").read_text(encoding="utf-8")
