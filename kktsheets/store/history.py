@@ -184,7 +184,9 @@ def _after(current: Submission, new: Submission, pieces: Sequence[Piece], slots:
     answers = {**new.answers, **{key: text for key, text in current.answers.items() if key in kept}}
     # If the new file cannot be read, a tutor may want the earlier answers.
     doubts = {
-        key: Doubt(d.reason, current.texts(key)) if d.reason == "file" or (key in by_hand and not d.texts) else d
+        key: Doubt(d.reason, _both(current, new, key))
+        if d.reason == "file" or (key in by_hand and not _answers(new, key))
+        else d
         for key, d in new.doubts.items()
     }
     doubts = {key: doubt for key in slots.by_key if (doubt := (current.doubts if key in kept else doubts).get(key))}
@@ -204,28 +206,49 @@ def _may_answer(submission: Submission, key: str) -> bool:
     return bool(submission.texts(key) or (doubt and doubt.reason not in _SILENT))
 
 
+def _answers(said: Submission | AnswerFile, key: str) -> bool:
+    """With more than a stray line, which may as well be a signature."""
+    doubt = said.doubts.get(key)
+    return key in said.answers or bool(doubt and doubt.texts and doubt.reason != "stray")
+
+
+def _both(current: Submission, new: Submission, key: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*current.texts(key), *new.texts(key))))
+
+
 def _holds_text(current: Submission, source: Source, by_hand: set[str]) -> bool:
     return bool(by_hand) and (source.is_unread or any(map(current.texts, by_hand)))
 
 
 def _sparing(current: Submission, new: Submission, pieces: Sequence[Piece], slots: Slots) -> Submission:
     """What leaves half of the earlier answers blank may mean to add to them, not to withdraw them."""
-    earlier = [key for key, slot in slots.by_key.items() if current.texts(key) and not slot.is_by_hand]
-    silent = [key for key in earlier if not new.texts(key)]
-    renewed = {key for piece in pieces for key in (*piece.file.answers, *piece.file.doubts)}.intersection(earlier)
-    return new if len(silent) < len(renewed) else with_addenda(current, new, silent, slots)
+    renewed = [key for key in _attempted(current, slots) if any(_answers(piece.file, key) for piece in pieces)]
+    return new if len(_left_out(current, new, slots)) < len(renewed) else with_addenda(current, new, slots)
 
 
-def with_addenda(current: Submission, new: Submission, keys: Sequence[str], slots: Slots) -> Submission:
-    doubts = {key: Doubt("addendum", current.texts(key)) for key in keys if not new.texts(key)}
-    return _ordered(replace(new, doubts=doubts | dict(new.doubts)), slots)
+def _attempted(submission: Submission, slots: Slots) -> list[str]:
+    """The typed parts that it answers, if only on a photo."""
+    keys = (key for key, slot in slots.by_key.items() if not slot.is_by_hand)
+    return [key for key in keys if submission.texts(key) or submission.doubts.get(key) == Doubt("file")]
+
+
+def _left_out(current: Submission, new: Submission, slots: Slots) -> list[str]:
+    """Those that `new` neither answers nor keeps open."""
+    kept_open = {key for key, d in new.doubts.items() if d.reason == "file" or d == current.doubts.get(key)}
+    return [key for key in _attempted(current, slots) if not (_answers(new, key) or key in kept_open)]
+
+
+def with_addenda(current: Submission, new: Submission, slots: Slots) -> Submission:
+    left_out = _left_out(current, new, slots)
+    doubts = {key: Doubt("addendum" if current.texts(key) else "file", _both(current, new, key)) for key in left_out}
+    photos = (each for each in current.sources if each.is_unread and not all(map(current.texts, left_out)))
+    sources = tuple({each.content: each for each in (*new.sources, *photos)}.values())
+    return _ordered(replace(new, sources=sources, doubts={**new.doubts, **doubts}), slots)
 
 
 def _contested(current: Submission, rival: Submission, slots: Slots) -> Submission:
     differing = {key for key in slots.by_key if current.texts(key) != rival.texts(key)}
-    doubts = {
-        key: Doubt("two-files", tuple(dict.fromkeys((*current.texts(key), *rival.texts(key))))) for key in differing
-    }
+    doubts = {key: Doubt("two-files", _both(current, rival, key)) for key in differing}
     sources = tuple(dict.fromkeys((*current.sources, *rival.sources)))
     return _ordered(replace(current, sources=sources, doubts={**current.doubts, **doubts}), slots)
 

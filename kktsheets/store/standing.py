@@ -169,11 +169,11 @@ def applied(
         new = updated(history, hand_in.pieces, slots, origin, hand_in.insists, is_older)
         # Teammates may each hand in their own share of the work.
         is_shared = history and sheet.issued.is_team(origin.assignment) and not _is_all(history, hand_in)
-        return with_addenda(history[-1], new, list(history[-1].answers), slots) if new and is_shared else new
+        return with_addenda(history[-1], new, slots) if new and is_shared else new
     carried = _carried(sheet, history[-1], origin)
     new = updated([*history[:-1], carried], hand_in.pieces, slots, origin, hand_in.insists, is_older)
     # After a reissue, a student may well hand in only what is new.
-    return new and (new if _is_all(history, hand_in) else with_addenda(carried, new, list(carried.answers), slots))
+    return new and (new if _is_all(history, hand_in) else with_addenda(carried, new, slots))
 
 
 def _is_all(history: Sequence[Submission], hand_in: HandIn) -> bool:

@@ -246,6 +246,16 @@ def test_an_addendum_that_a_tutor_accepts_does_not_wipe_the_earlier_answers(hw, 
     assert sheet.statuses(student) == {key: "review" for key in sheet.answers(student) if key != "1.b"}
 
 
+def test_a_teammates_share_stays_open_through_further_files(hw):
+    sheet = hw.with_sheet("exercises: [{kind: compute-b}, {kind: margin-width}]", "longer")
+    right = sheet.answers("1001")
+    rest = "".join(f"{key} = {text}\n" for key, text in right.items() if key != "1.w")
+    sheet.grade({"1001.txt": f"1.w = {right['1.w']}"})
+    sheet.grade({"1002.txt": rest}, "second")
+    sheet.grade({"1002.txt": f"# Checked once more.\n{rest}"}, "third")
+    assert sheet.statuses("1001") == {"1.w": "review"}
+
+
 def test_accepting_a_late_hand_in_in_full_says_so(hw):
     hand_in(hw, "a.txt", hw.key("1003", b="17"), "09:00")
     hand_in(hw, "b.txt", hw.key("1003"), "11:00")

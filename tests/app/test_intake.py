@@ -271,6 +271,28 @@ def test_an_addendum_does_not_wipe_the_earlier_answers(course):
     assert course.results["1001"]["marks"] == 16
 
 
+def test_a_signature_under_an_addendum_does_not_hide_the_earlier_answers(course):
+    course.grade({"a.txt": course.key("1001", b="17")})
+    right = course.answers("1001")
+    mail = f"student: 1001\nHallo,\n3.b = {right['3.b']}\nViele Grüße\nSample Student (1001)\n"
+    assert "may be a mere addendum of 1001" in course.grade({"b.txt": mail}, folder="late")
+    parts = course.results["1001"]["parts"]
+    assert all(parts[key]["typed"].startswith(text) for key, text in right.items())
+    run(
+        "review", course.sheet, typing="".join(f"r\n{text}\n" if key == "3.b" else "1\n" for key, text in right.items())
+    )
+    assert course.marks == {"1001": 16}
+
+
+def test_an_addendum_does_not_wipe_a_photo(course):
+    course.grade({"1001.jpg": b"\xff\xd8\xff\xe0 photo"})
+    course.grade({"b.txt": f"student: 1001\n3.b = {course.answers('1001')['3.b']}\n"}, folder="late")
+    assert course.statuses("1001") == {key: "review" for key in course.answers("1001") if key != "3.b"}
+    assert "1001.jpg" in run("review", course.sheet, typing="q\n").replace("\n", "")
+    course.grade({"c.txt": course.key("1001")}, folder="later")
+    assert course.marks == {"1001": 16}
+
+
 def test_a_new_submission_may_withdraw_some_answers(course):
     course.grade({"1001.txt": course.key("1001")})
     lines = course.key("1001", width="").splitlines(True)

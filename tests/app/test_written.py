@@ -283,6 +283,15 @@ def test_a_proof_that_is_carried_over_does_not_make_a_correction_a_whole_hand_in
     assert hw.results["1001"]["parts"]["1.w"]["basis"] == "addendum"
 
 
+def test_a_signed_mail_hides_neither_the_earlier_answers_nor_the_earlier_proof(course):
+    hw = course.with_sheet("exercises: [{kind: compute-b}, {kind: text, text: Why, marks: 1}]")
+    hw.grade({"a.txt": with_proof(hw, "1001", "The first half.")})
+    hw.grade({"1001.txt": "Hello,\nhere is the rest.\n\nFor all w, b we have min L <= L <= max L.\nS. (1001)"}, "mail")
+    parts = hw.results["1001"]["parts"]
+    assert all(parts[key]["typed"].startswith(hw.answers("1001")[key]) for key in ("1.w", "1.b"))
+    assert all(text in parts["2.answer"]["typed"] for text in ("The first half.", "min L <= L"))
+
+
 def test_a_choice_can_be_set_to_any_marks_that_it_can_earn(own):
     own.grade({"a.txt": with_proof(own, "1001", "")})
     run("override", own.sheet, "1001", "3.answer", "--reason", "Softened", "--", "-1")
