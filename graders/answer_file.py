@@ -84,6 +84,8 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
     scan = _Scan(slots, by_letters=bool(re.search(r"(?im)^\s*\d+\.?a ?[=:]", text)) and not has_names)
     for line in _with_headings(list(_tidied(list(without_tables(lines, slots)), slots))):
         scan.line(line)
+    if scan.comment:
+        scan.note(*scan.comment)
     if len(scan.entries) > 10 * len(slots.by_key) + 20:
         raise InputError("it is over the limit of ten answers for each key")
     texts: dict[str, list[str]] = defaultdict(list)
@@ -191,8 +193,22 @@ class _Scan:
     in_texts: list[str] = field(default_factory=list)  # lines of a text that may yet answer another exercise
     number: int | None = None  # of the exercise that we are in
     open: _Entry | None = None  # the entry that the next line may continue
+    comment: tuple[int, str] | None = None  # the last line, if it is one; above a key it may be our question
 
     def line(self, line: str) -> None:
+        above, entries = self.comment, len(self.entries)
+        self.comment = None if line else above
+        self._line(line)
+        if above and line and not (self.entries[entries:] and self.slots.may_ask(above[1], self.entries[-1].slot)):
+            self.note(*above)
+
+    def note(self, number: int, comment: str) -> None:
+        """It is the student's own."""
+        self.loose.append(comment)
+        if re.search(r"\d", comment) and (number, comment) not in self.strays:
+            self.strays.append((number, comment))
+
+    def _line(self, line: str) -> None:
         if self.open and self.open.slot.is_by_hand and not self._ends_text(line):
             self.open.lines.append(line)
             self.in_texts += [line] if re.search(r"\d", line) else []
@@ -242,6 +258,7 @@ class _Scan:
         if self.open and not text.endswith((".", "?")) and bears_on(text, self.open.slot):
             self.open.lines.append(text)
             return
+        self.comment = (self.number, line) if self.number and text else None
         # A comment between a key and its value must not cut them apart.
         self.open = None if self.open and any(self.open.lines) else self.open
 

@@ -6,13 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
+from typing import get_args
 
 from generator.exercise import AnyExercise
 from generator.part import LETTERS, AnyPart
+from generator.render.writer import Writer
 from generator.values import entries
 from graders.forms import form_of
 from graders.reading import Earlier, Question, Reading, UnreadableAnswer, is_blank, read
 from graders.reading.question import Sort
+from templates import Language
 
 EXERCISE = r"(?:aufgabe|aufg\.?|exercise|ex\.?|problem|task|question|frage|übung|nr\.?)"
 
@@ -68,6 +71,7 @@ class Slots:
             ]
             for number, exercise in enumerate(exercises, 1)
         }
+        self._exercises = exercises
         self.by_key: Mapping[str, Slot] = {slot.key: slot for row in self.by_exercise.values() for slot in row}
         self._names = {
             (slot.number, _spelling(name)): slot
@@ -80,6 +84,13 @@ class Slots:
         numbers = self.by_exercise if number is None else [number]
         found = [slot for n in numbers if (slot := self._names.get((n, _spelling(name))))]
         return found[0] if len(found) == 1 else None
+
+    def may_ask(self, text: str, slot: Slot) -> bool:
+        """Whether it can be the question in the answer file. That for a text is known, and invites writing on."""
+        if not slot.is_by_hand:
+            return True
+        writers = (Writer(language).about(self._exercises[slot.number - 1]) for language in get_args(Language))
+        return any(text.lstrip("# ") == writer.words(f"ask.{slot.name}") for writer in writers)
 
     def lettered(self, number: int | None, letter: str) -> Slot | None:
         """The part that the sheet calls (a), (b), …"""

@@ -270,6 +270,27 @@ def test_a_file_without_keys_may_be_the_proof_however_short(course, proof):
     assert (hw.statuses("1001"), hw.results["1001"]["parts"]["2.answer"]["typed"]) == ({"2.answer": "review"}, proof)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (r"\Z", "\n# Proof:\n# {}\n"),
+        (r"(of its own\.)", r"\1 {}"),
+        (r"# Write your answer here.*", "# {}"),
+        (r"(# Write your answer here.*)", r"\1\n% {}"),
+    ],
+)
+def test_a_proof_that_is_typed_as_a_comment_reaches_a_tutor(course, old, new):
+    hw = course.with_sheet("exercises: [{kind: text, text: Why, marks: 1}, {kind: compute-b}]")
+    blank = (hw.out / "handout" / "1001" / "answers.txt").read_text(encoding="utf-8")
+    filled = re.sub(r"(2\.\w) = ", lambda found: found[0] + hw.answers("1001")[found[1]], blank)
+    proof = "Take the maximum on the left, and then the minimum on the right."
+    hw.grade({"a.txt": filled})
+    assert hw.statuses("1001") == {"1.answer": "blank"}
+    hw.grade({"b.txt": re.sub(old, new.format(proof), filled)}, "again")
+    assert hw.statuses("1001") == {"1.answer": "review"}
+    assert proof in hw.results["1001"]["parts"]["1.answer"]["typed"]
+
+
 def test_the_rows_of_a_matrix_are_not_taken_for_a_proof():
     exercises = [drawn("dual-problem", 1)[0], make_exercise(request("text", text="Why?", marks=1), USUAL, b"")]
     rows = "[[10, -10, -15]" + ",\n [ -10 , 10 , 15 ]" * 2 + "]"
