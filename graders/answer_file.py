@@ -17,6 +17,7 @@ from graders.verdict import Basis
 MAX_CHARACTERS = 100_000
 MAX_LINES = 3000
 _LONGEST_GREETING = 8  # words, beside the answers
+_MOST_MENTIONS = 50
 SIMULATED = "# Simulated by kktsheets."  # the first line of a made-up file
 
 _HEADERS = {
@@ -35,6 +36,7 @@ _LETTERED = re.compile(r"(?:(\d{1,2})[. ]{0,2})?\(?([a-h])\) ?[=:]? ?(.*)")
 _BARE = re.compile(r"([^=:]{1,30}?) ?(?::=|[=:≈]) ?(.*)")
 _NO_SIGN = re.compile(r"(\d{1,2})\.(\w+) (.+)")
 _COMMENT = re.compile(r"#(?!\d)|//|%")
+_LIKE_AN_ID = re.compile(r"(?<![\w/.^*-])(?=[^\W\d]{0,9}\d{3})\w{4,20}(?![\w/^*]|[.,]\d)")
 _NOTE = re.compile(r"\(?[^\W\d]|[-=_*]{3}|[-*•] [^\W\d]{3}")
 # Markdown, brackets and arrows around a key: ``- `4.width` = 2``, `(4.width) = 2`, `=> width = 2`, `| 4.width | 2 |`.
 _LEAD = re.compile(r"(?:[-*•>]+ |=+> ?|-+> ?|[→⇒] ?)+")
@@ -63,6 +65,7 @@ class AnswerFile:
     covers: frozenset[str] | None = None  # the keys that a table has columns for; None for all
     codes: tuple[str, ...] = ()  # of the variants that it says it answers
     is_simulated: bool = False
+    mentions: tuple[str, ...] = ()  # the words beside its answers that may be someone's id
 
     @property
     def is_empty(self) -> bool:
@@ -112,6 +115,7 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
         if strays and slot.is_blank(answers.get(slot.key, "")) and slot.key not in doubts:
             doubts[slot.key] = Doubt("stray", strays[:5])
     sheets, issues = scan.headers["sheet"], scan.headers["issue"]
+    beside = (*scan.headers["name"], *scan.loose, *filter(_COMMENT.match, lines))
     return AnswerFile(
         answers,
         doubts,
@@ -122,6 +126,7 @@ def parse_answer_file(text: str, slots: Slots) -> AnswerFile:
         keys,
         codes=tuple(dict.fromkeys(scan.headers["code"])),
         is_simulated=text.lstrip().startswith(SIMULATED),
+        mentions=tuple(dict.fromkeys(_LIKE_AN_ID.findall("\n".join(beside))))[:_MOST_MENTIONS],
     )
 
 

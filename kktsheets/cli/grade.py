@@ -72,8 +72,7 @@ def _open_work(graded: Graded) -> None:
     on_paper = {str(piece.source) for event in paper for piece in event.fact.pieces}
     if unassigned := [name for name in view.not_graded if name not in on_paper]:
         console.warn(
-            f"Not graded ({len(unassigned)}): {some(unassigned, 5)}. "
-            "Mend the cause, use --student ID, or run `review`."
+            f"Not graded ({len(unassigned)}): {some(unassigned, 5)}. Mend the cause, use --student ID, or run `review`."
         )
     parts = (part for result in graded.results.values() for part in result.parts.values())
     for fault, count in Counter(part.evidence for part in parts if part.basis == "fault").most_common(3):

@@ -158,6 +158,8 @@ class Owners:
             students += known.values()
             ids = [word for word, student in known.items() if not student and re.search(r"\d{3}", word)]
             unknown += ids if any(known.values()) else [claim]
+        if any(students) and self._sheet.issued.teams:  # a note such as "with 4711" then names a further author
+            students += map(self._directory.find, found.piece.file.mentions)
         named = self._without_former(list(filter(None, students)), found)
         sign = self._sign("it claims the id", named, next(iter(unknown), ""))
         return sign if set(sign.assignments) <= set(named) else replace(sign, says="by its id it belongs to")

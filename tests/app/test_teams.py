@@ -45,6 +45,18 @@ def test_a_later_file_of_a_team_does_not_blank_what_a_mate_has_handed_in(teamed)
     assert teamed.statuses("1001") == {"1.w": "review", "1.b": "review"}
 
 
+@pytest.mark.parametrize("note", ["Also Sample (100{}), who worked with me", "# mit 100{}", "Name: ich und 100{}."])
+def test_a_note_that_names_a_further_author_is_not_passed_over(teamed, note):
+    files = {f"{s}.txt": teamed.key(s).replace("\n", f"\n{note.format(2)}\n", 1) for s in ("1001", "1005")}
+    assert "belongs to 1005, Team 1" in teamed.grade({"a.txt": files["1001.txt"], "b.txt": files["1005.txt"]})
+    assert teamed.marks == {"1001": "7?", "1002": "7?", "1005": "0?"}
+
+
+def test_a_number_in_the_working_names_nobody(teamed):
+    teamed.grade({"a.txt": teamed.key("1005").replace("\n", "\nI got 1002/3 and 0.1003 at first\n", 1)})
+    assert teamed.marks == {"1005": 7}
+
+
 def test_undo_takes_back_a_move(teamed):
     teamed.grade({"a.txt": teamed.key("1003")})
     run("move", teamed.sheet, "1002", "B")
