@@ -105,7 +105,7 @@ def _review_parts(dossier: Dossier, position: str, exercise: int | None) -> None
         choices = likely_readings(dossier.case, key, marked)
         try:
             if for_the_rest == "a" and key in shown and _is_all_there(marked, choices):
-                decide(dossier, key, "accepted as typed", retyped=marked.verdict.typed)
+                decide(dossier, key, "accepted as typed", retyped=choices[0])
                 continue
             if for_the_rest == "all blank" and not marked.verdict.typed:
                 decide(dossier, key, "read as blank", retyped="")
@@ -133,9 +133,10 @@ def _is_in_doubt(marked: Marked) -> bool:
 
 
 def _is_all_there(marked: Marked, choices: list[str]) -> bool:
-    """Whether what was typed is the whole answer, and has one reading."""
+    """Whether what was typed is the whole answer, and has one reading. An addendum may set stray lines below it."""
     verdict = marked.verdict
-    return choices == [verdict.typed] and verdict.basis not in _MORE_THAN_TYPED
+    typed = verdict.typed.partition("\n")[0] if verdict.basis == "addendum" else verdict.typed
+    return choices in ([typed], [verdict.typed]) and verdict.basis not in _MORE_THAN_TYPED
 
 
 def _present(dossier: Dossier, key: str, marked: Marked, choices: list[str], position: str) -> None:
@@ -205,7 +206,7 @@ def _carry_out(dossier: Dossier, key: str, marked: Marked, choices: list[str], r
     elif reply == "blank" or (reply == "all blank" and not marked.verdict.typed):
         decide(dossier, key, "read as blank", retyped="")
     elif reply == "a" and _is_all_there(marked, choices):
-        decide(dossier, key, "accepted as typed", retyped=marked.verdict.typed)
+        decide(dossier, key, "accepted as typed", retyped=choices[0])
     elif reply == "q":
         raise Quit
     elif reply != "s":

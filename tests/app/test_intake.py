@@ -278,9 +278,7 @@ def test_a_signature_under_an_addendum_does_not_hide_the_earlier_answers(course)
     assert "may be a mere addendum of 1001" in course.grade({"b.txt": mail}, folder="late")
     parts = course.results["1001"]["parts"]
     assert all(parts[key]["typed"].startswith(text) for key, text in right.items())
-    run(
-        "review", course.sheet, typing="".join(f"r\n{text}\n" if key == "3.b" else "1\n" for key, text in right.items())
-    )
+    run("review", course.sheet, typing=f"a\nr\n{right['3.b']}\na\n")
     assert course.marks == {"1001": 16}
 
 
