@@ -53,7 +53,7 @@ class Finder:
             self.reviews.append(upload.name)
             return
         folder = upload.file.parent.name if upload.file == upload.given else ""
-        place = digest(upload.file, upload.name)
+        place = digest(upload.file, upload.name if upload.clock == "zip" else upload.name.rpartition("/")[2])
         source = Source(upload.name, None, upload.clock, upload.time, place=place, folder=folder)
         try:
             data = upload.read()

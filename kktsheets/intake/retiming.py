@@ -97,7 +97,7 @@ def _obstacle(
             f"If the time is that of what is new ({some(new, 4)}), pass only that; --student picks a table's row. "
             "To correct a time, pass only files that are recorded."
         )
-    files = [{(p.source.name, p.source.place, p.source.time) for p in each.pieces} for each in (event.fact, *again)]
+    files = [{(p.source.place, p.source.time) for p in each.pieces} for each in (event.fact, *again)]
     worth = view.deadline(event.fact.assignment or "").worth
     if files[0].isdisjoint(set().union(*files[1:])) and worth(event.fact.received, False) == 1 != worth(told, False):
         return (
