@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from fractions import Fraction
 from math import inf
 
@@ -79,7 +80,9 @@ def standing_of(
         if reason := _held_for(event, counted, _seen_after(releases, counted, has_time), is_late):
             held.append(Held(event, reason))
             continue
-        is_older = event.fact.had_no_owner or any(_came_before(event, each) for each in counted)
+        is_older = event.fact.had_no_owner or any(
+            _came_before(event, each) or _may_precede(event, each) for each in counted
+        )
         counted.append(event)
         if new := applied(sheet, history, event.fact, is_older):
             history, share = [*history, new], ONE if worth is None else worth
@@ -110,6 +113,26 @@ def _came_before(event: Event[HandIn], other: Event[HandIn]) -> bool:
     if mine and theirs and mine != theirs:
         return mine < theirs
     return (event.fact.first_seen or event.number) < (other.fact.first_seen or other.number)
+
+
+def _may_precede(event: Event[HandIn], other: Event[HandIn]) -> bool:
+    """Where only one has a stated time. The other was there when it was recorded, and by its files' dates.
+
+    An LMS's zips do not compare so: the later download has the later file, whatever its dates.
+    """
+
+    def at_latest(each: Event[HandIn]) -> float:
+        if each.fact.received:
+            return each.fact.received.timestamp()
+        return min(_seconds(each.time), max(_seconds(piece.source.time) for piece in each.fact.pieces))
+
+    are_zips = all(piece.source.clock == "zip" for piece in (*event.fact.pieces, *other.fact.pieces))
+    is_one_timed = bool(event.fact.received) != bool(other.fact.received)
+    return is_one_timed and not are_zips and at_latest(event) < at_latest(other)
+
+
+def _seconds(time: str) -> float:
+    return datetime.fromisoformat(time).timestamp() if time else inf
 
 
 def _in_order(hand_ins: Sequence[Event[HandIn]], deadline: Deadline) -> list[Event[HandIn]]:

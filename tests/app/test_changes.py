@@ -1,6 +1,8 @@
 """Teams, ids and times change, and files come again: the marks stay right."""
 
+import os
 import shutil
+from datetime import datetime
 
 import pytest
 
@@ -254,6 +256,24 @@ def test_a_teammates_share_stays_open_through_further_files(hw):
     sheet.grade({"1002.txt": rest}, "second")
     sheet.grade({"1002.txt": f"# Checked once more.\n{rest}"}, "third")
     assert sheet.statuses("1001") == {"1.w": "review"}
+
+
+@pytest.mark.parametrize(
+    ("is_mail_first", "saved", "marks"), [(True, 29, "2?"), (True, 26, 2), (False, 26, "2?"), (False, 29, 4)]
+)
+def test_a_mail_and_a_forms_row_count_in_the_order_of_their_times(hw, is_mail_first, saved, marks):
+    mail = hw.put("mail.txt", hw.key("1003"))
+    os.utime(mail, (datetime(2026, 3, saved).timestamp(),) * 2)
+    steps = [lambda: run("grade", hw.sheet, mail), lambda: table(hw, "form.csv", "08:00", **{"1.b": "17"})]
+    for step in steps if is_mail_first else reversed(steps):
+        step()
+    assert hw.marks == {"1003": marks}
+
+
+def test_the_time_of_one_file_of_a_folder_can_be_corrected(hw):
+    hw.grade({"a.txt": hw.key("1003"), "b.txt": hw.key("1001")})
+    run("grade", hw.sheet, hw.root / "inbox" / "a.txt", "--received", "2026-03-28 11:00")
+    assert hw.marks == {"1001": 4, "1002": 4, "1003": 2}
 
 
 def test_accepting_a_late_hand_in_in_full_says_so(hw):
