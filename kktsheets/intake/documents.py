@@ -8,7 +8,7 @@ from math import inf
 from generator.errors import InputError
 from graders.answer_file import AnswerFile, Doubt, issue_number, parse_answer_file, settle
 from graders.continuation import UNREAD
-from graders.keys import Slots
+from graders.keys import EXERCISE, Slots
 from kktsheets.course.codes import IN_TEXT, is_intact
 from kktsheets.intake.formats import pdf_pages
 from kktsheets.intake.formats.pdf import FilledForm, Spot, read_form
@@ -44,8 +44,9 @@ def from_text(text: str, slots: Slots) -> Document:
     file = parse_answer_file(text, slots)
     if UNREAD in text:
         return Document(file, "it holds a picture, a formula or a kind of formatting that cannot be read")
-    # A greeting holds no answer. With more than one number, or a sign, it may.
-    if not file.keys and (len(re.findall(r"\d+", text)) > 1 or re.search(r"[=/]", text) or len(text) > 300):
+    # A greeting holds no answer. With more than one number, a sign or an exercise named, it may.
+    has_sign = re.search(rf"(?i)[=/]|\b{EXERCISE} ?\d\d?\b", text)
+    if not file.keys and (len(re.findall(r"\d+", text)) > 1 or has_sign or len(text) > 300):
         return Document(file, f"no answer key such as `{next(iter(slots.by_key))} =` was found in it")
     by_hand = {key: doubt for key, doubt in file.doubts.items() if slots.by_key[key].is_by_hand}
     return Document(replace(file, doubts=by_hand) if not file.keys else file)

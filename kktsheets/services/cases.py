@@ -56,9 +56,11 @@ class Case:
 
     @property
     def _expects_attachment(self) -> bool:
-        """A text that is to be marked by hand has not been typed out."""
-        texts = (self.answers.get(key, "") for key in self.variant.keys if form_of(self.part(key)).is_by_hand)
-        return any(len(text) < _SHORTEST_TYPED or UNREAD in text for text in texts)
+        """A text that is to be marked by hand has not been typed out, nor is there prose that may be something else."""
+        keys = [key for key in self.variant.keys if form_of(self.part(key)).is_by_hand]
+        texts = (self.answers.get(key, "") for key in keys)
+        has_prose = any(self.doubts[key].reason == "stray" for key in keys if key in self.doubts)
+        return not has_prose and any(len(text) < _SHORTEST_TYPED or UNREAD in text for text in texts)
 
     def part(self, key: str) -> AnyPart:
         return next(part for part in self.task(key).exercise.parts if part.name == key.partition(".")[2])

@@ -31,6 +31,8 @@ def updated(
     distinct = list({piece.source.content: piece for piece in pieces}.values())
     if not history:
         return _joined(distinct, [], slots, origin)
+    if all(_is_prose(piece) for piece in distinct):  # with nothing attached, it is more than a greeting
+        distinct = [replace(piece, unread=piece.unread or "it has no keys") for piece in distinct]
     arrival, current = _Arrival(history, distinct, slots, origin, insist), history[-1]
     if arrival.is_from_portal:
         return _joined(distinct, arrival.on_paper, slots, origin)
@@ -52,6 +54,11 @@ def updated(
         return None
     earlier = arrival.replaced_by(arrival.again)
     return earlier if arrival.goes_back and not is_older else _contested(current, earlier, slots)
+
+
+def _is_prose(piece: Piece) -> bool:
+    """A text with no key in it. It may be a proof, and it may correct any answer."""
+    return piece.file.keys == frozenset() and not piece.file.is_empty
 
 
 def _sent_again(history: Sequence[Submission], pieces: Sequence[Piece]) -> list[Piece]:
@@ -178,6 +185,7 @@ def _after(current: Submission, new: Submission, pieces: Sequence[Piece], slots:
     """`new`, with what carries over from `current`. A text that is marked by hand often comes by itself."""
     by_hand = {key for key, slot in slots.by_key.items() if slot.is_by_hand}
     is_only_text = all(key in by_hand for key in slots.by_key if new.texts(key)) and new.has_content
+    is_only_text |= all(_is_prose(piece) and piece.unread for piece in pieces)
     kept = {key for key in slots.by_key.keys() - _covered(pieces, slots) if not new.texts(key)}
     kept |= {key for key in by_hand if not _may_answer(new, key)}
     kept |= {key for key in slots.by_key.keys() - by_hand if by_hand and is_only_text and current.texts(key)}

@@ -304,13 +304,25 @@ def test_a_proof_that_is_carried_over_does_not_make_a_correction_a_whole_hand_in
     assert hw.results["1001"]["parts"]["1.w"]["basis"] == "addendum"
 
 
-def test_a_signed_mail_hides_neither_the_earlier_answers_nor_the_earlier_proof(course):
-    hw = course.with_sheet("exercises: [{kind: compute-b}, {kind: text, text: Why, marks: 1}]")
-    hw.grade({"a.txt": with_proof(hw, "1001", "The first half.")})
-    hw.grade({"1001.txt": "Hello,\nhere is the rest.\n\nFor all w, b we have min L <= L <= max L.\nS. (1001)"}, "mail")
-    parts = hw.results["1001"]["parts"]
-    assert all(parts[key]["typed"].startswith(hw.answers("1001")[key]) for key in ("1.w", "1.b"))
-    assert all(text in parts["2.answer"]["typed"] for text in ("The first half.", "min L <= L"))
+@pytest.mark.parametrize(
+    ("mail", "folder"),
+    [
+        ("Hello,\nhere is the rest.\n\nFor all w, b we have min L <= L <= max L.\nS. (1001)", "later"),
+        ("Hallo,\nb muss -1/2 sein, sorry.", "later"),
+        ("I forgot the multiple choice: A and C", "later"),
+        ("Hallo,\nb muss -1/2 sein, sorry.", "inbox"),
+        ("Ich habe Aufgabe 3 vergessen. Meine Antwort ist A, C.", "inbox"),
+    ],
+)
+def test_prose_beside_the_answers_may_be_the_proof_or_correct_what_loses_marks(own, mail, folder):
+    first = {"a.txt": re.sub(r"3\.answer = .*", "", with_proof(own, "1001", "The first half.", b="777"))}
+    if folder == "later":
+        own.grade(first)
+    own.grade({"1001.txt": mail} | (first if folder == "inbox" else {}), folder)
+    assert own.statuses("1001") == dict.fromkeys(("1.b", "2.answer", "3.answer"), "review")
+    parts = own.results["1001"]["parts"]
+    assert parts["1.b"]["typed"] == "777"
+    assert all(text in parts["2.answer"]["typed"] for text in ("The first half.", mail.splitlines()[-1]))
 
 
 def test_a_choice_can_be_set_to_any_marks_that_it_can_earn(own):
