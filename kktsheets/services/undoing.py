@@ -25,6 +25,8 @@ def undo(sheet: IssuedSheet, number: int | None = None) -> Undone:
     event = _last(view.events) if number is None else next((e for e in view.events if e.number == number), None)
     if not event:
         raise InputError("there is nothing to undo" if number is None else f"there is no event {number}")
+    if isinstance(event.fact, HandIn):  # without its ruling, what it stands for would neither count nor wait
+        event = next((e for e in view.events if e.number == event.batch and isinstance(e.fact, Ruling)), event)
     what = f"event {event.number} ({described(view, event)})"
     if number is None and _is_a_students(event.fact):
         raise InputError(f"the last is {what}, which came from a student. Give the number of the event to undo")

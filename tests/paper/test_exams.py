@@ -148,6 +148,14 @@ def test_a_page_without_a_code_does_not_stay_behind_its_copy(exam, by_undo):
         assert "ruled on since" in run("undo", exam.sheet, *exam.events("withdrew"), status=2)
 
 
+def test_a_copy_waits_again_when_its_hand_in_is_undone_in_place_of_the_ruling(exam):
+    exam.grade({"stack.pdf": paper.through_the_copier(copy(exam, 1)[:1])})
+    (waiting,) = exam.events("unknown owner")
+    run("accept", exam.sheet, waiting, "--student", "1001")
+    run("undo", exam.sheet, *exam.events("hand-in of 1001"))
+    assert "Copies and pages to assign (1)" in exam.grade()
+
+
 def test_a_copy_that_comes_in_several_stacks_stays_whole(exam):
     for n, page in enumerate(copy(exam, 3)[:2]):
         exam.grade({"stack.pdf": paper.through_the_copier([page])}, f"stack{n}")
