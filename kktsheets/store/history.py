@@ -157,12 +157,14 @@ def _joined(pieces: Sequence[Piece], along: Sequence[Piece], slots: Slots, origi
     """One submission from several pieces. Those in `along` only fill what the others leave open."""
     texts: dict[str, list[str]] = defaultdict(list)
     doubts: dict[str, Doubt] = {}
+    typed = {key for piece in (*pieces, *along) for key in piece.file.answers if not slots.by_key[key].is_by_hand}
     for group in (pieces, along):
         taken = {*texts, *doubts}
         for piece in group:
             for key in piece.file.answers.keys() - taken:
                 texts[key].append(piece.file.answers[key])
-            doubts |= {key: doubt for key, doubt in piece.file.doubts.items() if key not in taken}
+            spared = taken | typed if _is_prose(piece) else taken  # it stands beside them, as a photo would
+            doubts |= {key: doubt for key, doubt in piece.file.doubts.items() if key not in spared}
     answers, conflicts = settle(texts, slots, "two-files")
     doubts = {key: Doubt(d.reason, (*d.texts, *texts.get(key, ()))) for key, d in doubts.items()} | conflicts
     everything = [*pieces, *along]
