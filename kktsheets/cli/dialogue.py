@@ -11,6 +11,7 @@ from graders.keys import read_part
 from graders.marks import Marked
 from graders.reading import UnreadableAnswer
 from kktsheets.cli import console
+from kktsheets.cli.by_hand import mark_by_hand
 from kktsheets.cli.prompts import Quit, files, show
 from kktsheets.services import booklets, ruling
 from kktsheets.services.announcing import awaiting_ruling, why_held
@@ -101,6 +102,9 @@ def _review_parts(dossier: Dossier, position: str, exercise: int | None) -> None
         dossier = Dossier.of(dossier.sheet, dossier.assignment)
         everything = dossier.marked()
         if not (marked := everything.get(key)) or not _is_in_doubt(marked) or not is_of(key, exercise):
+            continue
+        if marked.verdict.basis == "changed" and form_of(marked.verdict.part).is_by_hand:
+            mark_by_hand(dossier, key, marked, position)
             continue
         choices = likely_readings(dossier.case, key, marked)
         try:

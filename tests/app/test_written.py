@@ -311,6 +311,7 @@ def test_a_proof_that_is_carried_over_does_not_make_a_correction_a_whole_hand_in
         ("Hallo,\nb muss -1/2 sein, sorry.", "later"),
         ("I forgot the multiple choice: A and C", "later"),
         ("Hallo,\nb muss -1/2 sein, sorry.", "inbox"),
+        ("For all w, b we have min L <= L <= max L.", "inbox"),
         ("Ich habe Aufgabe 3 vergessen. Meine Antwort ist A, C.", "inbox"),
     ],
 )
@@ -323,6 +324,14 @@ def test_prose_beside_the_answers_may_be_the_proof_or_correct_what_loses_marks(o
     parts = own.results["1001"]["parts"]
     assert parts["1.b"]["typed"] == "777"
     assert all(text in parts["2.answer"]["typed"] for text in ("The first half.", mail.splitlines()[-1]))
+
+
+def test_a_changed_proof_is_marked_again_by_its_rubric(own):
+    own.grade({"a.txt": with_proof(own, "1001")})
+    run("review", own.sheet, typing="1\n\n")
+    own.grade({"b.txt": with_proof(own, "1001", "A better one.")}, "later")
+    assert "The chain" in run("review", own.sheet, typing="all\n\n")
+    assert own.marks == {"1001": 9}
 
 
 def test_a_choice_can_be_set_to_any_marks_that_it_can_earn(own):
