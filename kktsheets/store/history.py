@@ -257,10 +257,12 @@ def with_addenda(current: Submission, new: Submission, slots: Slots) -> Submissi
 
 
 def _contested(current: Submission, rival: Submission, slots: Slots) -> Submission:
+    blank = (key for key, slot in slots.by_key.items() if slot.is_blank(current.answers.get(key, "")))
+    unread = {key: rival.doubts[key] for key in blank if key in rival.doubts and _may_answer(rival, key)}
     differing = {key for key in slots.by_key if current.texts(key) != rival.texts(key)}
     doubts = {key: Doubt("two-files", _both(current, rival, key)) for key in differing}
     sources = tuple(dict.fromkeys((*current.sources, *rival.sources)))
-    return _ordered(replace(current, sources=sources, doubts={**current.doubts, **doubts}), slots)
+    return _ordered(replace(current, sources=sources, doubts={**unread, **current.doubts, **doubts}), slots)
 
 
 def _place_on_paper(source: Source) -> tuple[object, ...]:

@@ -1,6 +1,7 @@
 """The instructor's own exercises: a text for a tutor, and a choice."""
 
 import io
+import os
 import re
 import shutil
 import subprocess
@@ -203,6 +204,15 @@ def test_latex_keeps_the_instructors_formulas(own):
 
 WIDTH, B, TEXT = "- kind: margin-width\n", "- kind: compute-b\n", "- {kind: text, text: Prove it., marks: 3}\n"
 PHOTO = {"1001/proof.jpg": b"\xff\xd8\xff photo"}
+
+
+@pytest.mark.parametrize("typed", ["", "-"])
+def test_a_proof_counts_that_was_photographed_long_before_the_answers_came(course, typed):
+    sheet = course.with_sheet(f"exercises:\n{B}{TEXT}")
+    sheet.grade({"a.txt": re.sub(r"2\.answer =.*", f"2.answer = {typed}", sheet.key("1001"))})
+    os.utime(path := sheet.put("1001.jpg", *PHOTO.values()), (1e9, 1e9))
+    run("grade", sheet.sheet, path)
+    assert sheet.statuses("1001") == {"2.answer": "review"}
 
 
 def reissued(sheet, *exercises):
