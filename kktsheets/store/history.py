@@ -35,7 +35,7 @@ def updated(
         distinct = [replace(piece, unread=piece.unread or "it has no keys") for piece in distinct]
     arrival, current = _Arrival(history, distinct, slots, origin, insist), history[-1]
     if arrival.is_from_portal:
-        return _joined(distinct, arrival.on_paper, slots, origin)
+        return _after(arrival.written_elsewhere, _joined(distinct, arrival.on_paper, slots, origin), distinct, slots)
     if not (insist or arrival.new) and (returning := _sent_again(history, pieces)):
         return _contested(current, arrival.replaced_by(returning, arrival.along), slots)
     if not arrival.others:
@@ -133,6 +133,14 @@ class _Arrival:
     def on_paper(self) -> list[Piece]:
         """The scanned pages that count, of which the portal knows nothing."""
         return [Piece(source, AnswerFile(), "it is on paper") for source in self.current.sources if source.page]
+
+    @property
+    def written_elsewhere(self) -> Submission:
+        """The texts for a tutor, and the photos, if something came by another way. The portal has not shown them."""
+        sources = tuple(source for source in self.current.sources if source.clock != "portal")
+        keys = {key for key, slot in self.slots.by_key.items() if slot.is_by_hand and sources}
+        answers = {key: text for key, text in self.current.answers.items() if key in keys}
+        return Submission(self.origin, sources, answers, {k: d for k, d in self.current.doubts.items() if k in keys})
 
     @property
     def is_table(self) -> bool:
