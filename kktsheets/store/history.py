@@ -14,20 +14,21 @@ from math import inf
 
 from graders.answer_file import AnswerFile, Doubt, settle
 from graders.keys import Slots
+from kktsheets.store.facts import HandIn
 from kktsheets.store.submission import Origin, Piece, Source, Submission
 
 _CLEARLY = timedelta(hours=1)  # files of one download differ by less
 _SILENT = ("untouched", "no-column")  # doubts that arise because a file says nothing on a part
 
 
-def updated(
-    history: Sequence[Submission], pieces: Sequence[Piece], slots: Slots, origin: Origin, insist: bool, is_older: bool
-) -> Submission | None:
-    """The student's new submission, or None if the current one stands. With `insist`, the pieces count.
+def updated(history: Sequence[Submission], hand_in: HandIn, slots: Slots, is_older: bool) -> Submission | None:
+    """The student's new submission, or None if the current one stands.
 
-    `is_older`: they are known to have come before what counts, whatever their dates. The last of `history` must
-    have the keys of `origin`.
+    `is_older`: it is known to have come before what counts, whatever its dates. The last of `history` must have the
+    same keys.
     """
+    pieces, origin, insist = hand_in.pieces, hand_in.origin, hand_in.insists
+    is_wanted = insist or hand_in.is_accepted  # by a person, even if it has been replaced once
     distinct = list({piece.source.content: piece for piece in pieces}.values())
     if not history:
         return _joined(distinct, [], slots, origin)
@@ -41,13 +42,15 @@ def updated(
     if not arrival.others:
         return _joined(arrival.along, [], slots, origin) if arrival.settles_conflict else None
     if arrival.new:
-        new = arrival.replaced_by(arrival.new, arrival.along)
+        photos = [piece for piece in arrival.others if is_wanted and piece.unread and piece not in arrival.new]
+        new = arrival.replaced_by([*arrival.new, *photos], arrival.along)
         if (is_older or arrival.is_doubtful) and current.has_content and not insist:
             return _contested(current, new, slots)
         return _sparing(current, new, [*arrival.new, *arrival.along], slots)
     # All that does not count now has counted before.
-    if insist:
-        return arrival.replaced_by(arrival.others, arrival.along)
+    if is_wanted:
+        earlier = arrival.replaced_by(distinct)
+        return _contested(current, earlier, slots) if is_older and not insist else earlier
     if not arrival.again or (arrival.along and not arrival.is_table):
         return None
     if arrival.is_table and not arrival.goes_back:

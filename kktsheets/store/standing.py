@@ -189,12 +189,12 @@ def applied(
         return Submission(hand_in.origin, tuple(piece.source for piece in hand_in.pieces), file.answers, file.doubts)
     slots, origin = sheet.slots_of(hand_in.issue), hand_in.origin
     if not history or history[-1].origin == origin:
-        new = updated(history, hand_in.pieces, slots, origin, hand_in.insists, is_older)
+        new = updated(history, hand_in, slots, is_older)
         # Teammates may each hand in their own share of the work.
         is_shared = history and sheet.issued.is_team(origin.assignment) and not _is_all(history, hand_in)
         return with_addenda(history[-1], new, slots) if new and is_shared else new
     carried = _carried(sheet, history[-1], origin)
-    new = updated([*history[:-1], carried], hand_in.pieces, slots, origin, hand_in.insists, is_older)
+    new = updated([*history[:-1], carried], hand_in, slots, is_older)
     # After a reissue, a student may well hand in only what is new.
     return new and (new if _is_all(history, hand_in) else with_addenda(carried, new, slots))
 

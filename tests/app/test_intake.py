@@ -247,6 +247,13 @@ def test_a_doubtful_replacement_goes_to_review_and_can_be_undone(course, kind):
     assert course.statuses("1001") == {}
 
 
+def test_naming_a_student_does_not_prefer_the_older_of_two_files_in_their_folder(course):
+    course.grade({"first.txt": course.key("1001", b="17")})
+    course.grade({"second.txt": course.key("1001")})
+    run("grade", course.sheet, course.root / "inbox", "--student", "1001")
+    assert course.statuses("1001") == {"3.b": "review"}
+
+
 def test_a_folders_name_is_a_sign_like_the_others(course):
     course.grade({"1001/a.txt": course.key("1002"), "1003/b.txt": course.bare("1003").partition("\n")[2]})
     assert course.marks == {"1001": "0?", "1003": 16}

@@ -10,15 +10,10 @@ from tests.support.app import run
 PROOF = "3.answer = Q is a Gram matrix."
 
 
-def mailed(hw, name, content, *options):
+def mailed(hw, name, content):
     path = hw.put(f"mail/1001_{name}", content)
     os.utime(path, (1e9, 1e9))
-    return run("grade", hw.sheet, path, *options)
-
-
-def accept_the_last(hw):
-    run("accept", hw.sheet, hw.events("hand-in")[-1])
-    hw.grade()
+    run("grade", hw.sheet, path)
 
 
 @pytest.mark.parametrize(("name", "content"), [("proof.jpg", photo()), ("proof.txt", PROOF)], ids=["photo", "text"])
@@ -47,3 +42,24 @@ def test_a_proof_can_be_taken_back_in_the_portal(portal, hw):
     student.hand_in(typed(hw, "1001") | {"3.answer": ""})
     hw.grade()
     assert hw.statuses("1001") == {"3.answer": "blank"}
+
+
+@pytest.mark.parametrize("with_answers", [False, True])
+@pytest.mark.parametrize("is_released", [False, True])
+def test_a_photo_that_was_taken_back_counts_when_staff_say_so(portal, hw, is_released, with_answers):
+    student = portal.enter("1001")
+    student.hand_in(typed(hw, "1001"), files={"files": ("proof.jpg", photo())})
+    page = student.get("sheets/hw/")
+    page.submit("./", {"remove": page.root.xpath("//button[@name='remove']/@value")[0]})
+    student.hand_in({})
+    hw.grade()
+    assert hw.statuses("1001") == {"3.answer": "blank"}
+    if is_released:
+        run("release", hw.sheet)
+    hw.put("mail/proof.jpg", photo())
+    if with_answers:
+        hw.put("mail/answers.txt", "".join(f"{key} = {text}\n" for key, text in typed(hw, "1001").items()))
+    run("grade", hw.sheet, hw.root / "mail", "--student", "1001")
+    if is_released:
+        run("accept", hw.sheet, hw.events("proof.jpg")[-1])
+    assert hw.statuses("1001") == {"3.answer": "review"}
