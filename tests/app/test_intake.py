@@ -248,8 +248,8 @@ def test_a_doubtful_replacement_goes_to_review_and_can_be_undone(course, kind):
 
 
 def test_naming_a_student_does_not_prefer_the_older_of_two_files_in_their_folder(course):
-    course.grade({"first.txt": course.key("1001", b="17")})
-    course.grade({"second.txt": course.key("1001")})
+    run("grade", course.sheet, course.put("inbox/first.txt", course.key("1001", b="17")))
+    run("grade", course.sheet, course.put("inbox/second.txt", course.key("1001")))
     run("grade", course.sheet, course.root / "inbox", "--student", "1001")
     assert course.statuses("1001") == {"3.b": "review"}
 
