@@ -40,7 +40,8 @@ def updated(history: Sequence[Submission], hand_in: HandIn, slots: Slots, is_old
     if not (insist or arrival.new) and (returning := _sent_again(history, pieces)):
         return _contested(current, arrival.replaced_by(returning, arrival.along), slots)
     if not arrival.others:
-        return _joined(arrival.along, [], slots, origin) if arrival.settles_conflict else None
+        picked = arrival.replaced_by(arrival.along) if arrival.settles_conflict else current
+        return None if _gist(picked) == _gist(current) else picked
     if arrival.new:
         photos = [piece for piece in arrival.others if is_wanted and piece.unread and piece not in arrival.new]
         new = arrival.replaced_by([*arrival.new, *photos], arrival.along)
@@ -57,6 +58,10 @@ def updated(history: Sequence[Submission], hand_in: HandIn, slots: Slots, is_old
         return None
     earlier = arrival.replaced_by(arrival.again)
     return earlier if arrival.goes_back and not is_older else _contested(current, earlier, slots)
+
+
+def _gist(submission: Submission) -> object:
+    return submission.answers, submission.doubts, {source.content for source in submission.sources}
 
 
 def _is_prose(piece: Piece) -> bool:

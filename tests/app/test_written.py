@@ -215,6 +215,16 @@ def test_a_proof_counts_that_was_photographed_long_before_the_answers_came(cours
     assert sheet.statuses("1001") == {"2.answer": "review"}
 
 
+@pytest.mark.parametrize("again", ["inbox", "proofs"])
+@pytest.mark.parametrize("proof", [PHOTO, {"1001.txt": "2.answer = Fix w."}], ids=["photo", "typed"])
+def test_naming_the_student_of_a_file_that_counts_drops_neither_answers_nor_proof(course, proof, again):
+    sheet = course.with_sheet(f"exercises:\n{B}{TEXT}")
+    sheet.grade({"a.txt": re.sub(r"2\.answer =.*", "2.answer =", sheet.key("1001"))})
+    sheet.grade(proof, "proofs")
+    assert "Recorded 0 new" in run("grade", sheet.sheet, sheet.root / again, "--student", "1001")
+    assert sheet.statuses("1001") == {"2.answer": "review"}
+
+
 def reissued(sheet, *exercises):
     run("build", sheet.put("sheets/hw.yaml", "".join(["exercises:\n", *exercises])), "--reissue")
 
