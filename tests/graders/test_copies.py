@@ -40,6 +40,7 @@ def planes(*answers):
         ([THIRDS_PLANE, MY_PLANE, THIRDS_PLANE], Copy("third", (0, 2))),
         ([{"w": "(-0.15, 0.23)", "b": "-0.92"}] * 2, Copy("other", (0, 1))),
         ([{"w": OTHERS_PLANE["w"]}] * 2, Copy("other", (0, 1))),  # four numbers, and the rest is blank
+        ([{"w": OTHERS_PLANE["w"]}] * 2 + [MY_PLANE], Copy("other", (0, 1))),
         ([OTHERS_PLANE] * 2 + [THIRDS_PLANE] * 3, Copy("third", (2, 3, 4))),
         ([OTHERS_PLANE, MY_PLANE], None),
         ([OTHERS_PLANE, THIRDS_PLANE], None),

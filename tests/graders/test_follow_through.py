@@ -336,6 +336,12 @@ def test_only_the_optimal_plane_says_that_a_multiplier_must_be_zero():
     assert "must be 0;" not in feedback(PAIR, w="(9/13, 6/13)", alpha="(2/13, 1/13, 1/13, 0)")
 
 
+def test_a_value_that_is_left_as_it_was_is_told_so_and_nothing_else():
+    ex = drawn("what-if", 1)[0]
+    found = judge(ex, {part.name: "unchanged" for part in ex.parts})
+    assert [(each.basis, each.mistakes) for each in found] == [("wrong", (f"{p.name}-unchanged",)) for p in ex.parts]
+
+
 def test_saying_that_nothing_changes_earns_nothing_where_all_does():
     for ex in drawn("what-if", 6):
         assert [each.share for each in judge(ex, {part.name: "unchanged" for part in ex.parts})] == [0] * 4
