@@ -200,9 +200,10 @@ def applied(
 
 
 def _is_all(history: Sequence[Submission], hand_in: HandIn) -> bool:
-    """It is no addendum: the portal has shown that it replaces everything, or it is to count again as it once did."""
-    known = {source.content for each in history for source in each.sources}
-    return hand_in.insists and all(p.source.clock == "portal" or p.source.content in known for p in hand_in.pieces)
+    """It is no addendum: the portal has shown all that it replaces, or it is to count again as it once did."""
+    earlier, new = [source for each in history for source in each.sources], [p.source for p in hand_in.pieces]
+    is_shown = all(source.clock == "portal" for source in (*earlier, *new))
+    return hand_in.insists and (is_shown or hand_in.contents <= {source.content for source in earlier})
 
 
 def _carried(sheet: IssuedSheet, submission: Submission, to: Origin) -> Submission:

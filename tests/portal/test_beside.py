@@ -63,3 +63,14 @@ def test_a_photo_that_was_taken_back_counts_when_staff_say_so(portal, hw, is_rel
     if is_released:
         run("accept", hw.sheet, hw.events("proof.jpg")[-1])
     assert hw.statuses("1001") == {"3.answer": "review"}
+
+
+def test_the_portal_does_not_drop_what_a_teammate_mailed(portal, hw):
+    hw.put("roster.csv", "id,name,team\n1001,Student One,T\n1002,Student Two,T\n1003,Student Three,")
+    team = hw.with_sheet("exercises: [{kind: margin-width}, {kind: compute-b}]", "teams")
+    mailed(team, "first.txt", "1.width = 17")
+    for b in ("123", "124"):
+        portal.enter("1002").hand_in({"2.b": b}, "teams")
+        team.grade()
+        part = team.results["1001"]["parts"]["1.width"]
+        assert (part["status"], part["typed"]) == ("review", "17")
