@@ -116,7 +116,7 @@ def _came_before(event: Event[HandIn], other: Event[HandIn]) -> bool:
 
 
 def _may_precede(event: Event[HandIn], other: Event[HandIn]) -> bool:
-    """Where only one has a stated time. The other was there when it was recorded, and by its files' dates.
+    """Where only one has a stated time. The other had come by its files' last date, or by when it was recorded.
 
     An LMS's zips do not compare so: the later download has the later file, whatever its dates.
     """
