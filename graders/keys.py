@@ -73,6 +73,7 @@ class Slots:
         }
         self._exercises = exercises
         self.by_key: Mapping[str, Slot] = {slot.key: slot for row in self.by_exercise.values() for slot in row}
+        self.by_hand = frozenset(key for key, slot in self.by_key.items() if slot.is_by_hand)
         self._names = {
             (slot.number, _spelling(name)): slot
             for slot in self.by_key.values()

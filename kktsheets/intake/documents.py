@@ -48,7 +48,7 @@ def from_text(text: str, slots: Slots) -> Document:
     has_sign = re.search(rf"(?i)[=/]|\b{EXERCISE} ?\d\d?\b", text)
     if not file.keys and (len(re.findall(r"\d+", text)) > 1 or has_sign or len(text) > 300):
         return Document(file, f"no answer key such as `{next(iter(slots.by_key))} =` was found in it")
-    by_hand = {key: doubt for key, doubt in file.doubts.items() if slots.by_key[key].is_by_hand}
+    by_hand = {key: doubt for key, doubt in file.doubts.items() if key in slots.by_hand}
     return Document(replace(file, doubts=by_hand) if not file.keys else file)
 
 
@@ -103,7 +103,7 @@ def _concerned(spots: Sequence[Spot], form: FilledForm, slots: Slots) -> set[str
     concerned: set[str] = set()
     if form.has_attachments or any(spot.page not in pages for spot in spots):
         # Where a tutor is to read a text, further pages are for that.
-        concerned.update([key for key, slot in slots.by_key.items() if slot.is_by_hand] or slots.by_key)
+        concerned.update(slots.by_hand or slots.by_key)
     for spot in (spot for spot in spots if spot.page in pages):
         touched = {
             number

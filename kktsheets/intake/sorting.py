@@ -125,9 +125,7 @@ def _issues_added_to(view: View, piece: Piece, assignment: str) -> list[int]:
     counted = [event.fact for event in view.standing(assignment).counted]
     known = [each for each in counted if piece.source.content in each.contents and not each.is_unsure]
     return [
-        each.issue
-        for each in (known or counted)[-1:]
-        if not each.is_unsure and any(slot.is_by_hand for slot in view.sheet.slots_of(each.issue).by_key.values())
+        each.issue for each in (known or counted)[-1:] if not each.is_unsure and view.sheet.slots_of(each.issue).by_hand
     ]
 
 

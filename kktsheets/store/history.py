@@ -146,7 +146,7 @@ class _Arrival:
     def written_elsewhere(self) -> Submission:
         """The texts for a tutor, and the photos, if something came by another way. The portal has not shown them."""
         sources = tuple(source for source in self.current.sources if source.clock != "portal")
-        keys = {key for key, slot in self.slots.by_key.items() if slot.is_by_hand and sources}
+        keys = self.slots.by_hand if sources else frozenset()
         answers = {key: text for key, text in self.current.answers.items() if key in keys}
         return Submission(self.origin, sources, answers, {k: d for k, d in self.current.doubts.items() if k in keys})
 
@@ -173,7 +173,7 @@ def _joined(pieces: Sequence[Piece], along: Sequence[Piece], slots: Slots, origi
     """One submission from several pieces. Those in `along` only fill what the others leave open."""
     texts: dict[str, list[str]] = defaultdict(list)
     doubts: dict[str, Doubt] = {}
-    typed = {key for piece in (*pieces, *along) for key in piece.file.answers if not slots.by_key[key].is_by_hand}
+    typed = {key for piece in (*pieces, *along) for key in piece.file.answers} - slots.by_hand
     for group in (pieces, along):
         taken = {*texts, *doubts}
         for piece in group:
@@ -201,7 +201,7 @@ def _covered(pieces: Sequence[Piece], slots: Slots) -> set[str]:
 
 def _after(current: Submission, new: Submission, pieces: Sequence[Piece], slots: Slots) -> Submission:
     """`new`, with what carries over from `current`. A text that is marked by hand often comes by itself."""
-    by_hand = {key for key, slot in slots.by_key.items() if slot.is_by_hand}
+    by_hand = slots.by_hand
     is_only_text = all(key in by_hand for key in slots.by_key if new.texts(key)) and new.has_content
     is_only_text |= all(_is_prose(piece) and piece.unread for piece in pieces)
     kept = {key for key in slots.by_key.keys() - _covered(pieces, slots) if not new.texts(key)}
@@ -242,7 +242,7 @@ def _both(current: Submission, new: Submission, key: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys((*current.texts(key), *new.texts(key))))
 
 
-def _holds_text(current: Submission, source: Source, by_hand: set[str]) -> bool:
+def _holds_text(current: Submission, source: Source, by_hand: frozenset[str]) -> bool:
     return bool(by_hand) and (source.is_unread or any(map(current.texts, by_hand)))
 
 
@@ -254,7 +254,7 @@ def _sparing(current: Submission, new: Submission, pieces: Sequence[Piece], slot
 
 def _attempted(submission: Submission, slots: Slots) -> list[str]:
     """The typed parts that it answers, if only on a photo."""
-    keys = (key for key, slot in slots.by_key.items() if not slot.is_by_hand)
+    keys = (key for key in slots.by_key if key not in slots.by_hand)
     return [key for key in keys if submission.texts(key) or submission.doubts.get(key) == Doubt("file")]
 
 

@@ -75,7 +75,7 @@ class View:
         if not (standing.history and self._has_loose_text):
             return False
         last = standing.history[-1]
-        written = (key for key, slot in self.sheet.slots_of(last.origin.issue).by_key.items() if slot.is_by_hand)
+        written = self.sheet.slots_of(last.origin.issue).by_hand
         return any(key not in last.answers and key not in last.doubts for key in written)
 
     @cached_property
